@@ -1,0 +1,21 @@
+#!/bin/bash
+# Feeds the streams to dieharder, interleaved across lanes, chunks and seeds. Fails if a test does.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+command -v dieharder > /dev/null || { echo "dieharder is missing. On Debian: apt install dieharder" >&2; exit 1; }
+
+# Diehard without the four tests that dieharder marks suspect or broken, then STS and three of DAB.
+tests=(0 1 2 3 4 8 9 10 11 12 13 15 16 100 101 102 205 206 209)
+
+results=$(mktemp)
+trap 'rm -f "$results"' EXIT
+cargo bench --quiet --bench streams --no-run
+for across in lanes chunks seeds; do
+    for test in "${tests[@]}"; do
+        # -Y 1 retests a weak result with more samples until it passes or fails.
+        cargo bench --quiet --bench streams -- "$across" | dieharder -g 200 -d "$test" -k 2 -Y 1 |
+            grep -E 'PASSED|WEAK|FAILED' | sed "s/^/$across/" | tee -a "$results"
+    done
+done
+echo "$(grep -c FAILED "$results") failed"
+! grep -q FAILED "$results"

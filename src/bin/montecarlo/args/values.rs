@@ -1,0 +1,123 @@
+//! Parsers for the values of options. Each error names the cause; clap adds the option.
+
+use super::parse_quantity;
+use montecarlo::Confidence;
+use montecarlo::internal::{MAX_SHARDS, MAX_THREADS, darts};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Precision {
+    pub half_width: f64,
+    pub is_percentage: bool,
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        Ok(_) => Err("it must be a finite number".into()),
+        Err(_) if text.contains(',') => Err("a decimal point is a dot, not a comma".into()),
+        Err(_) => Err("that is not a number".into()),
+    }
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be above 0".into())
+}
+
+/// Moves the decimal point in the text, so that `99.9%` is the very same float as `0.999`.
+fn hundredth(percent: f64) -> Result<f64, String> {
+    positive(&format!("{percent}e-2"))
+}
+
+pub fn precision(text: &str) -> Result<Precision, String> {
+    Ok(match text.trim().strip_suffix('%') {
+        Some(percent) => Precision { half_width: hundredth(positive(percent)?)?, is_percentage: true },
+        None => Precision { half_width: positive(text)?, is_percentage: false },
+    })
+}
+
+pub fn confidence(text: &str) -> Result<Confidence, String> {
+    let Precision { half_width: level, is_percentage } = precision(text)?;
+    let level = if level > 1.0 && !is_percentage { hundredth(level)? } else { level };
+    Confidence::new(level).map_err(|_| "it must be from 50% to 99.9999999%, written like 0.95, 95% or 95".into())
+}
+
+/// A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    // To humantime, a capital M is months.
+    let text = text.trim().to_lowercase();
+    let duration = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(&text).ok(),
+    };
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "it must be a time above 0, such as 500ms, 30s, 5m or 2h".into())
+}
+
+pub fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
+
+pub fn threads(text: &str) -> Result<usize, String> {
+    let threads = usize::try_from(parse_quantity(text)?).ok();
+    threads
+        .filter(|&threads| threads <= MAX_THREADS)
+        .ok_or_else(|| format!("there can be at most {MAX_THREADS} threads"))
+}
+
+pub fn start(text: &str) -> Result<darts::Settings, String> {
+    Ok(darts::Settings::new(parse_quantity(text)?)?)
+}
+
+pub fn shard(text: &str) -> Result<(u64, u64), String> {
+    let (index, count) = text.split_once('/').ok_or("write it as I/N, such as 0/4")?;
+    match (parse_quantity(index)?, parse_quantity(count)?) {
+        (_, count) if !(1..=MAX_SHARDS).contains(&count) => Err("there can be 1 to 1,000,000 shards".into()),
+        (index, count) if index >= count => Err(format!("{count} shards are numbered from 0 to {}", count - 1)),
+        shard => Ok(shard),
+    }
+}
+
+pub fn point(text: &str) -> Result<(f64, f64), String> {
+    match text.trim().trim_start_matches('(').trim_end_matches(')').split(',').collect::<Vec<_>>()[..] {
+        [x, y] => Ok((number(x)?, number(y)?)),
+        _ => Err("write two numbers with a comma between them and dots for decimals, such as 24,5.5".into()),
+    }
+}
+
+pub fn svg_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        Ok(path)
+    } else {
+        Err("plots are SVG, so the name must end in .svg".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentages_are_the_same_floats_as_their_fractions() {
+        assert_eq!(precision("0.07%").unwrap().half_width, 0.0007);
+        for text in ["0.999", "99.9%", "99.9", " 99.9 % "] {
+            assert_eq!(confidence(text).unwrap().level(), 0.999);
+        }
+        assert!(["1", "100", "0.05", "0.95%", "0,95", "nan"].iter().all(|text| confidence(text).is_err()));
+    }
+
+    #[test]
+    fn durations_take_units_or_are_seconds() {
+        for text in ["90", "90s", "1.5m", "1M30S", "1 min 30 sec", "90000ms"] {
+            assert_eq!(duration(text), Ok(Duration::from_secs(90)), "{text}");
+        }
+        assert!(
+            ["0", "0s", "-5s", "soon", "1e400", "1,5h", "99999999999999999999h"]
+                .iter()
+                .all(|text| duration(text).is_err())
+        );
+    }
+}

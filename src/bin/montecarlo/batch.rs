@@ -1,0 +1,147 @@
+//! Runs a batch of any game, new or resumed, and reports it.
+
+use crate::args::{Batch, Reporting, Running, Saving};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::game::Game;
+use crate::progress::Bar;
+use crate::ranks::Site;
+use crate::report::{self, Report};
+use crate::signals::Signals;
+use montecarlo::internal::{MAX_TRIALS, check_writable, random_seed};
+use montecarlo::{Run, RunFile, Simulation, Status};
+use std::path::Path;
+
+/// A batch this small is over before anyone could press Ctrl-C twice.
+const INSTANT_BATCH: u64 = 4_096;
+
+/// The seed that was given, or a new one.
+pub fn seed(given: Option<u64>, quiet: bool) -> Outcome<u64> {
+    if let Some(seed) = given {
+        return Ok(seed);
+    }
+    let seed = random_seed()?;
+    console::notice(quiet, format!("Seed: {seed}"));
+    Ok(seed)
+}
+
+/// Refuses, before any work or question, output files that could not be written.
+pub fn check_outputs(saving: &Saving, reporting: &Reporting, inputs: &[&Path]) -> Outcome {
+    let (save, plot) = (saving.save.as_deref(), reporting.plot.as_deref());
+    if let Some(plot) = plot.filter(|plot| inputs.iter().copied().chain(save).any(|other| is_same_file(plot, other))) {
+        return Err(Failure::Usage(format!("--plot: {} is in use as another file of this command", plot.display())));
+    }
+    for path in save.into_iter().chain(plot) {
+        check_writable(path).map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))?;
+    }
+    match save {
+        Some(path) if !saving.force && path.symlink_metadata().is_ok() => Err(Failure::exists(path)),
+        _ => Ok(()),
+    }
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolved(a) == resolved(b)
+}
+
+/// A new batch. `ask_count` is for when nothing else says when to stop.
+pub fn start<G: Game>(
+    site: &Site,
+    game: &G,
+    count: Option<u64>,
+    args: &Batch,
+    ask_count: impl FnOnce() -> Outcome<u64>,
+) -> Outcome {
+    let Batch { running, saving, reporting, .. } = args;
+    if args.shard.is_some() && count.is_none() {
+        return Err(Failure::Usage("--shard needs a count: give -n".into()));
+    }
+    if running.save_every.is_some() && saving.save.is_none() {
+        return Err(Failure::Usage("--save-every needs --save".into()));
+    }
+    let precision = running.precision::<G>()?;
+    let model = game.model(running.level()).map_err(Failure::Usage)?;
+    check_outputs(saving, reporting, &[])?;
+    let count = match count {
+        None if precision.is_none() && running.time_limit.is_none() => ask_count()?,
+        count => count.unwrap_or(MAX_TRIALS),
+    };
+    let signals = Signals::catch()?;
+    let mut simulation = Simulation::new(model).seed(seed(args.seed, running.quiet)?).trials(count);
+    if let Some((index, shards)) = args.shard {
+        simulation = simulation.shard(index, shards);
+    }
+    let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
+    Work { site, game, running, reporting, file, is_instant: count <= INSTANT_BATCH }.run(simulation, &signals)
+}
+
+/// What a new batch and a resumed one have in common.
+pub struct Work<'a, G> {
+    pub site: &'a Site,
+    pub game: &'a G,
+    pub running: &'a Running,
+    pub reporting: &'a Reporting,
+    pub file: Option<(&'a Path, RunFile)>,
+    pub is_instant: bool,
+}
+
+impl<G: Game> Work<'_, G> {
+    pub fn run<'s>(self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> Outcome {
+        if !self.is_instant {
+            signals.quit_on_second_interrupt();
+        }
+        let run = self.simulate(simulation, signals)?;
+        let report = Report::new(self.game, &run, Some((self.running.threads(), self.running.level())), None);
+        let shown = report::show(&report, self.reporting, self.running.quiet);
+
+        if let Some(error) = run.save_error() {
+            shown.err().map(Failure::report);
+            return Err(Failure::Run(format!("the last save failed, so the file is behind this result: {error}")));
+        }
+        if let (Some((path, _)), Status::Interrupted | Status::TimeLimit) = (self.file, run.status()) {
+            console::notice(self.running.quiet, format!("Saved. To carry on: montecarlo resume {}", shell_word(path)));
+        }
+        let ending = match run.status() {
+            Status::Interrupted => signals.failure(),
+            Status::Unconverged => {
+                Failure::Run(format!("unconverged: the cap on {} came before the precision", G::TRIALS))
+            }
+            _ => return shown,
+        };
+        shown.err().map(Failure::report);
+        Err(ending)
+    }
+
+    fn simulate<'s>(&self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> Outcome<Run<G::Tally>> {
+        let running = self.running;
+        let mut bar = Bar::new(G::TRIALS, running.quiet);
+        let mut simulation = simulation
+            .threads(running.threads())
+            .cancel_on(signals.flag())
+            .on_progress(move |progress| bar.update(progress));
+        if let Some(precision) = running.precision::<G>()? {
+            simulation = simulation.precision(precision);
+        }
+        if let Some(confidence) = self.reporting.confidence {
+            simulation = simulation.confidence(confidence);
+        }
+        if let Some(limit) = running.time_limit {
+            simulation = simulation.time_limit(limit);
+        }
+        if let Some((_, file)) = self.file.clone() {
+            simulation = simulation.save_to(running.save_every.into_iter().fold(file, RunFile::save_every));
+        }
+        self.site.run(self.game, &simulation)
+    }
+}
+
+/// A path as it can be pasted into a shell.
+fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    if text.chars().all(|character| character.is_alphanumeric() || "/._-:\\".contains(character)) {
+        text
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

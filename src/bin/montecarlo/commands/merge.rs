@@ -1,0 +1,51 @@
+//! `montecarlo merge`, and its alias `report`
+
+use crate::args::Merge;
+use crate::batch;
+use crate::failure::{Failure, Outcome};
+use crate::game::Game;
+use crate::report::{self, Report};
+use crate::saved::{self, WithRun, with_saved_run};
+use montecarlo::internal::Document;
+use montecarlo::{Error, Run};
+use std::path::{Path, PathBuf};
+
+pub fn run(args: &Merge) -> Outcome {
+    let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
+    batch::check_outputs(&args.saving, &args.reporting, &inputs)?;
+    with_saved_run(&args.files[0], Join(args))
+}
+
+struct Join<'a>(&'a Merge);
+
+impl WithRun for Join<'_> {
+    fn run<G: Game>(self, game: G, first: Run<G::Tally>) -> Outcome {
+        let Merge { files, allow_partial, quiet, saving, reporting } = self.0;
+        let clash = |a: usize, b: usize, reason: &str| {
+            Failure::Run(format!("{} and {} {reason}", files[a].display(), files[b].display()))
+        };
+        let mut runs = vec![first];
+        for (position, path) in files.iter().enumerate().skip(1) {
+            let document = Document::read(path)?;
+            if document.model.name != G::NAME {
+                return Err(clash(0, position, "are from different games"));
+            }
+            let (other, run) = saved::open::<G>(document, path)?;
+            if other != game {
+                return Err(clash(0, position, "have different settings"));
+            }
+            runs.push(run);
+        }
+        let merged = if *allow_partial { Run::merge_partial(runs) } else { Run::merge(runs) };
+        let run = merged.map_err(|error| match error {
+            Error::Mismatch { first, second, reason, .. } => clash(first, second, &reason),
+            Error::Incomplete { .. } => Failure::Run(format!("{error}. --allow-partial reports what there is")),
+            other => other.into(),
+        })?;
+
+        let saved = saving.save.as_deref().map_or(Ok(()), |path| game.file(path).overwrite(saving.force).save(&run));
+        let shown = report::show(&Report::new(&game, &run, None, reporting.confidence), reporting, *quiet);
+        saved?;
+        shown
+    }
+}

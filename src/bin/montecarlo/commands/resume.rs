@@ -1,0 +1,58 @@
+//! `montecarlo resume`
+
+use crate::args::{Resume, Saving};
+use crate::batch::{self, Work};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::game::Game;
+use crate::ranks::{self, Site};
+use crate::saved::{WithRun, with_saved_run};
+use crate::signals::Signals;
+use montecarlo::internal::MAX_TRIALS;
+use montecarlo::{Run, Simulation, Status};
+
+pub fn run(args: &Resume) -> Outcome {
+    ranks::led_by(&args.running, |site| with_saved_run(&args.file, CarryOn { args, site }))
+}
+
+struct CarryOn<'a> {
+    args: &'a Resume,
+    site: &'a Site,
+}
+
+impl WithRun for CarryOn<'_> {
+    fn run<G: Game>(self, game: G, run: Run<G::Tally>) -> Outcome {
+        let Resume { file, trials, running, saving, reporting } = self.args;
+        if running.mpi && run.planned_shard().is_some() {
+            return Err(Failure::Usage(format!("--mpi: {} is a shard, which runs in one process", file.display())));
+        }
+        let keeps_target = trials.is_none() && running.precision::<G>()?.is_none();
+        if keeps_target
+            && running.time_limit.is_none()
+            && run.planned_precision().is_none()
+            && run.planned_trials() == MAX_TRIALS
+        {
+            console::notice(
+                running.quiet,
+                "This run has no count, so it goes on until Ctrl-C. -n or --time-limit would end it.",
+            );
+        }
+        // A finished run is only shown, so its file may be read-only.
+        let is_finished = matches!(run.status(), Status::Complete | Status::Converged | Status::Unconverged);
+        let stays_as_is =
+            is_finished && keeps_target && (reporting.confidence.is_none() || run.planned_precision().is_none());
+        let saving = match &saving.save {
+            Some(other) if !batch::is_same_file(other, file) => {
+                Saving { save: Some(other.clone()), force: saving.force }
+            }
+            _ => Saving { save: (!stays_as_is).then(|| file.clone()), force: true },
+        };
+        batch::check_outputs(&saving, reporting, &[file])?;
+
+        let signals = Signals::catch()?;
+        let simulation = Simulation::new(game.model(running.level()).map_err(Failure::Run)?).resume(run);
+        let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
+        Work { site: self.site, game: &game, running, reporting, file, is_instant: stays_as_is }
+            .run(trials.iter().copied().fold(simulation, Simulation::trials), &signals)
+    }
+}

@@ -1,0 +1,60 @@
+//! Skee-ball as text.
+
+use super::numbers::{Digits, grouped, share, standard_errors_off};
+use super::{Report, table};
+use montecarlo::internal::skeeball::Settings;
+use montecarlo::{Estimate, Histogram, Status};
+use std::io::{self, Write};
+use std::time::Duration;
+
+pub fn label(points: u32) -> String {
+    if points == 0 { "Misses".into() } else { format!("{points} points") }
+}
+
+pub fn write(report: &Report<'_, Settings>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
+    let opening = match report.run.status() {
+        Status::Interrupted | Status::TimeLimit => "Stopped early.",
+        _ => "Done!",
+    };
+    write_table(opening, report.run.elapsed(), &report.game.board.row_points(), &report.outcomes, out)?;
+    if with_stats {
+        writeln!(out)?;
+        write_stats(report, out)?;
+    }
+    Ok(())
+}
+
+pub fn write_table(
+    opening: &str,
+    time: Duration,
+    rows: &[u32],
+    outcomes: &Histogram<u32>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "{opening} Execution time: {:.2} seconds", time.as_secs_f64())?;
+    let total = outcomes.count();
+    let line = |label: String, count| [format!("* {label}:"), grouped(count), share(count, total)];
+    let mut lines = vec![line("Total throws".into(), total)];
+    lines.extend(rows.iter().map(|&points| line(label(points), outcomes.proportion(points).hits())));
+    table::write(&lines, 1, " ", out)
+}
+
+fn write_stats(report: &Report<'_, Settings>, out: &mut dyn Write) -> io::Result<()> {
+    let line = |label: String, digits: Digits, estimate: &Estimate, exact: f64, std_dev: f64| {
+        let off = standard_errors_off(estimate.value(), exact, std_dev, report.run.trials());
+        [label, digits.show(estimate.value()), digits.interval(estimate), digits.show_exact(exact), off]
+    };
+    let (rows, mean) = (report.rows(), report.mean());
+    // A row that was never or always hit has a far narrower interval than the rest.
+    let is_mixed = |estimate: &&Estimate| estimate.value().fract() != 0.0;
+    let digits = Digits::percent(rows.iter().map(|row| &row.probability).filter(is_mixed));
+    let mut lines =
+        vec![["Outcome", "Estimate", &format!("{} interval", report.level()), "Exact", "Off by"].map(String::from)];
+    lines.extend(rows.iter().map(|row| {
+        let digits = if is_mixed(&&row.probability) { digits } else { Digits::percent([&row.probability].into_iter()) };
+        line(label(row.value), digits, &row.probability, row.exact, (row.exact * (1.0 - row.exact)).sqrt())
+    }));
+    lines.push(line("Mean points".into(), Digits::plain(&mean), &mean, report.exact_mean(), report.exact_std_dev()));
+    table::write(&lines, 1, "  ", out)?;
+    writeln!(out, "SE: standard errors. Chance alone leaves about 19 estimates in 20 within 2.")
+}

@@ -1,0 +1,118 @@
+//! What the engine asks of a model.
+
+use super::ChunkSizes;
+use super::stop::StopSignal;
+use crate::random::{Address, Stream};
+use crate::stats::Tally;
+use std::cell::Cell;
+
+/// A simulation that runs a chunk of trials at a time, to vectorise them or to share scratch space.
+///
+/// The tally must depend on nothing but the model and the chunk: not on the thread, the clock or
+/// other chunks. So that a short run is the start of a long one, a trial should not depend on how
+/// many follow it in its chunk.
+///
+/// ```
+/// use montecarlo::{Chunk, Model, Proportion, Record, Simulation};
+/// use rand::seq::SliceRandom;
+///
+/// /// Does a shuffle leave any card in its place?
+/// struct Shuffle { cards: usize }
+///
+/// impl Model for Shuffle {
+///     type Tally = Proportion;
+///
+///     fn empty_tally(&self) -> Proportion {
+///         Proportion::default()
+///     }
+///
+///     fn run_chunk(&self, chunk: &Chunk, tally: &mut Proportion) {
+///         let mut rng = chunk.stream(0);
+///         let mut deck: Vec<usize> = (0..self.cards).collect(); // one deck for the whole chunk
+///         for _ in 0..chunk.trials() {
+///             deck.shuffle(&mut rng);
+///             tally.record(deck.iter().enumerate().any(|(place, &card)| place == card));
+///         }
+///     }
+/// }
+///
+/// let run = Simulation::new(Shuffle { cards: 52 }).seed(1).trials(20_000).run()?;
+/// let chance = run.tally().estimate(run.confidence()).value();
+/// assert!((chance - 0.632).abs() < 0.02); // 1 - 1/e
+/// # Ok::<(), montecarlo::Error>(())
+/// ```
+pub trait Model: Sync {
+    /// What the trials add up to.
+    type Tally: Tally;
+
+    /// The tally before any trial.
+    fn empty_tally(&self) -> Self::Tally;
+
+    /// Runs [`chunk.trials()`](Chunk::trials) trials into `tally`, which starts empty.
+    fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Self::Tally);
+
+    /// The lengths of the chunks. They must not depend on the machine.
+    fn chunk_sizes(&self) -> ChunkSizes {
+        ChunkSizes::default()
+    }
+}
+
+/// A stretch of trials with random streams of its own.
+#[derive(Debug)]
+pub struct Chunk<'a> {
+    address: Address,
+    start: u64,
+    trials: u64,
+    stop: Option<&'a StopSignal<'a>>,
+    abandoned: Cell<bool>,
+}
+
+impl<'a> Chunk<'a> {
+    /// A chunk of a run of `total` trials.
+    pub(crate) fn new(seed: u64, sizes: ChunkSizes, index: u64, total: u64) -> Self {
+        let start = sizes.start(index);
+        Self {
+            address: Address { seed, chunk: index },
+            start,
+            trials: sizes.start(index + 1).min(total) - start,
+            stop: None,
+            abandoned: Cell::new(false),
+        }
+    }
+
+    pub(super) fn stopped_by(self, stop: &'a StopSignal<'a>) -> Self {
+        Self { stop: Some(stop), ..self }
+    }
+
+    /// How many trials to run: at least one. Only a run's last chunk is ever cut short.
+    pub fn trials(&self) -> u64 {
+        self.trials
+    }
+
+    /// The number in the run, from 1, of the chunk's first trial.
+    pub fn first_trial(&self) -> u64 {
+        self.start + 1
+    }
+
+    /// One of the chunk's independent streams, from its start. Most models need only lane 0.
+    pub fn stream(&self, lane: u64) -> Stream {
+        Stream::new(self.address, lane)
+    }
+
+    /// Whether the run was cancelled or is out of time. A model with slow chunks may ask now and
+    /// then. Once it has been told `true` it should return, and its tally is thrown away.
+    pub fn should_stop(&self) -> bool {
+        if self.stop.is_some_and(|stop| stop.reason().is_some()) {
+            self.abandoned.set(true);
+        }
+        self.abandoned.get()
+    }
+
+    pub(super) fn was_abandoned(&self) -> bool {
+        self.abandoned.get()
+    }
+
+    pub(crate) fn address(&self) -> Address {
+        self.address
+    }
+}

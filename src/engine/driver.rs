@@ -1,0 +1,118 @@
+//! The one run loop.
+
+use super::collector::Collector;
+use super::precision::check_from;
+use super::progress::Observer;
+use super::stop::StopSignal;
+use super::threads::Panic;
+use super::{MAX_TRIALS, Model, Node, Run, Simulation, Status};
+use crate::Error;
+use crate::stats::Tally;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::time::Instant;
+
+/// Chunks of a run of `trials` trials.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Job {
+    pub seed: u64,
+    pub trials: u64,
+    pub chunks: Range<u64>,
+}
+
+/// A way to compute a range of chunks.
+pub(super) trait Executor<T> {
+    /// Delivers nodes that cover the job, unless told to stop or the model panics.
+    fn compute(
+        &mut self,
+        job: &Job,
+        stop: &StopSignal<'_>,
+        deliver: &(dyn Fn(Node<T>) + Sync),
+    ) -> Result<Option<Panic>, Error>;
+}
+
+impl<M: Model> Simulation<'_, M> {
+    pub(super) fn drive(&self, executor: &mut dyn Executor<M::Tally>) -> Result<Run<M::Tally>, Error> {
+        let mut run = self.starting_point()?;
+        if let Some(precision) = run.plan.precision {
+            precision.excess(&run.empty, run.plan.confidence)?;
+        }
+        if let Some(saver) = &self.saver {
+            saver.save(&run, true)?;
+        }
+        let started = Instant::now();
+        let deadline = self.time_limit.and_then(|limit| started.checked_add(limit));
+        let planned = run.plan.trials_in(run.plan.span());
+        let mut observer = Observer {
+            callback: self.on_progress.as_ref(),
+            saver: self.saver.as_deref(),
+            started,
+            deadline,
+            trials_at_start: run.trials(),
+            expected_trials: (run.plan.precision.is_none() && planned < MAX_TRIALS).then_some(planned),
+            last_report: started,
+            last_save: started,
+            save_error: None,
+        };
+        // Extending a run redoes its short last chunk, and must not end with fewer trials than it had.
+        let fewest = self.resumed.as_ref().map_or(0, Run::trials);
+        let outcome = advance(&mut run, fewest, executor, &StopSignal::new(self.cancel, deadline), &mut observer);
+
+        let status = *outcome.as_ref().unwrap_or(&Status::Partial);
+        let mut run = Run::new(run.plan, run.parts, run.empty, status, run.elapsed.saturating_add(started.elapsed()));
+        observer.save(&run);
+        observer.expected_trials = Some(run.trials());
+        observer.report(run.trials());
+        run.save_error = observer.save_error;
+        outcome.map(|_| run)
+    }
+}
+
+/// Computes one stretch after another, until there is a reason to end.
+fn advance<T: Tally>(
+    run: &mut Run<T>,
+    fewest: u64,
+    executor: &mut dyn Executor<T>,
+    stop: &StopSignal<'_>,
+    observer: &mut Observer<'_, '_, T>,
+) -> Result<Status, Error> {
+    let plan = run.plan;
+    loop {
+        let mut gap = run.parts.first_gap(plan.span());
+        let trials = run.trials();
+        if let Some(precision) = plan.precision {
+            let excess = precision.excess(&run.parts.total().unwrap_or_else(|| run.empty.clone()), plan.confidence)?;
+            let Some(gap) = &mut gap else {
+                return Ok(if excess <= 1.0 { Status::Converged } else { Status::Unconverged });
+            };
+            let reached = plan.sizes.start(gap.start);
+            if excess <= 1.0 && trials >= fewest && reached == trials && reached == check_from(reached, plan.sizes) {
+                return Ok(Status::Converged);
+            }
+            let next_check = check_from(reached + 1, plan.sizes);
+            gap.end = gap.end.min(plan.sizes.chunk_of(next_check));
+            // Intervals shrink with the square root of the count.
+            let needed = (trials as f64 * excess * excess).min(plan.trials as f64) as u64;
+            let forecast = check_from(needed.max(next_check), plan.sizes).min(plan.trials);
+            observer.expected_trials = (trials > 0 && forecast < MAX_TRIALS).then_some(forecast);
+        }
+        let Some(chunks) = gap else {
+            return Ok(if plan.shard.is_some_and(|shard| shard.count > 1) {
+                Status::Partial
+            } else {
+                Status::Complete
+            });
+        };
+        if let Some(reason) = stop.reason() {
+            return Ok(reason);
+        }
+        let collector = Collector::new(run, chunks.start, observer);
+        let job = Job { seed: plan.seed, trials: plan.trials, chunks };
+        let outcome = executor.compute(&job, stop, &|node| collector.add(node));
+        let nodes = collector.unbroken();
+        run.parts.extend(nodes);
+        if let Some(panic) = outcome? {
+            return Err(panic.into_error(plan.seed));
+        }
+    }
+}

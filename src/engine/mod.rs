@@ -1,0 +1,41 @@
+//! Cuts a run into chunks, spreads them over threads, merges their tallies and decides when to stop.
+//! It knows no game and no file.
+
+mod chunk;
+mod closure;
+#[cfg(feature = "mpi")]
+mod cluster;
+mod collector;
+mod driver;
+mod forest;
+mod merge;
+mod plan;
+mod precision;
+mod progress;
+mod run;
+mod simulation;
+mod sizes;
+mod start;
+mod stop;
+mod threads;
+
+pub use chunk::{Chunk, Model};
+pub use closure::FnModel;
+#[cfg(feature = "mpi")]
+pub use cluster::Cluster;
+pub(crate) use forest::{Forest, Node};
+pub use plan::{MAX_SHARDS, MAX_TRIALS};
+pub(crate) use plan::{Plan, Shard};
+pub(crate) use precision::Precision;
+pub use progress::Progress;
+pub(crate) use progress::Saver;
+pub use run::{Run, Status};
+pub use simulation::Simulation;
+pub use sizes::ChunkSizes;
+pub use start::random_seed;
+pub use threads::{MAX_THREADS, default_threads};
+
+/// Locks in spite of an earlier panic, which is on its way to the caller already.
+fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

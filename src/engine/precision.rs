@@ -1,0 +1,77 @@
+//! When a run is precise enough.
+
+use super::ChunkSizes;
+use crate::Error;
+use crate::stats::{Confidence, Tally};
+
+/// With fewer trials, a sample's variance is too rough a guide to stop by.
+const FIRST_CHECK: u64 = 1_024;
+
+/// The largest half-width that is allowed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Precision {
+    Absolute(f64),
+    /// As a share of the estimate's size.
+    Relative(f64),
+}
+
+impl Precision {
+    pub fn validate(self) -> Result<(), Error> {
+        let (Self::Absolute(target) | Self::Relative(target)) = self;
+        if target > 0.0 && target.is_finite() {
+            Ok(())
+        } else {
+            Err(Error::invalid("precision", "must be a number above 0"))
+        }
+    }
+
+    pub fn is_coarser_than(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Absolute(a), Self::Absolute(b)) | (Self::Relative(a), Self::Relative(b)) => a > b,
+            _ => false,
+        }
+    }
+
+    /// How many times too wide the worst interval is. The target is met at 1 or less.
+    pub fn excess(self, tally: &impl Tally, confidence: Confidence) -> Result<f64, Error> {
+        let excesses = tally.estimates(confidence)?.into_iter().map(|estimate| {
+            let allowed = match self {
+                Self::Absolute(target) => target,
+                Self::Relative(share) => share * estimate.value().abs(),
+            };
+            // 0/0 is a relative target on something never seen, which is not met.
+            let excess = estimate.half_width().map(|half_width| half_width / allowed);
+            excess.filter(|excess| !excess.is_nan()).unwrap_or(f64::INFINITY)
+        });
+        excesses.reduce(f64::max).ok_or_else(|| {
+            Error::invalid("precision", "the tally gives no estimates to judge; implement Tally::estimates")
+        })
+    }
+}
+
+/// The first count, at or after `trials`, at which a precision is tested.
+///
+/// These are the counts with at most four significant bits, so they are the same everywhere, end
+/// at a chunk's edge, and lie at most 12.5% apart.
+pub(super) fn check_from(trials: u64, sizes: ChunkSizes) -> u64 {
+    let trials = trials.max(FIRST_CHECK);
+    trials.next_multiple_of(sizes.first.max(1 << (trials.ilog2() - 3)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn checks_fall_on_chunk_edges_and_close_together() {
+        for sizes in [ChunkSizes::default(), ChunkSizes::new(4_096, 1 << 22)] {
+            let mut check = check_from(0, sizes);
+            while check < crate::engine::MAX_TRIALS {
+                assert_eq!(sizes.start(sizes.chunk_of(check)), check);
+                let next = check_from(check + 1, sizes);
+                assert!(next - check <= sizes.first.max(check / 8));
+                check = next;
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The result of a run, whole or partial.
+
+use super::{ChunkSizes, Forest, Plan, Precision};
+use crate::Error;
+use crate::stats::{Confidence, Tally};
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// Every trial that was asked for is counted.
+    Complete,
+    /// The precision was reached.
+    Converged,
+    /// The cap on trials came before the precision.
+    Unconverged,
+    /// The time ran out.
+    TimeLimit,
+    /// The run was cancelled.
+    Interrupted,
+    /// Part of a run: a shard, a merge that lacks some, or a save made along the way.
+    Partial,
+}
+
+impl Status {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Complete, Self::Converged, Self::Unconverged, Self::TimeLimit, Self::Interrupted, Self::Partial];
+}
+
+/// Prints `complete`, `converged`, `unconverged`, `time-limit`, `interrupted` or `partial`.
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Complete => "complete",
+            Self::Converged => "converged",
+            Self::Unconverged => "unconverged",
+            Self::TimeLimit => "time-limit",
+            Self::Interrupted => "interrupted",
+            Self::Partial => "partial",
+        })
+    }
+}
+
+/// What a simulation counted, with all that is needed to carry it on.
+#[derive(Clone, Debug)]
+pub struct Run<T> {
+    pub(crate) plan: Plan,
+    pub(crate) parts: Forest<T>,
+    pub(crate) empty: T,
+    pub(super) total: T,
+    pub(super) status: Status,
+    pub(super) elapsed: Duration,
+    pub(super) save_error: Option<Arc<Error>>,
+}
+
+impl<T: Tally> Run<T> {
+    pub(crate) fn new(plan: Plan, parts: Forest<T>, empty: T, status: Status, elapsed: Duration) -> Self {
+        let total = parts.total().unwrap_or_else(|| empty.clone());
+        Self { plan, parts, empty, total, status, elapsed, save_error: None }
+    }
+
+    /// The tally of all counted trials.
+    pub fn tally(&self) -> &T {
+        &self.total
+    }
+
+    /// The trials that were really counted.
+    pub fn trials(&self) -> u64 {
+        self.parts.nodes().iter().map(|node| self.plan.trials_in(node.first..node.end())).sum()
+    }
+
+    /// How the run ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The seed, whether it was given or drawn.
+    pub fn seed(&self) -> u64 {
+        self.plan.seed
+    }
+
+    /// The level that was set with [`Simulation::confidence`](crate::Simulation::confidence), or 95%.
+    pub fn confidence(&self) -> Confidence {
+        self.plan.confidence
+    }
+
+    /// Time spent running, added up over resumes and merged shards.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// Why the last save failed, if it did. The file then holds an earlier state of the run.
+    pub fn save_error(&self) -> Option<&Error> {
+        self.save_error.as_deref()
+    }
+
+    /// The count or cap that was asked for.
+    #[doc(hidden)]
+    pub fn planned_trials(&self) -> u64 {
+        self.plan.trials
+    }
+
+    /// The chunk sizes of the run's model.
+    #[doc(hidden)]
+    pub fn chunk_sizes(&self) -> ChunkSizes {
+        self.plan.sizes
+    }
+
+    /// The absolute precision that was asked for.
+    #[doc(hidden)]
+    pub fn planned_precision(&self) -> Option<f64> {
+        match self.plan.precision {
+            Some(Precision::Absolute(target)) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// The shard's index, and the number of shards.
+    #[doc(hidden)]
+    pub fn planned_shard(&self) -> Option<(u64, u64)> {
+        self.plan.shard.map(|shard| (shard.index, shard.count))
+    }
+
+    /// The stretches of trials, from 0, that were counted, each with its tally.
+    #[doc(hidden)]
+    pub fn counted(&self) -> impl Iterator<Item = (std::ops::Range<u64>, &T)> {
+        let start = |chunk| self.plan.trials_in(0..chunk);
+        self.parts.nodes().iter().map(move |node| (start(node.first)..start(node.end()), &node.tally))
+    }
+}

@@ -1,0 +1,85 @@
+//! Turns a simulation's options, and the run that it resumes, into a plan.
+
+use super::{Forest, MAX_TRIALS, Model, Plan, Run, Simulation, Status};
+use crate::Error;
+use rand::TryRng;
+use std::time::Duration;
+
+/// A seed from the operating system.
+pub fn random_seed() -> Result<u64, Error> {
+    rand::rngs::SysRng.try_next_u64().map_err(|cause| Error::system("draw a seed", cause))
+}
+
+impl<M: Model> Simulation<'_, M> {
+    /// The plan, and the nodes that are there already.
+    pub(super) fn starting_point(&self) -> Result<Run<M::Tally>, Error> {
+        let plan = match &self.resumed {
+            Some(earlier) => self.continued_plan(earlier)?,
+            None => self.fresh_plan()?,
+        };
+        let (plan, mut elapsed) = (plan.validated()?, Duration::ZERO);
+        let mut parts = Forest::new(plan.whole_chunks());
+        if let Some(earlier) = &self.resumed {
+            let same_count = plan.trials == earlier.plan.trials;
+            let nodes = earlier.parts.nodes().iter();
+            parts.extend(nodes.filter(|node| same_count || node.end() <= earlier.plan.whole_chunks()).cloned());
+            elapsed = earlier.elapsed;
+        }
+        Ok(Run::new(plan, parts, self.model.empty_tally(), Status::Partial, elapsed))
+    }
+
+    fn fresh_plan(&self) -> Result<Plan, Error> {
+        if self.shard.is_some() && (self.seed.is_none() || self.trials.is_none()) {
+            return Err(Error::invalid("shard", "needs a seed and a number of trials"));
+        }
+        if self.trials.is_none() && self.precision.is_none() && self.time_limit.is_none() && self.cancel.is_none() {
+            return Err(Error::invalid(
+                "trials",
+                "nothing would stop this run; set trials, a precision or a time limit",
+            ));
+        }
+        Ok(Plan {
+            seed: self.seed.map_or_else(random_seed, Ok)?,
+            sizes: self.model.chunk_sizes(),
+            trials: self.trials.unwrap_or(MAX_TRIALS),
+            precision: self.precision,
+            confidence: self.confidence.unwrap_or_default(),
+            shard: self.shard,
+        })
+    }
+
+    fn continued_plan(&self, earlier: &Run<M::Tally>) -> Result<Plan, Error> {
+        let old = earlier.plan;
+        let converged = earlier.status == Status::Converged;
+        let mut plan =
+            Plan { trials: self.trials.unwrap_or(old.trials), precision: self.precision.or(old.precision), ..old };
+        match (self.trials, self.precision) {
+            (Some(_), None) if converged => plan.precision = None,
+            (None, Some(_)) if old.precision.is_none() => plan.trials = MAX_TRIALS,
+            _ => {}
+        }
+        plan.confidence = self.confidence.unwrap_or(old.confidence);
+
+        let counted_to = earlier.counted().last().map_or(0, |(trials, _)| trials.end);
+        let fewest = if converged || old.trials == MAX_TRIALS { counted_to } else { old.trials };
+        let refusal = if old.sizes != self.model.chunk_sizes() {
+            ("resume", "the run was made with other chunk sizes".into())
+        } else if self.seed.is_some_and(|seed| seed != old.seed) {
+            ("seed", format!("the run to resume has seed {}", old.seed))
+        } else if self.shard.is_some() && self.shard != old.shard {
+            ("shard", "the run to resume is not that shard".into())
+        } else if old.shard.is_some() && (plan.trials != old.trials || plan.precision.is_some()) {
+            let option = if plan.precision.is_some() { "precision" } else { "trials" };
+            (option, "a shard cannot be extended; merge the shards first".into())
+        } else if plan.trials < fewest {
+            ("trials", format!("a run can only grow, and this one is of {fewest}"))
+        } else if plan.precision.zip(old.precision).is_some_and(|(new, old)| new.is_coarser_than(old)) {
+            ("precision", "it can only be made finer than the run's".into())
+        } else if plan.precision.and(old.precision).is_some() && plan.confidence < old.confidence {
+            ("confidence", format!("the run's precision is at {}, which can only be raised", old.confidence.level()))
+        } else {
+            return Ok(plan);
+        };
+        Err(Error::invalid(refusal.0, refusal.1))
+    }
+}

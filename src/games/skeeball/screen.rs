@@ -1,0 +1,78 @@
+//! The coarse hit test: distances in 16-bit integers, from the leading bits of each coordinate.
+//!
+//! A ball is surely in a hoop if its coarse distance is below one limit, and surely out from a
+//! second limit on. The limits allow for every rounding and for the digits not yet drawn, so the
+//! screen can leave a ball undecided but can never decide it wrongly.
+
+use super::{Board, Hoop};
+use crate::simd::{Simd, WIDEST_BAND};
+
+/// An offset from a centre must fit an `i16`, with room for the error.
+const LONGEST_OFFSET: f64 = 32_760.0;
+
+/// A board on an integer grid whose origin is the middle of the field.
+#[derive(Clone, Debug)]
+pub(super) struct Screen {
+    pub half_width: u16,
+    pub half_height: u16,
+    pub rings: Vec<Ring>,
+}
+
+/// A hoop on that grid. The limits are squared distances over 2^16.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ring {
+    /// The hoop's index on the board.
+    pub hoop: usize,
+    pub x: u16,
+    pub y: u16,
+    pub surely_in: i16,
+    pub surely_out: i16,
+}
+
+impl Screen {
+    pub fn new(board: &Board) -> Self {
+        let hoops = || board.hoops.iter().enumerate().filter(|(_, hoop)| may_reach_field(hoop, board));
+        let offsets = hoops().flat_map(|(_, hoop)| [hoop.x, board.width - hoop.x, hoop.y, board.height - hoop.y]);
+        let scale = LONGEST_OFFSET / offsets.fold(0.5 * board.width.max(board.height), f64::max);
+        let [half_width, half_height] = [board.width, board.height].map(|side| (0.5 * side * scale).round() as u16);
+        let rings = hoops().map(|(index, hoop)| Ring::new(index, hoop, board, scale)).collect();
+        Self { half_width, half_height, rings }
+    }
+}
+
+/// One axis' part of the squared distance over 2^16, rounded down.
+#[inline(always)]
+pub(super) fn squared_offset<S: Simd>(simd: S, coordinates: S::Vector, centre: u16) -> S::Vector {
+    let offset = simd.sub(coordinates, simd.splat(centre));
+    simd.mul_high_signed(offset, offset)
+}
+
+fn may_reach_field(hoop: &Hoop, board: &Board) -> bool {
+    let reach = 1.001 * hoop.radius;
+    (-reach..=board.width + reach).contains(&hoop.x) && (-reach..=board.height + reach).contains(&hoop.y)
+}
+
+impl Ring {
+    fn new(index: usize, hoop: &Hoop, board: &Board, scale: f64) -> Self {
+        // The trailing digits move a ball on by up to a 2^16th of the side. Moving the centre back
+        // by half of that makes the error even on both sides.
+        let lag = |side: f64| side * scale / 131_072.0;
+        let centre = |at: f64, side: f64| ((at - 0.5 * side) * scale - lag(side)).round() as i32 as u16;
+        // Rounding the side, the coordinate and the centre adds a half each. The last hundredth
+        // covers the precise test's own rounding.
+        let [across, down] = [board.width, board.height].map(|side| lag(side) + 1.51);
+        let error = (across * across + down * down).sqrt();
+        let limit = |distance: f64| (distance.max(0.0).powi(2) / 65_536.0).floor();
+        let ring = Self {
+            hoop: index,
+            x: centre(hoop.x, board.width),
+            y: centre(hoop.y, board.height),
+            // The two squares are each rounded down by less than 1. The casts saturate, which is
+            // right too, and the limits end up at most 12 apart.
+            surely_in: (limit(hoop.radius * scale - error) - 1.0).max(0.0) as i16,
+            surely_out: (limit(hoop.radius * scale + error) + 1.0) as i16,
+        };
+        debug_assert!(ring.surely_out - ring.surely_in <= WIDEST_BAND);
+        ring
+    }
+}

@@ -1,0 +1,39 @@
+#![doc = include_str!("../docs/library.md")]
+
+mod engine;
+mod error;
+mod games;
+mod random;
+mod simd;
+mod stats;
+mod store;
+
+#[cfg(feature = "mpi")]
+pub use engine::Cluster;
+pub use engine::{Chunk, ChunkSizes, FnModel, Model, Progress, Run, Simulation, Status};
+pub use error::{Error, FileProblem};
+pub use random::Stream;
+pub use stats::{Confidence, Estimate, Histogram, Integer, Mean, Outcome, Proportion, Record, Tally};
+pub use store::RunFile;
+
+/// What the command line, the tests and the benchmarks need. Like every hidden item, it is outside
+/// the compatibility promise and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::engine::{MAX_SHARDS, MAX_THREADS, MAX_TRIALS, default_threads, random_seed};
+    pub use crate::games::{darts, skeeball};
+    pub use crate::random::raw;
+    pub use crate::simd::{Level, UnusableLevel};
+    pub use crate::store::{Document, check_writable, read_text, write_atomically};
+}
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(301),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,24 @@
+//! Random streams, each a pure function of its address: a seed, a chunk and a lane.
+//!
+//! Everything here is frozen: a changed bit would change users' seeded results.
+
+mod key;
+pub(crate) mod normal;
+pub mod raw;
+mod stream;
+mod wide;
+
+pub(crate) use key::{Address, keyed_word};
+pub use stream::Stream;
+pub(crate) use wide::{Interleaved, WideStream};
+
+/// Names these streams in saved runs.
+pub(crate) const STREAM_VERSION: u64 = 1;
+
+/// The middle of one of 2^`bits` equal steps from 0 to 1, for `step` below 2^`bits` and `bits` up to 51.
+///
+/// Goes through the bits of a float, since few CPUs convert vectors of 64-bit integers.
+#[inline(always)]
+pub(crate) fn unit_step(step: u64, bits: u32) -> f64 {
+    f64::from_bits(1.0_f64.to_bits() | step << (52 - bits) | 1 << (51 - bits)) - 1.0
+}

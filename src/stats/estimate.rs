@@ -1,0 +1,82 @@
+//! A value with its error bars.
+
+use super::Confidence;
+use std::fmt;
+
+/// An estimate with its confidence interval.
+///
+/// It prints as `3.1410 [3.1378, 3.1442]`, with enough digits to show the error, or with those
+/// that the format asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    value: f64,
+    interval: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    /// An estimate for a tally of your own, with its interval as `(low, high)` if it has one.
+    pub fn new(value: f64, interval: Option<(f64, f64)>) -> Self {
+        Self { value, interval }
+    }
+
+    /// Student's t interval round a sample's mean.
+    pub(crate) fn of_mean(count: u64, mean: Option<f64>, variance: Option<f64>, confidence: Confidence) -> Self {
+        let value = mean.unwrap_or(f64::NAN);
+        let interval = variance.filter(|variance| variance.is_finite()).map(|variance| {
+            let reach = confidence.student(count - 1) * (variance / count as f64).sqrt();
+            (value - reach, value + reach)
+        });
+        Self { value, interval }
+    }
+
+    /// The best guess. It is NaN if there were no trials.
+    pub fn value(&self) -> f64 {
+        self.value
+    }
+
+    /// The interval as `(low, high)`. A mean has none below two trials.
+    pub fn interval(&self) -> Option<(f64, f64)> {
+        self.interval
+    }
+
+    /// Half the interval's width, which is what a precision limits.
+    pub fn half_width(&self) -> Option<f64> {
+        self.interval.map(|(low, high)| 0.5 * (high - low))
+    }
+
+    /// Whether there is an interval and it holds `value`.
+    pub fn covers(&self, value: f64) -> bool {
+        self.interval.is_some_and(|(low, high)| low <= value && value <= high)
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let showing_error = self
+            .half_width()
+            .filter(|&half_width| half_width > 0.0)
+            .map(|half_width| (1.0 - libm::log10(half_width).floor()).max(0.0) as usize);
+        let decimals = f.precision().or(showing_error);
+        let show = |value: f64| match decimals {
+            Some(decimals) => format!("{value:.decimals$}"),
+            None => value.to_string(),
+        };
+        match self.interval {
+            Some((low, high)) => write!(f, "{} [{}, {}]", show(self.value), show(low), show(high)),
+            None => write!(f, "{} [no interval]", show(self.value)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prints_two_digits_of_the_error() {
+        let estimate = Estimate::new(2.500_04, Some((2.496_84, 2.503_24)));
+        assert_eq!(estimate.to_string(), "2.5000 [2.4968, 2.5032]");
+        assert_eq!(format!("{estimate:.1}"), "2.5 [2.5, 2.5]");
+        assert_eq!(Estimate::new(7.0, None).to_string(), "7 [no interval]");
+    }
+}

@@ -1,0 +1,15 @@
+//! Tallies that merge, and the intervals that they give.
+
+mod confidence;
+mod estimate;
+mod histogram;
+mod mean;
+mod proportion;
+mod tally;
+
+pub use confidence::Confidence;
+pub use estimate::Estimate;
+pub use histogram::{Histogram, Integer};
+pub use mean::Mean;
+pub use proportion::Proportion;
+pub use tally::{Outcome, Record, Tally};

@@ -1,0 +1,210 @@
+//! The format of a saved run. It has types of its own, so that the engine's can change.
+
+use super::checksum::{checksum, normalise_numbers};
+use super::disk::read_text;
+use super::lossless::{Floats, from_json, to_json};
+use crate::engine::{Forest, Node, Plan, Precision, Shard};
+use crate::random::STREAM_VERSION;
+use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::path::Path;
+use std::time::Duration;
+
+const FORMAT: &str = "montecarlo-run";
+const VERSION: u64 = 1;
+const MAX_BYTES: u64 = 16 << 20;
+
+/// The order in which the keys are written, a line each.
+const KEYS: [&str; 13] = [
+    "format",
+    "version",
+    "streams",
+    "model",
+    "settings",
+    "seed",
+    "target",
+    "chunk_sizes",
+    "status",
+    "seconds",
+    "empty",
+    "nodes",
+    "checksum",
+];
+
+/// A saved run whose tallies are still JSON.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Document {
+    /// Whose run it is.
+    pub model: ModelName,
+    /// That model's settings.
+    pub settings: Value,
+    seed: String,
+    target: Target,
+    chunk_sizes: [u64; 2],
+    status: String,
+    seconds: f64,
+    empty: Value,
+    nodes: Vec<StoredNode>,
+}
+
+/// A model's name and version.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelName {
+    pub name: String,
+    pub version: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Target {
+    trials: u64,
+    precision: Option<StoredPrecision>,
+    confidence: f64,
+    shard: Option<[u64; 2]>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredPrecision {
+    Absolute(f64),
+    Relative(f64),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredNode {
+    first: u64,
+    chunks: u64,
+    tally: Value,
+}
+
+impl Document {
+    pub(super) fn new<T: Tally + Serialize>(
+        model: ModelName,
+        settings: Value,
+        run: &Run<T>,
+    ) -> Result<Self, FileProblem> {
+        let tally = |tally: &T| to_json(tally, Floats::Tagged).map_err(FileProblem::Unsavable);
+        let node =
+            |node: &Node<T>| Ok(StoredNode { first: node.first, chunks: node.chunks, tally: tally(&node.tally)? });
+        let plan = run.plan;
+        Ok(Self {
+            model,
+            settings,
+            seed: plan.seed.to_string(),
+            target: Target {
+                trials: plan.trials,
+                precision: plan.precision.map(|precision| match precision {
+                    Precision::Absolute(target) => StoredPrecision::Absolute(target),
+                    Precision::Relative(share) => StoredPrecision::Relative(share),
+                }),
+                confidence: plan.confidence.level(),
+                shard: plan.shard.map(|shard| [shard.index, shard.count]),
+            },
+            chunk_sizes: [plan.sizes.first, plan.sizes.longest],
+            status: run.status().to_string(),
+            seconds: run.elapsed().as_secs_f64(),
+            empty: tally(&run.empty)?,
+            nodes: run.parts.nodes().iter().map(node).collect::<Result<_, FileProblem>>()?,
+        })
+    }
+
+    pub(super) fn to_text(&self) -> Result<String, FileProblem> {
+        let mut json = serde_json::to_value(self).map_err(|cause| FileProblem::Unsavable(cause.to_string()))?;
+        (json["format"], json["version"], json["streams"]) = (FORMAT.into(), VERSION.into(), STREAM_VERSION.into());
+        normalise_numbers(&mut json);
+        json["checksum"] = checksum(&json).into();
+        let text = format!("{{\n{}\n}}\n", KEYS.map(|key| format!("  \"{key}\": {}", json[key])).join(",\n"));
+        if text.len() as u64 > MAX_BYTES { Err(FileProblem::TooLarge) } else { Ok(text) }
+    }
+
+    /// Reads a file and checks that it is whole.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let read = || Self::parse(&read_text(path, MAX_BYTES)?.ok_or(FileProblem::TooLarge)?);
+        read().map_err(|problem| problem.at(path))
+    }
+
+    fn parse(text: &str) -> Result<Self, FileProblem> {
+        let mut json: Value = serde_json::from_str(text).map_err(|cause| match cause.is_eof() {
+            _ if text.trim().is_empty() => FileProblem::Foreign("the file is empty".into()),
+            true if text.trim_start().starts_with('{') => damaged("it is truncated"),
+            _ if text.contains(FORMAT) => damaged(format!("its JSON is broken: {cause}")),
+            _ => FileProblem::Foreign("it is not JSON".into()),
+        })?;
+        normalise_numbers(&mut json);
+        if json["format"] != FORMAT {
+            let is_report = json["schema"].is_number() && json["outcomes"].is_array();
+            let cause =
+                if is_report { "it is a report, which holds too little to carry on" } else { "it is other JSON" };
+            return Err(FileProblem::Foreign(cause.into()));
+        }
+        // Before the checksum, which a later version may compute differently.
+        for (key, what, known) in [("version", "format", VERSION), ("streams", "stream", STREAM_VERSION)] {
+            match json[key].as_u64() {
+                Some(found) if found == known => {}
+                Some(found) if found > known => return Err(FileProblem::Newer(format!("{what} version {found}"))),
+                _ => return Err(damaged(format!("it has no valid {what} version"))),
+            }
+        }
+        let stated = json.as_object_mut().and_then(|entries| entries.remove("checksum"));
+        if stated.is_none_or(|stated| stated != checksum(&json)) {
+            return Err(damaged("its checksum does not match, so it was edited or corrupted"));
+        }
+        serde_json::from_value(json).map_err(damaged)
+    }
+
+    /// The run, with tallies of type `T`.
+    pub fn into_run<T: Tally + DeserializeOwned>(self, path: &Path) -> Result<Run<T>, Error> {
+        self.decode().map_err(|problem| problem.at(path))
+    }
+
+    fn decode<T: Tally + DeserializeOwned>(self) -> Result<Run<T>, FileProblem> {
+        let plan = self.plan()?;
+        let status = Status::ALL.into_iter().find(|status| status.to_string() == self.status);
+        let status = status.ok_or_else(|| damaged("its status is unknown"))?;
+        let elapsed = Duration::try_from_secs_f64(self.seconds).map_err(damaged)?;
+        let tally =
+            |json| from_json(json).map_err(|cause| FileProblem::OtherModel(format!("its tally does not fit: {cause}")));
+
+        let mut parts = Forest::new(plan.whole_chunks());
+        let mut free = plan.span();
+        for StoredNode { first, chunks, tally: json } in self.nodes {
+            let end = first.saturating_add(chunks);
+            let in_tree =
+                chunks.is_power_of_two() && first % chunks == 0 && (chunks == 1 || end <= plan.whole_chunks());
+            if !in_tree || first < free.start || end > free.end {
+                return Err(damaged("its nodes do not fit its target"));
+            }
+            free.start = end;
+            parts.insert(Node { first, chunks, tally: tally(json)? });
+        }
+        if status == Status::Complete && parts.first_gap(plan.span()).is_some() {
+            return Err(damaged("it is marked complete, but lacks trials"));
+        }
+        Ok(Run::new(plan, parts, tally(self.empty)?, status, elapsed))
+    }
+
+    fn plan(&self) -> Result<Plan, FileProblem> {
+        let Target { trials, ref precision, confidence, shard } = self.target;
+        let sizes = ChunkSizes::new(self.chunk_sizes[0], self.chunk_sizes[1]);
+        if [sizes.first, sizes.longest] != self.chunk_sizes {
+            return Err(damaged("its chunk sizes are impossible"));
+        }
+        let plan = Plan {
+            seed: self.seed.parse().map_err(|_| damaged("its seed is not a number"))?,
+            sizes,
+            trials,
+            precision: precision.as_ref().map(|precision| match *precision {
+                StoredPrecision::Absolute(target) => Precision::Absolute(target),
+                StoredPrecision::Relative(share) => Precision::Relative(share),
+            }),
+            confidence: Confidence::new(confidence).map_err(damaged)?,
+            shard: shard.map(|[index, count]| Shard { index, count }),
+        };
+        plan.validated().map_err(damaged)
+    }
+}
+
+fn damaged(cause: impl ToString) -> FileProblem {
+    FileProblem::Damaged(cause.to_string())
+}

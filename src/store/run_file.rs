@@ -1,0 +1,120 @@
+//! The public way to save and load runs.
+
+use super::checksum::normalise_numbers;
+use super::disk::write_atomically;
+use super::document::{Document, ModelName};
+use super::lossless::{Floats, to_json};
+use crate::engine::Saver;
+use crate::{Error, FileProblem, Model, Run, Simulation, Tally};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// A file that holds a run of one model.
+///
+/// It is small, checksummed JSON that every later release can open. It is replaced atomically, so
+/// after a crash it is whole or absent.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RunFile {
+    path: PathBuf,
+    model: ModelName,
+    settings: Result<Value, String>,
+    overwrite: bool,
+    interval: Duration,
+}
+
+impl RunFile {
+    /// A file at `path`, for the model with this name and version. Nothing is opened yet.
+    ///
+    /// The engine cannot see inside a model. Raise the version whenever a seed's result or the
+    /// tally's fields change, as a new version of `rand` may cause.
+    pub fn new(path: impl Into<PathBuf>, model: &str, version: u32) -> Self {
+        Self {
+            path: path.into(),
+            model: ModelName { name: model.into(), version },
+            settings: Ok(Value::Null),
+            overwrite: false,
+            interval: Duration::from_secs(10),
+        }
+    }
+
+    /// The model's parameters. They are saved, and a file with others is refused.
+    pub fn settings(mut self, settings: &impl Serialize) -> Self {
+        self.settings = to_json(settings, Floats::Plain);
+        self.settings.iter_mut().for_each(normalise_numbers);
+        self
+    }
+
+    /// Whether a file that is there already may be replaced. By default it may not.
+    pub fn overwrite(mut self, overwrite: bool) -> Self {
+        self.overwrite = overwrite;
+        self
+    }
+
+    /// How often a running simulation is saved. The default is every 10 seconds.
+    pub fn save_every(mut self, interval: Duration) -> Self {
+        self.interval = interval;
+        self
+    }
+
+    /// Reads the run, to look at, [resume](Simulation::resume) or [merge](Run::merge).
+    ///
+    /// # Errors
+    /// [`Error::File`] if it is missing, damaged, newer, or from another model, version or settings.
+    pub fn load<T: Tally + DeserializeOwned>(&self) -> Result<Run<T>, Error> {
+        let document = Document::read(&self.path)?;
+        let (found, wanted) = (&document.model, &self.model);
+        let difference = if found != wanted {
+            format!("{:?} version {}, not {:?} version {}", found.name, found.version, wanted.name, wanted.version)
+        } else if document.settings != self.stored_settings()? {
+            "its settings differ".into()
+        } else {
+            return document.into_run(&self.path);
+        };
+        Err(FileProblem::OtherModel(difference).at(&self.path))
+    }
+
+    /// Writes a run, such as a merged one.
+    ///
+    /// # Errors
+    /// [`Error::File`] if the file cannot be written, or exists and may not be overwritten.
+    pub fn save<T: Tally + Serialize>(&self, run: &Run<T>) -> Result<(), Error> {
+        Saver::save(self, run, true)
+    }
+
+    fn stored_settings(&self) -> Result<Value, Error> {
+        self.settings.clone().map_err(|cause| FileProblem::Unsavable(cause).at(&self.path))
+    }
+}
+
+impl<T: Tally + Serialize> Saver<T> for RunFile {
+    fn interval(&self) -> Duration {
+        self.interval
+    }
+
+    fn save(&self, run: &Run<T>, first: bool) -> Result<(), Error> {
+        let settings = self.stored_settings()?;
+        let write = || {
+            if first && !self.overwrite && self.path.symlink_metadata().is_ok() {
+                return Err(FileProblem::Exists);
+            }
+            let text = Document::new(self.model.clone(), settings, run)?.to_text()?;
+            Ok(write_atomically(&self.path, text.as_bytes())?)
+        };
+        write().map_err(|problem| problem.at(&self.path))
+    }
+}
+
+impl<M: Model<Tally: Serialize>> Simulation<'_, M> {
+    /// Saves the run before it starts, while it runs, and however it ends.
+    ///
+    /// If the first save fails, nothing is run. If a later one fails, the last good file stays,
+    /// the run goes on, and [`Run::save_error`] tells.
+    pub fn save_to(mut self, file: RunFile) -> Self {
+        self.saver = Some(Box::new(file));
+        self
+    }
+}
