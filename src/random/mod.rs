@@ -3,12 +3,13 @@
 //! Everything here is frozen: a changed bit would change users' seeded results.
 
 mod key;
-pub(crate) mod normal;
+mod normal;
 pub mod raw;
 mod stream;
 mod wide;
 
 pub(crate) use key::{Address, keyed_word};
+pub(crate) use normal::normal_pair;
 pub use stream::Stream;
 pub(crate) use wide::{Interleaved, WideStream};
 

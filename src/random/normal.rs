@@ -1,28 +1,17 @@
-//! Normal pairs by the Box-Muller transform (1958): a [`distance`] times a [`direction`].
+//! Normal pairs by the Box-Muller transform (1958).
 //!
 //! Only IEEE operations, no fused multiply-add and no branch, so loops over these functions
 //! vectorise and give the same bits on every CPU.
 
-use super::unit_step;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2};
 
-/// Bits of a word that make a uniform number. The distance from the centre then ends at
-/// √(2 · 52 · ln 2) = 8.49, beyond which a true normal pair falls once in 2^52.
-const BITS: u32 = 51;
-
-/// The length of a standard normal pair, over √2.
+/// Two independent standard normal numbers from two uniform ones, between 0 and 1.
 #[inline(always)]
-pub(crate) fn distance(word: u64) -> f64 {
-    (-ln(unit_step(word >> (64 - BITS), BITS))).sqrt()
-}
-
-/// A point on the circle of radius √2.
-#[inline(always)]
-pub(crate) fn direction(word: u64) -> (f64, f64) {
-    let (sin, cos) = sin_cos((unit_step(word >> (64 - BITS), BITS) - 0.5) * FRAC_PI_2);
-    // Turned by 45°, that angle covers one quadrant. The two lowest bits pick which.
-    let signed = |value: f64, sign: u64| f64::from_bits(value.to_bits() ^ sign << 63);
-    (signed(cos - sin, word), signed(cos + sin, word >> 1))
+pub(crate) fn normal_pair(for_distance: f64, for_direction: f64) -> (f64, f64) {
+    let distance = (-2.0 * ln(for_distance)).sqrt();
+    let doubled = |(sin, cos): (f64, f64)| (2.0 * sin * cos, (cos - sin) * (cos + sin));
+    let (sin, cos) = doubled(doubled(sin_cos((for_direction - 0.5) * FRAC_PI_2)));
+    (distance * cos, distance * sin)
 }
 
 /// The natural logarithm of a positive normal float.
@@ -73,33 +62,26 @@ fn polynomial(x: f64, c: [f64; 8]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::unit_step;
     use proptest::prelude::*;
-
-    fn normal_pair(for_distance: u64, for_direction: u64) -> (f64, f64) {
-        let (x, y) = direction(for_direction);
-        (distance(for_distance) * x, distance(for_distance) * y)
-    }
 
     proptest! {
         #![proptest_config(crate::seeded_cases(5_000))]
 
         #[test]
-        fn pairs_follow_the_textbook_formula(word: u64, shift in 0..64_u32, direction: u64) {
-            for for_distance in [word >> shift, !(word >> shift)] {
-                let uniform = |word: u64| ((word >> 13) as f64 + 0.5) / (1_u64 << 51) as f64;
-                let distance = (-2.0 * uniform(for_distance).ln()).sqrt();
-                let (sin, cos) = (uniform(direction) * FRAC_PI_2).sin_cos();
-                let sign = |bit: u32| if direction >> bit & 1 == 1 { -1.0 } else { 1.0 };
-                let (x, y) = normal_pair(for_distance, direction);
-                prop_assert!((x - sign(0) * distance * cos).abs() < 3e-14);
-                prop_assert!((y - sign(1) * distance * sin).abs() < 3e-14);
+        fn pairs_follow_the_textbook_formula(step in 0..1_u64 << 48, shift in 0..48_u32, turn in 0.0..1.0_f64) {
+            for uniform in [unit_step(step >> shift, 48), 1.0 - unit_step(step >> shift, 48)] {
+                let distance = (-2.0 * uniform.ln()).sqrt();
+                let (sin, cos) = ((turn - 0.5) * std::f64::consts::TAU).sin_cos();
+                let (x, y) = normal_pair(uniform, turn);
+                prop_assert!((x - distance * cos).hypot(y - distance * sin) < 1e-13);
             }
         }
     }
 
     #[test]
-    fn the_tails_end_at_eight_and_a_half() {
-        let (x, y) = normal_pair(0, 12_345);
-        assert!((x.hypot(y) - 8.490).abs() < 1e-3);
+    fn the_tails_end_at_eight_and_a_quarter() {
+        let (x, y) = normal_pair(unit_step(0, 48), 0.3);
+        assert!((x.hypot(y) - 8.242).abs() < 1e-3);
     }
 }

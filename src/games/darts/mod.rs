@@ -71,7 +71,11 @@ impl Model for Darts {
             all.resize(all.len().max(finished.len()), 0);
             all.iter_mut().zip(&finished).for_each(|(all, count)| *all += count);
         }
-        (0..).zip(all).for_each(|(throws, count)| tally.throws.add(throws, count.into()));
+        // The longest first, so that the histogram grows only twice.
+        let mut counts = (0..all.len() as u32).zip(all);
+        for (throws, count) in counts.next_back().into_iter().chain(counts) {
+            tally.throws.add(throws, count.into());
+        }
     }
 
     fn chunk_sizes(&self) -> ChunkSizes {

@@ -1,14 +1,15 @@
 //! Skee-ball: where do throws land on a board of hoops?
 
-mod aimed;
+mod block;
 mod board;
 mod exact;
 mod gaussian;
-mod landings;
+mod kernel;
 mod outline;
+mod queue;
+mod scatter;
 mod screen;
 mod throws;
-mod uniform;
 
 pub use board::{Aim, Board, Hoop, MAX_HOOPS, SettingError, Settings};
 pub use exact::{exact_probabilities, unreachable_hoops};
@@ -16,6 +17,7 @@ pub use throws::{Throw, throws};
 
 use crate::simd::Level;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Proportion, Tally};
+use scatter::Scatter;
 use screen::Screen;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +33,7 @@ pub struct Skeeball {
     rows: Vec<usize>,
     row_count: usize,
     screen: Screen,
+    scatter: Option<Scatter>,
     level: Level,
 }
 
@@ -39,10 +42,12 @@ impl Skeeball {
     pub fn new(settings: Settings, level: Level) -> Result<Self, SettingError> {
         settings.validate()?;
         let board = &settings.board;
+        let scatter = settings.aim.map(|aim| Scatter::new(board, aim));
         Ok(Self {
             rows: board.rows_of_hoops(),
             row_count: board.row_points().len(),
-            screen: Screen::new(board),
+            screen: Screen::new(board, scatter.map_or(0.0, |scatter| scatter.slack)),
+            scatter,
             settings,
             level,
         })
@@ -57,11 +62,7 @@ impl Model for Skeeball {
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Scores) {
-        let board = &self.settings.board;
-        let hits = match self.settings.aim {
-            None => self.level.run(uniform::UniformThrows { board, screen: &self.screen, chunk }),
-            Some(aim) => self.level.run(aimed::AimedThrows { board, aim, chunk }),
-        };
+        let hits = self.level.run(kernel::Throws { game: self, chunk });
         tally.0[0] = chunk.trials() - hits.iter().sum::<u64>();
         for (&row, hits) in self.rows.iter().zip(hits) {
             tally.0[row] += hits;
@@ -89,15 +90,6 @@ impl Tally for Scores {
         let estimate = |&count| Proportion::from_counts(count, total - count).estimate(confidence);
         Ok(self.0.iter().map(estimate).collect())
     }
-}
-
-/// The lengths of a chunk's blocks, for as long as the run wants them.
-fn blocks<'a>(chunk: &'a Chunk<'_>) -> impl Iterator<Item = (u64, usize)> + 'a {
-    (0..chunk.trials())
-        .step_by(BLOCK)
-        // With a time limit, asking reads the clock, which is too slow for every block.
-        .take_while(|start| start % (8 * BLOCK as u64) != 0 || !chunk.should_stop())
-        .map(|start| (start, (chunk.trials() - start).min(BLOCK as u64) as usize))
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! The coarse hit test: distances in 16-bit integers, from the leading bits of each coordinate.
+//! The coarse hit test: distances in 16-bit integers, from the ball's cell in a 65,536 by
+//! 65,536 division of the field.
 //!
 //! A ball is surely in a hoop if its coarse distance is below one limit, and surely out from a
 //! second limit on. The limits allow for every rounding and for the digits not yet drawn, so the
@@ -30,13 +31,20 @@ pub(super) struct Ring {
 }
 
 impl Screen {
-    pub fn new(board: &Board) -> Self {
+    /// For balls that may lie up to `slack` outside the cell that they are given in.
+    pub fn new(board: &Board, slack: f64) -> Self {
         let hoops = || board.hoops.iter().enumerate().filter(|(_, hoop)| may_reach_field(hoop, board));
         let offsets = hoops().flat_map(|(_, hoop)| [hoop.x, board.width - hoop.x, hoop.y, board.height - hoop.y]);
-        let scale = LONGEST_OFFSET / offsets.fold(0.5 * board.width.max(board.height), f64::max);
-        let [half_width, half_height] = [board.width, board.height].map(|side| (0.5 * side * scale).round() as u16);
-        let rings = hoops().map(|(index, hoop)| Ring::new(index, hoop, board, scale)).collect();
-        Self { half_width, half_height, rings }
+        let mut scale = LONGEST_OFFSET / offsets.fold(0.5 * board.width.max(board.height), f64::max);
+        loop {
+            let rings: Vec<Ring> = hoops().map(|(index, hoop)| Ring::new(index, hoop, board, scale, slack)).collect();
+            // Only a wide slack can fail this.
+            if rings.iter().all(|ring| ring.surely_out - ring.surely_in <= WIDEST_BAND) {
+                let halves = [board.width, board.height].map(|side| (0.5 * side * scale).round() as u16);
+                return Self { half_width: halves[0], half_height: halves[1], rings };
+            }
+            scale *= 0.5;
+        }
     }
 }
 
@@ -53,7 +61,7 @@ fn may_reach_field(hoop: &Hoop, board: &Board) -> bool {
 }
 
 impl Ring {
-    fn new(index: usize, hoop: &Hoop, board: &Board, scale: f64) -> Self {
+    fn new(index: usize, hoop: &Hoop, board: &Board, scale: f64, slack: f64) -> Self {
         // The trailing digits move a ball on by up to a 2^16th of the side. Moving the centre back
         // by half of that makes the error even on both sides.
         let lag = |side: f64| side * scale / 131_072.0;
@@ -61,18 +69,16 @@ impl Ring {
         // Rounding the side, the coordinate and the centre adds a half each. The last hundredth
         // covers the precise test's own rounding.
         let [across, down] = [board.width, board.height].map(|side| lag(side) + 1.51);
-        let error = (across * across + down * down).sqrt();
+        let error = (across * across + down * down).sqrt() + slack * scale;
         let limit = |distance: f64| (distance.max(0.0).powi(2) / 65_536.0).floor();
-        let ring = Self {
+        Self {
             hoop: index,
             x: centre(hoop.x, board.width),
             y: centre(hoop.y, board.height),
             // The two squares are each rounded down by less than 1. The casts saturate, which is
-            // right too, and the limits end up at most 12 apart.
+            // right too.
             surely_in: (limit(hoop.radius * scale - error) - 1.0).max(0.0) as i16,
             surely_out: (limit(hoop.radius * scale + error) + 1.0) as i16,
-        };
-        debug_assert!(ring.surely_out - ring.surely_in <= WIDEST_BAND);
-        ring
+        }
     }
 }

@@ -1,5 +1,5 @@
 use super::screen::Screen;
-use super::throws::uniform_place;
+use super::throws::{anywhere, uniforms};
 use super::*;
 use crate::Simulation;
 use proptest::prelude::*;
@@ -149,6 +149,19 @@ fn every_level_matches_the_reference_at_the_edges_of_lanes_blocks_and_chunks() {
 }
 
 #[test]
+fn aimed_kernels_match_the_reference_at_extreme_spreads_and_aims() {
+    let board = board(48.0, 60.0, &[(24.0, 30.0, 5e-5), (24.0, 38.0, 18.0), (0.0, 0.0, 60.0)]);
+    let aims = [(24.0, 30.0, 2e-5), (42.0, 38.0, 1e-3), (48.0, 20.0, 0.01), (24.0, 30.0, 150.0), (-300.0, 9.0, 300.0)];
+    for (x, y, spread) in aims.into_iter().chain([(4e7, -4e7, 4e7), (4e7, 0.0, 1e-5)]) {
+        let settings = Settings { board: board.clone(), aim: Some(Aim { x, y, spread }) };
+        let expected = reference_counts(&settings, 8, 200_000);
+        for level in Level::available() {
+            assert_eq!(kernel_counts(&settings, level, 8, 200_000), expected, "{spread} on {level:?}");
+        }
+    }
+}
+
+#[test]
 fn the_most_hoops_work_too() {
     let hoops: Vec<_> = (0..256).map(|i| (f64::from(i / 16) * 3.0, f64::from(i % 16) * 4.0, 2.2)).collect();
     let settings = Settings { board: board(48.0, 60.0, &hoops), aim: None };
@@ -185,7 +198,7 @@ proptest! {
     /// Walks round each rim, and holds the cells near it to their corners and nearest point.
     #[test]
     fn the_screen_decides_no_cell_wrongly(board in boards(), turn in 0.0..1.0_f64) {
-        let screen = Screen::new(&board);
+        let screen = Screen::new(&board, 0.0);
         for ring in &screen.rings {
             prop_assert!((0..=crate::simd::WIDEST_BAND).contains(&(ring.surely_out - ring.surely_in)));
             let hoop = board.hoops[ring.hoop];
@@ -196,7 +209,7 @@ proptest! {
                 let (column, row) = (cell(hoop.x + reach * cos, board.width), cell(hoop.y + reach * sin, board.height));
                 let edges = |cell: u16, side: f64| [0.0, 1.0].map(|end| (f64::from(cell) + end) / 65_536.0 * side);
                 let (xs, ys) = (edges(column, board.width), edges(row, board.height));
-                let (x, y) = uniform_place(&board, [column ^ 0x8000, row ^ 0x8000], 0, step as u64);
+                let (x, y) = anywhere(&board, uniforms([column ^ 0x8000, row ^ 0x8000], 0, step as u64));
                 prop_assert!(xs[0] <= x && x <= xs[1] && ys[0] <= y && y <= ys[1]);
 
                 let square = |cell: u16, half: u16, centre: u16| {
