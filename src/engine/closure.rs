@@ -6,9 +6,11 @@ use crate::random::Stream;
 use crate::stats::{Outcome, Record};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::{Duration, Instant};
 
-/// Trials between two looks at whether to stop.
-const STRIDE: u64 = 4_096;
+/// The trials between two looks at whether to stop grow to this many, while they take less than `QUICK`.
+const LONGEST_STRIDE: u64 = 16_384;
+const QUICK: Duration = Duration::from_millis(1);
 
 /// The [`Model`] that [`Simulation::from_fn`] and [`Simulation::with_tally`] make of a closure.
 #[derive(Clone)]
@@ -37,10 +39,13 @@ where
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut T) {
         let mut done = 0;
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            let mut stream = chunk.stream(0);
+            let (mut stream, mut stride) = (chunk.stream(0), 4);
             while done < chunk.trials() && !chunk.should_stop() {
-                let end = chunk.trials().min(done + STRIDE);
+                let (end, started) = (chunk.trials().min(done + stride), Instant::now());
                 run_trials(&self.trial, &mut stream, tally, &mut done, end);
+                if stride < LONGEST_STRIDE && started.elapsed() < QUICK {
+                    stride *= 16;
+                }
             }
         }));
         if let Err(payload) = outcome {

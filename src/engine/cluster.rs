@@ -6,15 +6,16 @@
 use super::driver::{Executor, Job};
 use super::stop::StopSignal;
 use super::threads::{Panic, Threads};
-use super::{Forest, Model, Node, Run, Simulation, Status, lock};
+use super::{ChunkSizes, Forest, Model, Node, Run, Simulation, Status, lock};
 use crate::Error;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Root, Source};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// What a wave should take. Saves and progress wait for the end of one.
 const WAVE_SECONDS: f64 = 0.1;
@@ -108,8 +109,14 @@ struct Reply<T> {
     nodes: Vec<Node<T>>,
     seconds: f64,
     threads: u64,
-    cancelled: bool,
+    stopped: Option<Stopped>,
     outcome: Result<Option<Panic>, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Stopped {
+    Cancelled,
+    OutOfTime,
 }
 
 fn compute_share<M: Model>(threads: &mut Threads<'_, M>, job: &Job, stop: &StopSignal<'_>) -> Reply<M::Tally> {
@@ -120,32 +127,44 @@ fn compute_share<M: Model>(threads: &mut Threads<'_, M>, job: &Job, stop: &StopS
         nodes: lock(&nodes).nodes().to_vec(),
         seconds: started.elapsed().as_secs_f64(),
         threads: threads.count as u64,
-        cancelled: stop.reason() == Some(Status::Interrupted),
+        stopped: stop
+            .reason()
+            .map(|reason| if reason == Status::TimeLimit { Stopped::OutOfTime } else { Stopped::Cancelled }),
         outcome: outcome.map_err(|error| error.to_string()),
     }
 }
 
+/// A rank's share of a wave, and the time that the run has left.
+type Order = (Job, Option<Duration>);
+
 struct Ranks<'a, M> {
     cluster: &'a Cluster,
     threads: Threads<'a, M>,
-    /// How many chunks each rank manages in a wave, so that unequal machines finish together.
-    shares: Vec<u64>,
+    paces: Vec<Pace>,
 }
 
-impl<M> Ranks<'_, M> {
-    /// A job for each rank, from the front of `rest`.
-    fn deal(&self, rest: &mut Job) -> Vec<Job> {
-        let capacity: u64 = self.shares.iter().sum();
-        let (start, wave) = (rest.chunks.start, capacity.min(rest.chunks.end - rest.chunks.start));
-        let mut dealt = 0;
-        let jobs = self.shares.iter().map(|share| {
-            dealt += u128::from(*share);
-            let end = start + (dealt * u128::from(wave)).div_ceil(capacity.into()) as u64;
-            let chunks = std::mem::replace(&mut rest.chunks.start, end)..end;
-            Job { chunks, ..*rest }
-        });
-        jobs.collect()
-    }
+/// What a rank manages in a wave, so that unequal machines finish together.
+#[derive(Clone, Copy)]
+struct Pace {
+    /// Not chunks, which grow as the run goes on.
+    trials: u64,
+    threads: u64,
+}
+
+/// A job for each rank, from the front of `rest`.
+fn deal(paces: &[Pace], sizes: ChunkSizes, rest: &mut Job) -> Vec<Job> {
+    let mut unspent: u128 = paces.iter().map(|pace| u128::from(pace.trials)).sum();
+    let jobs = paces.iter().zip((1..=paces.len() as u64).rev()).map(|(pace, ranks_left)| {
+        let Range { start, end } = rest.chunks;
+        // The last wave is shared out in proportion.
+        let left = u128::from(sizes.start(end) - sizes.start(start));
+        let trials = (u128::from(pace.trials) * left.min(unspent)).div_ceil(unspent) as u64;
+        unspent -= u128::from(pace.trials);
+        let to_fill_threads = pace.threads.min((end - start).div_ceil(ranks_left));
+        rest.chunks.start = sizes.chunk_of(sizes.start(start) + trials).max(start + to_fill_threads);
+        Job { chunks: start..rest.chunks.start, ..*rest }
+    });
+    jobs.collect()
 }
 
 impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks<'_, M> {
@@ -155,28 +174,32 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
     ) -> Result<Option<Panic>, Error> {
-        let (cluster, mut rest) = (self.cluster, job.clone());
+        let (cluster, sizes, mut rest) = (self.cluster, self.threads.model.chunk_sizes(), job.clone());
         while !rest.chunks.is_empty() && stop.reason().is_none() {
-            let jobs = self.deal(&mut rest);
+            let jobs = deal(&self.paces, sizes, &mut rest);
             for (rank, job) in (0..).zip(&jobs).skip(1) {
-                cluster.world.process_at_rank(rank).send(&cluster.encode(&Some(job))[..]);
+                let order: Order = (job.clone(), stop.time_left());
+                cluster.world.process_at_rank(rank).send(&cluster.encode(&Some(order))[..]);
             }
             let mut replies = vec![compute_share(&mut self.threads, &jobs[0], stop)];
             for rank in 1..cluster.world.size() {
                 replies.push(cluster.decode(&cluster.world.process_at_rank(rank).receive_vec().0));
             }
-            for ((reply, job), share) in replies.into_iter().zip(jobs).zip(&mut self.shares) {
+            for ((reply, Job { chunks, .. }), pace) in replies.into_iter().zip(jobs).zip(&mut self.paces) {
                 reply.nodes.into_iter().for_each(deliver);
-                if reply.cancelled {
-                    stop.raise(Status::Interrupted);
-                }
                 if let Some(panic) = reply.outcome.map_err(|reason| Error::System { reason })? {
                     return Ok(Some(panic));
                 }
-                if !job.chunks.is_empty() {
-                    let speed = (job.chunks.end - job.chunks.start) as f64 / reply.seconds;
-                    // Later chunks are longer, so a share grows by at most one doubling's worth of them or a half.
-                    *share = ((speed * WAVE_SECONDS) as u64).min(*share + (*share / 2).max(256)).max(reply.threads);
+                match reply.stopped {
+                    Some(Stopped::Cancelled) => stop.raise(Status::Interrupted),
+                    Some(Stopped::OutOfTime) => stop.raise(Status::TimeLimit),
+                    None => {}
+                }
+                let trials = sizes.start(chunks.end) - sizes.start(chunks.start);
+                if trials > 0 {
+                    // A short wave is timed too roughly to trust far.
+                    let in_a_wave = (trials as f64 * (WAVE_SECONDS / reply.seconds).min(8.0)) as u64;
+                    *pace = Pace { trials: in_a_wave.max(1), threads: reply.threads };
                 }
             }
         }
@@ -197,27 +220,54 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Simulation<'_, M> {
         let _guard = AbortOnPanic(cluster);
         let mut threads = Threads::new(&self.model, self.pool);
         if cluster.rank() == 0 {
-            let run = threads
-                .and_then(|threads| self.drive(&mut Ranks { cluster, threads, shares: vec![1; cluster.ranks()] }));
+            let run = threads.and_then(|threads| {
+                self.drive(&mut Ranks {
+                    cluster,
+                    threads,
+                    paces: vec![Pace { trials: 1, threads: 1 }; cluster.ranks()],
+                })
+            });
             for rank in 1..cluster.world.size() {
-                cluster.world.process_at_rank(rank).send(&cluster.encode(&None::<Job>)[..]);
+                cluster.world.process_at_rank(rank).send(&cluster.encode(&None::<Order>)[..]);
             }
             return run.map(Some);
         }
-        let (root, stop) = (cluster.world.process_at_rank(0), StopSignal::new(self.cancel, None));
-        while let Some(job) = cluster.decode::<Option<Job>>(&root.receive_vec().0) {
+        let root = cluster.world.process_at_rank(0);
+        while let Some((job, time_left)) = cluster.decode::<Option<Order>>(&root.receive_vec().0) {
+            let stop = StopSignal::new(self.cancel, time_left.and_then(|left| Instant::now().checked_add(left)));
             let reply = match &mut threads {
                 Ok(threads) => compute_share(threads, &job, &stop),
                 Err(error) => Reply {
                     nodes: Vec::new(),
                     seconds: 0.0,
                     threads: 0,
-                    cancelled: false,
+                    stopped: None,
                     outcome: Err(error.to_string()),
                 },
             };
             root.send(&cluster.encode(&reply)[..]);
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waves_cover_a_job_and_keep_to_each_ranks_pace() {
+        let (sizes, paces) = (ChunkSizes::default(), [1, 90_000, 300_000, 7].map(|trials| Pace { trials, threads: 2 }));
+        let (mut rest, mut next) = (Job { seed: 0, trials: u64::MAX, chunks: 5..4_000 }, 5);
+        while !rest.chunks.is_empty() {
+            for (Job { chunks, .. }, pace) in deal(&paces, sizes, &mut rest).into_iter().zip(paces) {
+                assert_eq!(std::mem::replace(&mut next, chunks.end), chunks.start);
+                assert!(
+                    chunks.end - chunks.start <= 2
+                        || sizes.start(chunks.end) - sizes.start(chunks.start) <= pace.trials
+                );
+            }
+        }
+        assert_eq!(next, 4_000);
     }
 }

@@ -35,7 +35,7 @@ impl<M: Model> Simulation<'_, M> {
     pub(super) fn drive(&self, executor: &mut dyn Executor<M::Tally>) -> Result<Run<M::Tally>, Error> {
         let mut run = self.starting_point()?;
         if let Some(precision) = run.plan.precision {
-            precision.excess(&run.empty, run.plan.confidence)?;
+            precision.excess(&run.empty, 0, run.plan.confidence)?;
         }
         if let Some(saver) = &self.saver {
             saver.save(&run, true)?;
@@ -81,7 +81,8 @@ fn advance<T: Tally>(
         let mut gap = run.parts.first_gap(plan.span());
         let trials = run.trials();
         if let Some(precision) = plan.precision {
-            let excess = precision.excess(&run.parts.total().unwrap_or_else(|| run.empty.clone()), plan.confidence)?;
+            let excess =
+                precision.excess(&run.parts.total().unwrap_or_else(|| run.empty.clone()), trials, plan.confidence)?;
             let Some(gap) = &mut gap else {
                 return Ok(if excess <= 1.0 { Status::Converged } else { Status::Unconverged });
             };

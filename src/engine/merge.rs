@@ -38,7 +38,9 @@ fn join<T: Tally>(mut runs: Vec<Run<T>>) -> Result<(Run<T>, Option<Error>), Erro
     if runs.len() == 1 && first.plan.shard.is_none() {
         return Ok((runs.remove(0), None));
     }
-    let (plan, empty) = (Plan { shard: None, ..first.plan }, first.empty.clone());
+    // The highest, so that the order of the runs does not matter.
+    let confidence = runs.iter().map(Run::confidence).fold(first.confidence(), |a, b| if b > a { b } else { a });
+    let (plan, empty) = (Plan { shard: None, confidence, ..first.plan }, first.empty.clone());
     check_plans(&runs)?;
     let shards = positions_of_shards(&runs)?;
     check_no_overlap(&runs)?;
@@ -84,8 +86,6 @@ fn check_plans<T>(runs: &[Run<T>]) -> Result<(), Error> {
             "have different chunk sizes".into()
         } else if a.precision != b.precision {
             "have different precisions".into()
-        } else if a.confidence != b.confidence {
-            format!("have different confidence levels, {} and {}", a.confidence.level(), b.confidence.level())
         } else {
             continue;
         };

@@ -2,7 +2,7 @@
 
 use super::ChunkSizes;
 use crate::Error;
-use crate::stats::{Confidence, Tally};
+use crate::stats::{Confidence, Proportion, Tally};
 
 /// With fewer trials, a sample's variance is too rough a guide to stop by.
 const FIRST_CHECK: u64 = 1_024;
@@ -33,14 +33,18 @@ impl Precision {
     }
 
     /// How many times too wide the worst interval is. The target is met at 1 or less.
-    pub fn excess(self, tally: &impl Tally, confidence: Confidence) -> Result<f64, Error> {
+    pub fn excess(self, tally: &impl Tally, trials: u64, confidence: Confidence) -> Result<f64, Error> {
+        // Outcomes that were all equal give an interval of no width, though a rare other one may
+        // be yet to come. They are judged as a probability with no hits is.
+        let unseen = Proportion::from_counts(0, trials).estimate(confidence).half_width().unwrap_or(0.5);
         let excesses = tally.estimates(confidence)?.into_iter().map(|estimate| {
-            let allowed = match self {
-                Self::Absolute(target) => target,
-                Self::Relative(share) => share * estimate.value().abs(),
+            let (target, unit) = match self {
+                Self::Absolute(target) => (target, 1.0),
+                Self::Relative(share) => (share, estimate.value().abs()),
             };
+            let half_width = estimate.half_width().map(|width| if width == 0.0 { unseen * unit } else { width });
             // 0/0 is a relative target on something never seen, which is not met.
-            let excess = estimate.half_width().map(|half_width| half_width / allowed);
+            let excess = half_width.map(|half_width| half_width / (target * unit));
             excess.filter(|excess| !excess.is_nan()).unwrap_or(f64::INFINITY)
         });
         excesses.reduce(f64::max).ok_or_else(|| {

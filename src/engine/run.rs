@@ -77,6 +77,11 @@ impl<T: Tally> Run<T> {
         self.status
     }
 
+    /// Whether resuming the run, or this shard of it, would find nothing left to do.
+    pub fn is_finished(&self) -> bool {
+        self.status == Status::Converged || self.parts.first_gap(self.plan.span()).is_none()
+    }
+
     /// The seed, whether it was given or drawn.
     pub fn seed(&self) -> u64 {
         self.plan.seed

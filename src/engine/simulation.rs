@@ -65,8 +65,8 @@ impl<'a, M: Model> Simulation<'a, M> {
     ///
     /// That is tested at fixed counts, from 1,024 on and at most 12.5% or one chunk apart, and at
     /// the cap. So a seed stops at the same trial on any number of threads. A mean whose outcomes
-    /// were all equal has an interval of no width, and stops at the first test: for a rare event,
-    /// return a `bool` or use [`relative_precision`](Self::relative_precision).
+    /// were all equal is not taken to be exact: it needs as many trials as a probability with no
+    /// hits would, about 2 / `half_width`.
     pub fn precision(mut self, half_width: f64) -> Self {
         self.precision = Some(Precision::Absolute(half_width));
         self
@@ -129,8 +129,8 @@ impl<'a, M: Model> Simulation<'a, M> {
 
     /// Carries on from an earlier run of the same model, to the result that one unbroken run gives.
     ///
-    /// The seed, count, precision and shard are the run's. [`trials`](Self::trials) may raise the
-    /// count or cap, and makes a converged run go on to that count.
+    /// The seed, count, precision and shard are the run's. [`trials`](Self::trials) may set a new
+    /// count or cap, no lower than the trials counted, and makes a converged run go on to it.
     /// [`precision`](Self::precision) may set a finer one; the count of a run that had none is
     /// then no longer a cap. A shard cannot be extended: merge first.
     pub fn resume(mut self, run: Run<M::Tally>) -> Self {

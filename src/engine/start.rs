@@ -54,14 +54,14 @@ impl<M: Model> Simulation<'_, M> {
         let mut plan =
             Plan { trials: self.trials.unwrap_or(old.trials), precision: self.precision.or(old.precision), ..old };
         match (self.trials, self.precision) {
-            (Some(_), None) if converged => plan.precision = None,
+            // Repeating the cap is not a request to go on to it.
+            (Some(trials), None) if converged && trials != old.trials => plan.precision = None,
             (None, Some(_)) if old.precision.is_none() => plan.trials = MAX_TRIALS,
             _ => {}
         }
         plan.confidence = self.confidence.unwrap_or(old.confidence);
 
         let counted_to = earlier.counted().last().map_or(0, |(trials, _)| trials.end);
-        let fewest = if converged || old.trials == MAX_TRIALS { counted_to } else { old.trials };
         let refusal = if old.sizes != self.model.chunk_sizes() {
             ("resume", "the run was made with other chunk sizes".into())
         } else if self.seed.is_some_and(|seed| seed != old.seed) {
@@ -71,8 +71,8 @@ impl<M: Model> Simulation<'_, M> {
         } else if old.shard.is_some() && (plan.trials != old.trials || plan.precision.is_some()) {
             let option = if plan.precision.is_some() { "precision" } else { "trials" };
             (option, "a shard cannot be extended; merge the shards first".into())
-        } else if plan.trials < fewest {
-            ("trials", format!("a run can only grow, and this one is of {fewest}"))
+        } else if plan.trials < counted_to {
+            ("trials", format!("a run can only grow, and this one has reached {counted_to} trials"))
         } else if plan.precision.zip(old.precision).is_some_and(|(new, old)| new.is_coarser_than(old)) {
             ("precision", "it can only be made finer than the run's".into())
         } else if plan.precision.and(old.precision).is_some() && plan.confidence < old.confidence {

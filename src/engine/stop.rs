@@ -28,6 +28,11 @@ impl<'a> StopSignal<'a> {
         self.reason.get().copied()
     }
 
+    #[cfg(feature = "mpi")]
+    pub fn time_left(&self) -> Option<std::time::Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     pub fn raise(&self, reason: Status) {
         self.reason.get_or_init(|| reason);
     }

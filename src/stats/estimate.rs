@@ -61,9 +61,14 @@ impl fmt::Display for Estimate {
             Some(decimals) => format!("{value:.decimals$}"),
             None => value.to_string(),
         };
-        match self.interval {
-            Some((low, high)) => write!(f, "{} [{}, {}]", show(self.value), show(low), show(high)),
-            None => write!(f, "{} [no interval]", show(self.value)),
+        let interval =
+            self.interval.map_or("no interval".into(), |(low, high)| format!("{}, {}", show(low), show(high)));
+        // `pad` would take the precision for a length to cut to.
+        let (text, width) = (format!("{} [{interval}]", show(self.value)), f.width().unwrap_or(0));
+        match f.align() {
+            Some(fmt::Alignment::Left) => write!(f, "{text:<width$}"),
+            Some(fmt::Alignment::Center) => write!(f, "{text:^width$}"),
+            _ => write!(f, "{text:>width$}"),
         }
     }
 }
@@ -76,7 +81,7 @@ mod tests {
     fn prints_two_digits_of_the_error() {
         let estimate = Estimate::new(2.500_04, Some((2.496_84, 2.503_24)));
         assert_eq!(estimate.to_string(), "2.5000 [2.4968, 2.5032]");
-        assert_eq!(format!("{estimate:.1}"), "2.5 [2.5, 2.5]");
+        assert_eq!(format!("{estimate:16.1}"), "  2.5 [2.5, 2.5]");
         assert_eq!(Estimate::new(7.0, None).to_string(), "7 [no interval]");
     }
 }

@@ -31,6 +31,9 @@ pub fn check_outputs(saving: &Saving, reporting: &Reporting, inputs: &[&Path]) -
     if let Some(plot) = plot.filter(|plot| inputs.iter().copied().chain(save).any(|other| is_same_file(plot, other))) {
         return Err(Failure::Usage(format!("--plot: {} is in use as another file of this command", plot.display())));
     }
+    if save.is_some_and(|path| path.as_os_str() == "-") {
+        return Err(Failure::Usage("--save needs the name of a file; a run cannot be saved to stdout".into()));
+    }
     for path in save.into_iter().chain(plot) {
         check_writable(path).map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))?;
     }

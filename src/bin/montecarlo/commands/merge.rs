@@ -36,7 +36,15 @@ impl WithRun for Join<'_> {
             }
             runs.push(run);
         }
-        let merged = if *allow_partial { Run::merge_partial(runs) } else { Run::merge(runs) };
+        // `merge` of one shard names the missing ones, but `report` of one is there to show it.
+        let is_report = std::env::args_os().nth(1).is_some_and(|command| command == "report");
+        let merged = if is_report && runs.len() == 1 && saving.save.is_none() {
+            Ok(runs.remove(0))
+        } else if *allow_partial {
+            Run::merge_partial(runs)
+        } else {
+            Run::merge(runs)
+        };
         let run = merged.map_err(|error| match error {
             Error::Mismatch { first, second, reason, .. } => clash(first, second, &reason),
             Error::Incomplete { .. } => Failure::Run(format!("{error}. --allow-partial reports what there is")),

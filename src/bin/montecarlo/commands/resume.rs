@@ -37,10 +37,13 @@ impl WithRun for CarryOn<'_> {
                 "This run has no count, so it goes on until Ctrl-C. -n or --time-limit would end it.",
             );
         }
+        let is_new_count = trials.is_some_and(|trials| trials > run.trials() && trials != run.planned_trials());
+        if run.status() == Status::Converged && is_new_count && running.precision::<G>()?.is_none() {
+            console::notice(running.quiet, "This run has reached its precision, so -n is now a count and not a cap.");
+        }
         // A finished run is only shown, so its file may be read-only.
-        let is_finished = matches!(run.status(), Status::Complete | Status::Converged | Status::Unconverged);
         let stays_as_is =
-            is_finished && keeps_target && (reporting.confidence.is_none() || run.planned_precision().is_none());
+            run.is_finished() && keeps_target && (reporting.confidence.is_none() || run.planned_precision().is_none());
         let saving = match &saving.save {
             Some(other) if !batch::is_same_file(other, file) => {
                 Saving { save: Some(other.clone()), force: saving.force }

@@ -36,6 +36,12 @@ pub fn run(args: &args::Skeeball) -> Outcome {
 fn settings(args: &args::Skeeball) -> Outcome<Settings> {
     let mut board = Board::default();
     if let Some(path) = &args.board {
+        let outputs = [("--save", &args.batch.saving.save), ("--plot", &args.batch.reporting.plot)];
+        if let Some((option, _)) =
+            outputs.iter().find(|(_, output)| output.iter().any(|output| batch::is_same_file(output, path)))
+        {
+            return Err(Failure::Usage(format!("{option}: {} is the board", path.display())));
+        }
         board = board_file::read(path)?;
         for index in skeeball::unreachable_hoops(&board) {
             let (path, number, points) = (path.display(), index + 1, board.hoops[index].points);

@@ -37,6 +37,9 @@ fn picture<G: Game>(
 ) -> io::Result<String> {
     let run = report.run;
     let mut subtitle = format!("{}, seed {}", counted(run.trials(), G::TRIALS), run.seed());
+    if let Some((index, count)) = run.planned_shard() {
+        subtitle += &format!(", shard {index}/{count}");
+    }
     if run.status() != Status::Complete {
         subtitle += &format!(" ({})", run.status());
     }

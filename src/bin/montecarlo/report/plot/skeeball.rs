@@ -60,7 +60,7 @@ pub fn draw(report: &Report<'_, Settings>) -> io::Result<String> {
     let (view, rows) = (View::new(report.game), report.rows());
     let title = match report.game.aim {
         Some(aim) => {
-            format!("Skee-ball: aiming at ({}, {}) with spread {}", short(aim.x), short(aim.y), short(aim.spread))
+            format!("Skee-ball: aiming at × ({}, {}) with spread {}", short(aim.x), short(aim.y), short(aim.spread))
         }
         None => "Skee-ball: throws anywhere on the field".into(),
     };
