@@ -1,0 +1,69 @@
+use crate::support::Desk;
+
+const BOARD: &str = "width = 10\nheight = 8 # hauteur é\n\n[[hoop]]\npoints = 5\nx = 3\ny = 4\nradius = 2.5\n";
+const BATCH: &str = "skeeball -n 9999 --seed 1 --board board.toml";
+
+#[test]
+fn the_shipped_boards_are_the_default_and_an_arcade() {
+    let desk = Desk::new();
+    desk.fetch("examples/default.toml", "board.toml");
+    assert_eq!(desk.json(BATCH), desk.json("skeeball -n 9999 --seed 1"));
+    desk.fetch("examples/arcade.toml", "board.toml");
+    let ran = desk.run(BATCH);
+    assert!(ran.err.is_empty() && ran.out.matches("* 100 points:").count() == 1 && ran.out.contains("* 50 points:"));
+}
+
+#[test]
+fn a_board_reads_the_same_however_it_was_saved() {
+    let desk = Desk::new();
+    desk.write("board.toml", BOARD);
+    let expected = desk.json(BATCH);
+    let windows = format!("\u{feff}{}", BOARD.replace('\n', "\r\n"));
+    for bytes in [
+        windows.clone().into_bytes(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        BOARD.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        BOARD.chars().map(|latin1| latin1 as u8).collect(),
+        BOARD.replace('\n', "\r").into_bytes(),
+        BOARD.replace("5\n", "5.0\n").replace("2.5.0", "25e-1").replace("10", "1_0.0").into_bytes(),
+        b"width=10\nheight=8\nhoop=[{points=5,x=3,y=4,radius=2.5}]".into(),
+    ] {
+        desk.write("board.toml", bytes);
+        assert_eq!(desk.json(BATCH), expected);
+    }
+}
+
+#[test]
+fn a_bad_board_is_refused_with_the_file_the_line_and_the_cause() {
+    let desk = Desk::new();
+    for (from, to, line, cause) in [
+        ("radius", "raduis", "line 8", "unknown key `raduis`"),
+        ("[[hoop]]", "[[hoops]]", "line 4", "unknown key `hoops`"),
+        ("[[hoop]]", "[hoop]", "line 4", "double brackets"),
+        ("2.5", "2,5", "line 8", "comma"),
+        ("2.5", "nan", "line 8", "NaN"),
+        ("2.5", "NaN", "line 8", "NaN"),
+        ("2.5", "-2.5", "line 8", "must be positive"),
+        ("2.5", "\"2.5\"", "line 8", "without quotes"),
+        ("2.5", "1e30", "line 8", "a million times"),
+        ("points = 5", "points = 5.5", "line 5", "whole number"),
+        ("x = 3\n", "", "line 4", "`x` is missing"),
+        ("x = 3", "x = 3\nx = 4", "line 7", "duplicate"),
+        ("width = 10", "width = 0", "line 1", "must be positive"),
+        ("width = 10", "", "", "`width` is missing"),
+        ("\n\n", &"\n[[hoop]]\npoints=1\nx=1\ny=1\nradius=1\n".repeat(256), "", "1 to 256 hoops"),
+        ("\n\n", &"\n".repeat(1_000_000), "", "1 MB"),
+    ] {
+        desk.write("board.toml", BOARD.replace(from, to));
+        desk.refuses(BATCH, 1, &["board.toml", line, cause]);
+    }
+}
+
+#[test]
+fn a_hoop_that_can_never_be_hit_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("board.toml", format!("{BOARD}[[hoop]]\npoints = 9\nx = 3\ny = 4\nradius = 1\n"));
+    let ran = desk.run(BATCH);
+    assert!(ran.code == Some(0) && ran.err.contains("hoop 2 (9 points) can never be hit"));
+}

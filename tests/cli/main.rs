@@ -1,0 +1,14 @@
+//! The commands, end to end.
+
+mod boards;
+mod darts;
+mod golden;
+#[cfg(feature = "mpi")]
+mod mpi;
+mod saved_runs;
+#[cfg(unix)]
+mod signals;
+mod skeeball;
+mod support;
+mod trail;
+mod usage;

@@ -1,0 +1,124 @@
+use crate::support::Desk;
+
+#[test]
+fn a_saved_run_needs_nothing_else_to_be_shown_or_extended() {
+    let desk = Desk::new();
+    desk.fetch("examples/arcade.toml", "board.toml");
+    let batch = "skeeball --seed 1 --board board.toml --aim 15,9.5 --spread 3";
+    let (first, longer) =
+        (desk.json(&format!("{batch} -n 99999 --save run.json")), desk.json(&format!("{batch} -n 1M")));
+    std::fs::remove_file(desk.path("board.toml")).unwrap();
+    assert_eq!([desk.json("report run.json"), desk.json("resume run.json")], [first.clone(), first]);
+    assert_eq!([desk.json("resume run.json -n 1M"), desk.json("report run.json")], [longer.clone(), longer]);
+    desk.refuses("resume run.json -n 5", 2, &["-n", "only grow"]);
+}
+
+#[test]
+fn a_count_can_be_corrected_and_a_repeated_cap_stays_a_cap() {
+    let desk = Desk::new();
+    desk.text("darts -n 1e13 --seed 1 --time-limit 1ns --save typo.json");
+    assert_eq!(desk.json("resume typo.json -n 1e4"), desk.json("darts -n 1e4 --seed 1"));
+    let converged = desk.json("darts -n 1M --precision 0.2 --seed 1 --save run.json");
+    assert_eq!(desk.json("resume run.json -n 1M"), converged);
+    assert_eq!(desk.json("resume run.json -n 2M"), desk.json("darts -n 2M --seed 1"));
+}
+
+#[test]
+fn shards_merge_to_the_unsharded_run_also_when_some_are_empty() {
+    for (batch, count) in [("skeeball -n 5000001 --seed 1", 3), ("darts -n 9000 --seed 1", 7)] {
+        let desk = Desk::new();
+        let files: Vec<String> = (0..count).rev().map(|index| format!("{index}.json")).collect();
+        for index in 0..count {
+            assert_eq!(desk.json(&format!("{batch} --shard {index}/{count} --save {index}.json"))["status"], "partial");
+        }
+        let whole = desk.json(batch);
+        assert_eq!(desk.json(&format!("merge {} --save all.json", files.join(" "))), whole);
+        assert_eq!(desk.json("resume all.json"), whole);
+    }
+}
+
+#[test]
+fn a_merge_refuses_what_does_not_belong_and_names_what_is_missing() {
+    let desk = Desk::new();
+    for (name, words) in [
+        ("a", "darts --seed 1 --shard 0/4"),
+        ("b", "darts --seed 1 --shard 1/4"),
+        ("seed", "darts --seed 2 --shard 2/4"),
+        ("start", "darts --seed 1 --shard 2/4 --start 9"),
+        ("split", "darts --seed 1 --shard 4/5"),
+        ("game", "skeeball --seed 1 --shard 2/4"),
+        ("whole", "darts --seed 1"),
+    ] {
+        desk.text(&format!("{words} -n 99999 --save {name}"));
+    }
+    for (other, cause) in [
+        ("a", "repeat a shard"),
+        ("seed", "different seeds"),
+        ("start", "different settings"),
+        ("split", "different splits"),
+        ("game", "different games"),
+        ("whole", "same trials"),
+    ] {
+        desk.refuses(&format!("merge a b {other} --allow-partial"), 1, &[&format!("a and {other}"), cause]);
+    }
+    assert!(desk.text("report b").contains("shard 1/4"));
+    desk.refuses("merge a", 1, &["missing shards: 1-3"]);
+    desk.refuses("merge a b", 1, &["missing shards: 2-3"]);
+    assert_eq!(desk.json("merge a b --allow-partial")["status"], "partial");
+    desk.refuses("resume a -n 1M", 2, &["merge the shards first"]);
+}
+
+#[test]
+fn outputs_are_checked_before_the_run() {
+    let desk = Desk::new();
+    desk.write("mine.txt", "precious");
+    desk.refuses("skeeball -n 1e15 --save mine.txt", 1, &["mine.txt", "--force"]);
+    desk.refuses("skeeball -n 1e15 --save no/such.json", 1, &["no/such.json", "cannot be written"]);
+    desk.refuses("skeeball -n 1e15 --plot no/such.svg", 1, &["no/such.svg", "cannot be written"]);
+    desk.refuses("skeeball -n 1e15 --save . --force", 1, &["not a regular file"]);
+    assert_eq!(desk.read("mine.txt"), "precious");
+    desk.text("skeeball -n 9 --save mine.txt --force");
+    assert_eq!(desk.json("report mine.txt")["trials"], 9);
+}
+
+#[test]
+fn a_bad_file_is_refused_by_name_and_left_alone() {
+    let desk = Desk::new();
+    let report = desk.text("darts -n 9999 --seed 1 --save good.json --format json");
+    let good = desk.read("good.json");
+    desk.fetch("tests/fixtures/v1-library.json", "theirs.json");
+    for (content, cause) in [
+        (good[..good.len() / 2].into(), "truncated"),
+        (good.replace("9999", "9998"), "checksum"),
+        (good.replace("\"version\": 1", "\"version\": 2"), "newer"),
+        (good.replace("\"streams\": 1", "\"streams\": 2"), "newer"),
+        (good.clone() + &" ".repeat(17 << 20), "too large"),
+        (String::new(), "empty"),
+        ("[1, 2]".into(), "not a saved run"),
+        (report, "it is a report"),
+        (desk.read("theirs.json"), "another model"),
+    ] {
+        desk.write("bad.json", &content);
+        desk.refuses("resume bad.json -n 1M", 1, &["bad.json", cause]);
+        assert!(desk.read("bad.json") == content);
+    }
+    let reformatted = serde_json::to_string_pretty(&good.parse::<serde_json::Value>().unwrap()).unwrap();
+    desk.write("windows.json", format!("\u{feff}{}", reformatted.replace('\n', "\r\n")));
+    assert_eq!(desk.json("report windows.json"), desk.json("report good.json"));
+}
+
+/// Every later version must pass this with these very files.
+#[test]
+fn format_1_opens_and_resumes() {
+    for (name, status, batch) in [
+        ("skeeball-finished", "complete", "skeeball -n 1000001"),
+        ("skeeball-unfinished", "time-limit", "skeeball -n 20M --aim 24,30 --spread 9.5"),
+        ("darts-finished", "complete", "darts -n 100001"),
+        ("darts-unfinished", "time-limit", "darts --precision 0.02 --start 501"),
+    ] {
+        let desk = Desk::new();
+        desk.fetch(&format!("tests/fixtures/v1-{name}.json"), "run.json");
+        assert_eq!(desk.json("report run.json")["status"], status);
+        assert_eq!(desk.json("resume run.json"), desk.json(&format!("{batch} --seed 7")));
+    }
+}

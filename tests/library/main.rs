@@ -1,0 +1,15 @@
+//! The library, through its public API.
+
+mod coverage;
+mod golden;
+mod reproducibility;
+mod saving;
+mod stopping;
+
+use montecarlo::{Mean, Model, Simulation};
+use rand::RngExt;
+
+/// Sums of these outcomes round differently in every other order.
+fn rough(seed: u64) -> Simulation<'static, impl Model<Tally = Mean>> {
+    Simulation::from_fn(|rng| rng.random::<f64>().powi(9) * 1e6 - 7.0).seed(seed)
+}

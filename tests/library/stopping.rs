@@ -1,0 +1,104 @@
+use crate::rough;
+use montecarlo::{Error, Simulation, Status, Stream};
+use rand::RngExt;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+#[test]
+fn a_precision_stops_at_one_trial_and_wastes_little() {
+    for target in [0.02, 0.007, 0.003, 0.001] {
+        let calls = AtomicU64::new(0);
+        let coin = |rng: &mut Stream| calls.fetch_add(1, Relaxed) < u64::MAX && rng.random();
+        let run = |threads| Simulation::from_fn(coin).seed(1).precision(target).threads(threads).run().unwrap();
+        let (one, many) = (run(1), run(7));
+        assert_eq!((one.status(), one.tally()), (Status::Converged, many.tally()));
+        assert!(one.tally().estimate(one.confidence()).half_width().unwrap() <= target);
+        assert_eq!(calls.into_inner(), 2 * one.trials());
+        assert!((one.trials() as f64) < 1.13 * (1.96 * 0.5 / target).powi(2));
+    }
+}
+
+#[test]
+fn a_cap_or_an_event_never_seen_leaves_a_run_unconverged() {
+    let capped = rough(1).precision(1e-3).trials(10_001).run().unwrap();
+    assert_eq!((capped.status(), capped.trials()), (Status::Unconverged, 10_001));
+    let never = Simulation::from_fn(|_| false).trials(100_000);
+    assert_eq!(never.relative_precision(100.0).run().unwrap().status(), Status::Unconverged);
+    let zero = Simulation::from_fn(|_| 0.0).trials(100_000);
+    assert_eq!(zero.relative_precision(0.5).run().unwrap().status(), Status::Unconverged);
+    assert_eq!(Simulation::from_fn(|_| false).precision(1e-4).run().unwrap().status(), Status::Converged);
+}
+
+#[test]
+fn outcomes_that_are_all_equal_so_far_are_not_taken_as_exact() {
+    let rare =
+        Simulation::from_fn(|rng| if rng.random_bool(1e-5) { 1.0 } else { 0.0 }).seed(1).precision(3e-6).run().unwrap();
+    assert!(rare.tally().estimate(rare.confidence()).unwrap().covers(1e-5));
+    let constant = Simulation::from_fn(|_| 5).relative_precision(1e-4).run().unwrap();
+    assert_eq!((constant.status(), constant.trials()), (Status::Converged, 20_480));
+}
+
+#[test]
+fn a_relative_precision_holds_for_each_part() {
+    let run = Simulation::from_fn(|rng| (rng.random_bool(0.5), rng.random_bool(0.01))).seed(1).relative_precision(0.1);
+    let run = run.run().unwrap();
+    let rare = run.tally().1.estimate(run.confidence());
+    assert!((0.09..=0.1).contains(&(rare.half_width().unwrap() / rare.value())));
+}
+
+#[test]
+fn a_nan_ends_a_run_to_a_precision() {
+    let simulation = Simulation::from_fn(|rng| (rng.random::<f64>() - 0.01).ln()).seed(1).precision(1e-9);
+    assert!(matches!(simulation.run(), Err(Error::NonFinite { count: 1.., .. })));
+}
+
+#[test]
+fn a_cancelled_run_equals_a_plain_run_of_its_length_and_resumes() {
+    let (cancel, calls) = (AtomicBool::new(false), AtomicU64::new(0));
+    let trial = |rng: &mut Stream| {
+        if calls.fetch_add(1, Relaxed) == 100_000 {
+            cancel.store(true, Relaxed);
+        }
+        rng.random::<f64>()
+    };
+    let simulation = || Simulation::from_fn(trial).seed(1).threads(4);
+    let stopped = simulation().trials(300_000).cancel_on(&cancel).run().unwrap();
+    assert_eq!(stopped.status(), Status::Interrupted);
+    assert_eq!(stopped.tally(), simulation().trials(stopped.trials()).run().unwrap().tally());
+    assert_eq!(
+        simulation().resume(stopped).run().unwrap().tally(),
+        simulation().trials(300_000).run().unwrap().tally()
+    );
+}
+
+#[test]
+fn no_time_gives_no_trials() {
+    let run = rough(1).time_limit(Duration::ZERO).run().unwrap();
+    assert_eq!((run.status(), run.trials(), run.tally().mean()), (Status::TimeLimit, 0, None));
+}
+
+#[test]
+fn progress_forecasts_the_end_and_can_cancel() {
+    let (cancel, mut reports) = (AtomicBool::new(false), Vec::new());
+    let simulation = Simulation::from_fn(|rng| rng.random::<bool>()).seed(1).precision(1e-6).cancel_on(&cancel);
+    let run = simulation
+        .on_progress(|progress| {
+            reports.push((progress.trials(), progress.expected_trials()));
+            cancel.store(progress.trials() > 100_000, Relaxed);
+        })
+        .run()
+        .unwrap();
+    assert!(reports.is_sorted_by_key(|report| report.0));
+    assert!(matches!(reports[reports.len() - 2].1, Some(950_000_000_000..1_100_000_000_000)));
+    assert_eq!(reports.last(), Some(&(run.trials(), Some(run.trials()))));
+}
+
+#[test]
+fn a_finer_precision_or_a_higher_cap_equals_the_direct_run() {
+    let direct = rough(1).precision(700.0).run().unwrap();
+    let coarse = rough(1).precision(3_000.0).run().unwrap();
+    assert_eq!(rough(1).resume(coarse.clone()).precision(700.0).run().unwrap().tally(), direct.tally());
+    let capped = rough(1).precision(700.0).trials(5_001).run().unwrap();
+    assert_eq!(rough(1).resume(capped).trials(1 << 40).run().unwrap().tally(), direct.tally());
+    assert!(matches!(rough(1).resume(coarse).precision(4_000.0).run(), Err(Error::InvalidOption { .. })));
+}
