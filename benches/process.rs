@@ -56,7 +56,7 @@ fn main() {
 
     println!();
     for command in
-        ["--version", "skeeball -n 100", "darts --games 100000 --stats", "darts --start 50000 --games 1000 --stats"]
+        ["--version", "skeeball -n 100", "darts --games 100000 --stats", "darts --start 50000 --games 4096 --stats"]
     {
         latency(command, 41, command.split(' ').map(String::from).collect());
     }

@@ -87,5 +87,5 @@ fn closure<O: Outcome>(title: &str, trial: impl Fn(&mut Stream) -> O + Copy + Sy
     });
     let simulation = Simulation::from_fn(trial).seed(1).trials(TRIALS);
     let engine = Contender::timed("engine", TRIALS, || simulation.run().expect("the options are valid"));
-    race(title, ROUNDS, vec![by_hand, engine]);
+    race(title, 2 * ROUNDS + 1, vec![by_hand, engine]);
 }

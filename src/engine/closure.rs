@@ -55,6 +55,18 @@ where
     }
 }
 
+/// A count that is written back only on the way out, be that by a panic.
+struct Count<'a> {
+    now: u64,
+    on_exit: &'a mut u64,
+}
+
+impl Drop for Count<'_> {
+    fn drop(&mut self) {
+        *self.on_exit = self.now;
+    }
+}
+
 /// As arguments of a function of its own, the references are known not to alias, so the stream,
 /// the tally and the count stay in registers.
 #[inline(never)]
@@ -65,10 +77,10 @@ fn run_trials<O>(
     done: &mut u64,
     end: u64,
 ) {
-    let mut local = stream.clone();
-    while *done < end {
+    let (mut local, mut count) = (stream.clone(), Count { now: *done, on_exit: done });
+    while count.now < end {
         tally.record(trial(&mut local));
-        *done += 1;
+        count.now += 1;
     }
     *stream = local;
 }

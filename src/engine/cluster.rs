@@ -1,24 +1,21 @@
 //! Computes a range of chunks on the ranks of an MPI job.
 //!
 //! Rank 0 runs the ordinary loop. It deals chunks out in short waves, and every rank, itself
-//! included, computes its share on its own threads and sends back the nodes.
+//! included, works at its share on its own threads until the wave ends, and sends back the nodes.
 
 use super::driver::{Executor, Job};
 use super::stop::StopSignal;
 use super::threads::{Panic, Threads};
-use super::{ChunkSizes, Forest, Model, Node, Run, Simulation, Status, lock};
+use super::waves::{Pace, Stretches, WAVE, deal};
+use super::{Forest, Model, Node, Run, Simulation, Status, lock};
 use crate::Error;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Root, Source};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-
-/// What a wave should take. Saves and progress wait for the end of one.
-const WAVE_SECONDS: f64 = 0.1;
 
 /// Where launchers tell a process how many they started.
 const LAUNCHER_SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
@@ -103,10 +100,20 @@ impl Drop for AbortOnPanic<'_> {
     }
 }
 
-/// What one rank made of its share of a wave.
+/// One rank's share of a wave.
+#[derive(Serialize, Deserialize)]
+struct Order {
+    seed: u64,
+    trials: u64,
+    chunks: Stretches,
+    time_left: Option<Duration>,
+}
+
+/// What a rank made of its share.
 #[derive(Serialize, Deserialize)]
 struct Reply<T> {
     nodes: Vec<Node<T>>,
+    undone: Stretches,
     seconds: f64,
     threads: u64,
     stopped: Option<Stopped>,
@@ -119,52 +126,33 @@ enum Stopped {
     OutOfTime,
 }
 
-fn compute_share<M: Model>(threads: &mut Threads<'_, M>, job: &Job, stop: &StopSignal<'_>) -> Reply<M::Tally> {
-    let started = Instant::now();
-    let nodes = Mutex::new(Forest::new(threads.model.chunk_sizes().chunk_of(job.trials)));
-    let outcome = threads.compute(job, stop, &|node| lock(&nodes).insert(node));
+fn carry_out<M: Model>(order: &Order, threads: &mut Threads<'_, M>, stop: &StopSignal<'_>) -> Reply<M::Tally> {
+    let (started, mut outcome) = (Instant::now(), Ok(None));
+    let forest = Mutex::new(Forest::new(threads.model.chunk_sizes().chunk_of(order.trials)));
+    for chunks in order.chunks.iter().cloned() {
+        let job = Job { seed: order.seed, trials: order.trials, chunks, begin_by: Some(started + WAVE) };
+        outcome = threads.compute(&job, stop, &|node| lock(&forest).insert(node));
+        if !matches!(outcome, Ok(None)) || started.elapsed() >= WAVE {
+            break;
+        }
+    }
+    let forest = lock(&forest);
     Reply {
-        nodes: lock(&nodes).nodes().to_vec(),
+        nodes: forest.nodes().to_vec(),
+        undone: order.chunks.iter().filter_map(|chunks| forest.first_gap(chunks.clone())).collect(),
         seconds: started.elapsed().as_secs_f64(),
         threads: threads.count as u64,
         stopped: stop
             .reason()
-            .map(|reason| if reason == Status::TimeLimit { Stopped::OutOfTime } else { Stopped::Cancelled }),
+            .map(|why| if why == Status::TimeLimit { Stopped::OutOfTime } else { Stopped::Cancelled }),
         outcome: outcome.map_err(|error| error.to_string()),
     }
 }
-
-/// A rank's share of a wave, and the time that the run has left.
-type Order = (Job, Option<Duration>);
 
 struct Ranks<'a, M> {
     cluster: &'a Cluster,
     threads: Threads<'a, M>,
     paces: Vec<Pace>,
-}
-
-/// What a rank manages in a wave, so that unequal machines finish together.
-#[derive(Clone, Copy)]
-struct Pace {
-    /// Not chunks, which grow as the run goes on.
-    trials: u64,
-    threads: u64,
-}
-
-/// A job for each rank, from the front of `rest`.
-fn deal(paces: &[Pace], sizes: ChunkSizes, rest: &mut Job) -> Vec<Job> {
-    let mut unspent: u128 = paces.iter().map(|pace| u128::from(pace.trials)).sum();
-    let jobs = paces.iter().zip((1..=paces.len() as u64).rev()).map(|(pace, ranks_left)| {
-        let Range { start, end } = rest.chunks;
-        // The last wave is shared out in proportion.
-        let left = u128::from(sizes.start(end) - sizes.start(start));
-        let trials = (u128::from(pace.trials) * left.min(unspent)).div_ceil(unspent) as u64;
-        unspent -= u128::from(pace.trials);
-        let to_fill_threads = pace.threads.min((end - start).div_ceil(ranks_left));
-        rest.chunks.start = sizes.chunk_of(sizes.start(start) + trials).max(start + to_fill_threads);
-        Job { chunks: start..rest.chunks.start, ..*rest }
-    });
-    jobs.collect()
 }
 
 impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks<'_, M> {
@@ -174,36 +162,38 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
     ) -> Result<Option<Panic>, Error> {
-        let (cluster, sizes, mut rest) = (self.cluster, self.threads.model.chunk_sizes(), job.clone());
-        while !rest.chunks.is_empty() && stop.reason().is_none() {
-            let jobs = deal(&self.paces, sizes, &mut rest);
-            for (rank, job) in (0..).zip(&jobs).skip(1) {
-                let order: Order = (job.clone(), stop.time_left());
+        let (cluster, sizes) = (self.cluster, self.threads.model.chunk_sizes());
+        let (mut undone, mut earliest_panic) = (Stretches::from([job.chunks.clone()]), None::<Panic>);
+        while !undone.is_empty() && stop.reason().is_none() {
+            let order = |chunks| Order { seed: job.seed, trials: job.trials, chunks, time_left: stop.time_left() };
+            let orders: Vec<Order> = deal(&self.paces, sizes, &mut undone).into_iter().map(order).collect();
+            for (rank, order) in (0..).zip(&orders).skip(1) {
                 cluster.world.process_at_rank(rank).send(&cluster.encode(&Some(order))[..]);
             }
-            let mut replies = vec![compute_share(&mut self.threads, &jobs[0], stop)];
+            let mut replies = vec![carry_out(&orders[0], &mut self.threads, stop)];
             for rank in 1..cluster.world.size() {
                 replies.push(cluster.decode(&cluster.world.process_at_rank(rank).receive_vec().0));
             }
-            for ((reply, Job { chunks, .. }), pace) in replies.into_iter().zip(jobs).zip(&mut self.paces) {
+            for (reply, pace) in replies.into_iter().zip(&mut self.paces) {
+                let trials = reply.nodes.iter().map(|node| sizes.start(node.end()) - sizes.start(node.first)).sum();
+                pace.update(trials, reply.seconds, reply.threads);
                 reply.nodes.into_iter().for_each(deliver);
-                if let Some(panic) = reply.outcome.map_err(|reason| Error::System { reason })? {
-                    return Ok(Some(panic));
-                }
+                undone.extend(reply.undone);
+                let panic = reply.outcome.map_err(|reason| Error::System { reason })?;
+                earliest_panic = earliest_panic.into_iter().chain(panic).min_by_key(|panic| panic.first_trial);
                 match reply.stopped {
                     Some(Stopped::Cancelled) => stop.raise(Status::Interrupted),
                     Some(Stopped::OutOfTime) => stop.raise(Status::TimeLimit),
                     None => {}
                 }
-                let trials = sizes.start(chunks.end) - sizes.start(chunks.start);
-                if trials > 0 {
-                    // A short wave is timed too roughly to trust far.
-                    let in_a_wave = (trials as f64 * (WAVE_SECONDS / reply.seconds).min(8.0)) as u64;
-                    *pace = Pace { trials: in_a_wave.max(1), threads: reply.threads };
-                }
+            }
+            undone.make_contiguous().sort_by_key(|chunks| chunks.start);
+            // After a panic, only the chunks that could hold an earlier one still matter.
+            if let Some(panic) = &earliest_panic {
+                undone.retain(|chunks| chunks.start < sizes.chunk_of(panic.first_trial - 1));
             }
         }
-        Ok(None)
+        Ok(earliest_panic)
     }
 }
 
@@ -221,11 +211,7 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Simulation<'_, M> {
         let mut threads = Threads::new(&self.model, self.pool);
         if cluster.rank() == 0 {
             let run = threads.and_then(|threads| {
-                self.drive(&mut Ranks {
-                    cluster,
-                    threads,
-                    paces: vec![Pace { trials: 1, threads: 1 }; cluster.ranks()],
-                })
+                self.drive(&mut Ranks { cluster, threads, paces: vec![Pace::UNKNOWN; cluster.ranks()] })
             });
             for rank in 1..cluster.world.size() {
                 cluster.world.process_at_rank(rank).send(&cluster.encode(&None::<Order>)[..]);
@@ -233,12 +219,13 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Simulation<'_, M> {
             return run.map(Some);
         }
         let root = cluster.world.process_at_rank(0);
-        while let Some((job, time_left)) = cluster.decode::<Option<Order>>(&root.receive_vec().0) {
-            let stop = StopSignal::new(self.cancel, time_left.and_then(|left| Instant::now().checked_add(left)));
+        while let Some(order) = cluster.decode::<Option<Order>>(&root.receive_vec().0) {
+            let stop = StopSignal::new(self.cancel, order.time_left.and_then(|left| Instant::now().checked_add(left)));
             let reply = match &mut threads {
-                Ok(threads) => compute_share(threads, &job, &stop),
+                Ok(threads) => carry_out(&order, threads, &stop),
                 Err(error) => Reply {
                     nodes: Vec::new(),
+                    undone: order.chunks,
                     seconds: 0.0,
                     threads: 0,
                     stopped: None,
@@ -248,26 +235,5 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Simulation<'_, M> {
             root.send(&cluster.encode(&reply)[..]);
         }
         Ok(None)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn waves_cover_a_job_and_keep_to_each_ranks_pace() {
-        let (sizes, paces) = (ChunkSizes::default(), [1, 90_000, 300_000, 7].map(|trials| Pace { trials, threads: 2 }));
-        let (mut rest, mut next) = (Job { seed: 0, trials: u64::MAX, chunks: 5..4_000 }, 5);
-        while !rest.chunks.is_empty() {
-            for (Job { chunks, .. }, pace) in deal(&paces, sizes, &mut rest).into_iter().zip(paces) {
-                assert_eq!(std::mem::replace(&mut next, chunks.end), chunks.start);
-                assert!(
-                    chunks.end - chunks.start <= 2
-                        || sizes.start(chunks.end) - sizes.start(chunks.start) <= pace.trials
-                );
-            }
-        }
-        assert_eq!(next, 4_000);
     }
 }

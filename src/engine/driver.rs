@@ -8,16 +8,16 @@ use super::threads::Panic;
 use super::{MAX_TRIALS, Model, Node, Run, Simulation, Status};
 use crate::Error;
 use crate::stats::Tally;
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::time::Instant;
 
 /// Chunks of a run of `trials` trials.
-#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Job {
     pub seed: u64,
     pub trials: u64,
     pub chunks: Range<u64>,
+    /// No chunk is begun after this, but those under way are finished.
+    pub begin_by: Option<Instant>,
 }
 
 /// A way to compute a range of chunks.
@@ -108,7 +108,7 @@ fn advance<T: Tally>(
             return Ok(reason);
         }
         let collector = Collector::new(run, chunks.start, observer);
-        let job = Job { seed: plan.seed, trials: plan.trials, chunks };
+        let job = Job { seed: plan.seed, trials: plan.trials, chunks, begin_by: None };
         let outcome = executor.compute(&job, stop, &|node| collector.add(node));
         let nodes = collector.unbroken();
         run.parts.extend(nodes);

@@ -18,6 +18,8 @@ mod sizes;
 mod start;
 mod stop;
 mod threads;
+#[cfg(feature = "mpi")]
+mod waves;
 
 pub use chunk::{Chunk, Model};
 pub use closure::FnModel;

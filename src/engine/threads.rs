@@ -11,6 +11,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 /// The most threads in a pool of the engine's own.
 pub const MAX_THREADS: usize = 256;
@@ -38,7 +39,7 @@ pub(super) struct Threads<'a, M> {
 /// A model's panic, in a form that can cross to another process.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Panic {
-    first_trial: u64,
+    pub first_trial: u64,
     last_trial: u64,
     message: String,
 }
@@ -99,6 +100,9 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
                     Ok(()) if chunk.was_abandoned() => return,
                     Ok(()) => deliver(Node { first: index, chunks: 1, tally }),
                     Err(payload) => return lock(&panics).push(Panic::new(&chunk, payload)),
+                }
+                if job.begin_by.is_some_and(|limit| Instant::now() >= limit) {
+                    return;
                 }
             }
         })?;

@@ -48,8 +48,8 @@ fn fair_word(stream: &mut Interleaved) -> [u16; 4] {
     }
 }
 
-/// Plays a room, and tells `on_dart` of each dart and whose it is.
-fn play(address: Address, room: u64, start: u16, mut on_dart: impl FnMut(usize, u8)) {
+/// Plays a room, and tells `on_darts` of the darts that each game throws in each round.
+fn play(address: Address, room: u64, start: u16, mut on_darts: impl FnMut(usize, &[u8])) {
     let mut stream = Interleaved::new(address, room);
     let mut seats: Vec<(usize, u16)> = (0..ROOM).map(|game| (game, start)).collect();
     while !seats.is_empty() {
@@ -57,12 +57,12 @@ fn play(address: Address, room: u64, start: u16, mut on_dart: impl FnMut(usize, 
         for group in seats.chunks_mut(LANES) {
             let dealt: [[u16; 4]; LANES / 4] = std::array::from_fn(|_| fair_word(&mut stream));
             for ((game, score), &bits) in group.iter_mut().zip(dealt.as_flattened()) {
-                for dart in three_darts(bits) {
-                    if *score > 0 {
-                        take_turn(score, dart);
-                        on_dart(*game, dart);
-                    }
+                let (darts, mut thrown) = (three_darts(bits), 0);
+                for dart in darts {
+                    thrown += usize::from(*score > 0);
+                    take_turn(score, dart);
                 }
+                on_darts(*game, &darts[..thrown]);
             }
         }
         if should_close_ranks(seats.len(), seats.iter().filter(|(_, score)| *score > 0).count()) {
@@ -74,7 +74,7 @@ fn play(address: Address, room: u64, start: u16, mut on_dart: impl FnMut(usize, 
 /// The number of throws in each game of a room.
 pub(super) fn lengths(address: Address, room: u64, start: u16) -> Vec<u32> {
     let mut lengths = vec![0; ROOM];
-    play(address, room, start, |game, _| lengths[game] += 1);
+    play(address, room, start, |game, darts| lengths[game] += darts.len() as u32);
     lengths
 }
 
@@ -99,9 +99,9 @@ pub fn games(settings: Settings, seed: u64, numbers: Range<u64>) -> impl Iterato
         let wanted = numbers.start.max(first)..numbers.end.min(first + ROOM as u64);
         let mut darts = vec![Vec::new(); wanted.clone().count()];
         let (address, room) = locate(seed, first);
-        play(address, room, settings.start(), |game, dart| {
+        play(address, room, settings.start(), |game, thrown| {
             if wanted.contains(&(first + game as u64)) {
-                darts[(first + game as u64 - wanted.start) as usize].push(dart);
+                darts[(first + game as u64 - wanted.start) as usize].extend(thrown);
             }
         });
         darts

@@ -60,6 +60,7 @@ pub enum Turn {
 }
 
 /// Applies a dart to a score. The game is over at 0.
+#[inline]
 pub fn take_turn(score: &mut u16, dart: u8) -> Turn {
     match score.checked_sub(dart.into()) {
         Some(_) if dart == 0 => Turn::Missed,

@@ -7,6 +7,9 @@ use montecarlo::internal::darts::{Extreme, Settings};
 use serde::Serialize;
 use std::io::{self, Write};
 
+/// From this start on, finding a game's number takes long enough to be worth a thread.
+const SLOW_TO_REPLAY: u16 = 2_000;
+
 const PERCENTILES: [(&str, f64); 6] = [
     ("10th percentile", 0.1),
     ("25th percentile", 0.25),
@@ -30,11 +33,19 @@ struct NumberedGame {
 
 impl Extremes {
     pub fn of(report: &Report<'_, Settings>) -> Self {
-        let numbered = |extreme: Extreme| {
-            Some(NumberedGame { throws: extreme.throws, game: extreme.game(*report.game, report.run.seed())? })
+        let (settings, seed, tally) = (*report.game, report.run.seed(), report.run.tally());
+        let numbered = |extreme: Option<Extreme>| {
+            Some(NumberedGame { throws: extreme?.throws, game: extreme?.game(settings, seed)? })
         };
-        let tally = report.run.tally();
-        Self { shortest: tally.shortest.and_then(numbered), longest: tally.longest.and_then(numbered) }
+        std::thread::scope(|scope| {
+            let spawn = || std::thread::Builder::new().spawn_scoped(scope, || numbered(tally.longest)).ok();
+            let helper = (settings.start() >= SLOW_TO_REPLAY).then(spawn).flatten();
+            let shortest = numbered(tally.shortest);
+            Self {
+                shortest,
+                longest: helper.and_then(|helper| helper.join().ok()).unwrap_or_else(|| numbered(tally.longest)),
+            }
+        })
     }
 }
 
