@@ -55,15 +55,16 @@ where
     }
 }
 
-/// A count that is written back only on the way out, be that by a panic.
-struct Count<'a> {
-    now: u64,
-    on_exit: &'a mut u64,
+/// Counts trials down, and brings `done` up to date only on the way out, be that by a panic.
+struct Countdown<'a> {
+    left: u64,
+    end: u64,
+    done: &'a mut u64,
 }
 
-impl Drop for Count<'_> {
+impl Drop for Countdown<'_> {
     fn drop(&mut self) {
-        *self.on_exit = self.now;
+        *self.done = self.end - self.left;
     }
 }
 
@@ -77,10 +78,10 @@ fn run_trials<O>(
     done: &mut u64,
     end: u64,
 ) {
-    let (mut local, mut count) = (stream.clone(), Count { now: *done, on_exit: done });
-    while count.now < end {
+    let (mut local, mut count) = (stream.clone(), Countdown { left: end - *done, end, done });
+    while count.left > 0 {
         tally.record(trial(&mut local));
-        count.now += 1;
+        count.left -= 1;
     }
     *stream = local;
 }
