@@ -1,6 +1,6 @@
 //! Darts: how many throws does it take to get from 301 to exactly 0?
 //!
-//! Games are played in rooms of 4,096, all throwing in step. [`room`] says how a room spends its
+//! Games are played in rooms of 4,096, all throwing in step. `room.rs` says how a room spends its
 //! random words.
 
 mod exact;
