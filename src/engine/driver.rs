@@ -34,9 +34,6 @@ pub(super) trait Executor<T> {
 impl<M: Model> Simulation<'_, M> {
     pub(super) fn drive(&self, executor: &mut dyn Executor<M::Tally>) -> Result<Run<M::Tally>, Error> {
         let mut run = self.starting_point()?;
-        if let Some(precision) = run.plan.precision {
-            precision.excess(&run.empty, 0, run.plan.confidence)?;
-        }
         if let Some(saver) = &self.saver {
             saver.save(&run, true)?;
         }

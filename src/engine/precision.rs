@@ -47,7 +47,8 @@ impl Precision {
             let excess = half_width.map(|half_width| half_width / (target * unit));
             excess.filter(|excess| !excess.is_nan()).unwrap_or(f64::INFINITY)
         });
-        excesses.reduce(f64::max).ok_or_else(|| {
+        // A tally of groups has none before its first trial.
+        excesses.reduce(f64::max).or((trials == 0).then_some(f64::INFINITY)).ok_or_else(|| {
             Error::invalid("precision", "the tally gives no estimates to judge; implement Tally::estimates")
         })
     }

@@ -13,7 +13,8 @@ pub trait Tally: Clone + Send + Sync {
     fn merge(&mut self, later: &Self);
 
     /// The estimates that a [precision](crate::Simulation::precision) must hold for.
-    /// There are none by default, and a run to a precision is then refused.
+    /// There are none by default, and a run to a precision then ends with an error
+    /// at its first test.
     ///
     /// # Errors
     /// An error ends the run.
