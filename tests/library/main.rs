@@ -2,6 +2,8 @@
 
 mod coverage;
 mod golden;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod reproducibility;
 mod saving;
 mod stopping;
