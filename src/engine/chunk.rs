@@ -74,7 +74,7 @@ impl<'a> Chunk<'a> {
         Self {
             address: Address { seed, chunk: index },
             start,
-            trials: sizes.start(index + 1).min(total) - start,
+            trials: sizes.trials_in(index..index + 1).min(total - start),
             stop: None,
             abandoned: Cell::new(false),
         }

@@ -175,7 +175,7 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
                 replies.push(cluster.decode(&cluster.world.process_at_rank(rank).receive_vec().0));
             }
             for (reply, pace) in replies.into_iter().zip(&mut self.paces) {
-                let trials = reply.nodes.iter().map(|node| sizes.start(node.end()) - sizes.start(node.first)).sum();
+                let trials = reply.nodes.iter().map(|node| sizes.trials_in(node.first..node.end())).sum();
                 pace.update(trials, reply.seconds, reply.threads);
                 reply.nodes.into_iter().for_each(deliver);
                 undone.extend(reply.undone);

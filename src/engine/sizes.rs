@@ -1,5 +1,7 @@
 //! Where chunks begin and end.
 
+use std::ops::Range;
+
 /// Chunks of each length before it doubles. A chunk is thus at most 1/256 of the trials before it.
 const PER_DOUBLING: u64 = 256;
 const LONGEST: u64 = 1 << 32;
@@ -32,6 +34,11 @@ impl ChunkSizes {
         (chunk - doublings * PER_DOUBLING) * (self.first << doublings)
     }
 
+    /// The trials in these chunks, if none is cut short.
+    pub(crate) fn trials_in(self, chunks: Range<u64>) -> u64 {
+        self.start(chunks.end) - self.start(chunks.start)
+    }
+
     /// The chunk of a trial, counted from 0. That is also the number of whole chunks before it.
     pub(crate) fn chunk_of(self, trial: u64) -> u64 {
         let doublings = (trial / self.first / PER_DOUBLING).checked_ilog2().unwrap_or(0);
@@ -58,7 +65,7 @@ mod tests {
     #[test]
     fn lengths_double_on_schedule_up_to_the_longest() {
         let sizes = ChunkSizes::new(3, 16);
-        let lengths = [0, 511, 512, 767, 768, 1 << 40].map(|chunk| sizes.start(chunk + 1) - sizes.start(chunk));
+        let lengths = [0, 511, 512, 767, 768, 1 << 40].map(|chunk| sizes.trials_in(chunk..chunk + 1));
         assert_eq!((sizes.start(0), lengths), (0, [4, 4, 8, 8, 16, 16]));
     }
 

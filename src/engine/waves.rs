@@ -37,10 +37,9 @@ impl Pace {
 
 /// A share for each rank, from the front of `undone`.
 pub(super) fn deal(paces: &[Pace], sizes: ChunkSizes, undone: &mut Stretches) -> Vec<Stretches> {
-    let trials_in = |chunks: &Range<u64>| sizes.start(chunks.end) - sizes.start(chunks.start);
     let capacity: u128 = paces.iter().map(|pace| u128::from(pace.trials)).sum();
     // The last wave is shared out in proportion.
-    let wave = capacity.min(undone.iter().map(trials_in).sum::<u64>().into());
+    let wave = capacity.min(undone.iter().map(|chunks| sizes.trials_in(chunks.clone())).sum::<u64>().into());
     let chunks_each = undone.iter().map(|chunks| chunks.end - chunks.start).sum::<u64>().div_ceil(paces.len() as u64);
     let share = |pace: &Pace| {
         let mut trials = (u128::from(pace.trials) * wave).div_ceil(capacity) as u64;
@@ -53,7 +52,7 @@ pub(super) fn deal(paces: &[Pace], sizes: ChunkSizes, undone: &mut Stretches) ->
                 break;
             }
             undone.pop_front();
-            trials = trials.saturating_sub(trials_in(&(start..end)));
+            trials = trials.saturating_sub(sizes.trials_in(start..end));
             idle_threads = idle_threads.saturating_sub(end - start);
         }
         share
@@ -72,7 +71,7 @@ mod tests {
         while !undone.is_empty() {
             for (share, pace) in deal(&paces, sizes, &mut undone).into_iter().zip(paces) {
                 let chunks: Vec<u64> = share.into_iter().flatten().collect();
-                let trials: u64 = chunks.iter().map(|&chunk| sizes.start(chunk + 1) - sizes.start(chunk)).sum();
+                let trials: u64 = chunks.iter().map(|&chunk| sizes.trials_in(chunk..chunk + 1)).sum();
                 assert!(chunks.len() <= 2 || trials <= pace.trials + sizes.longest);
                 dealt.extend(chunks);
             }
