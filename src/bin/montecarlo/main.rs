@@ -35,7 +35,8 @@ fn run(command: Command) -> Outcome {
         Command::Darts(args) => commands::darts::run(&args),
         Command::Trail => trail::run(),
         Command::Resume(args) => commands::resume::run(&args),
-        Command::Merge(args) => commands::merge::run(&args),
+        Command::Merge(args) => commands::merge::merge(&args),
+        Command::Report(args) => commands::merge::report(&args),
         Command::Completions { shell } => commands::help_files::completions(shell),
         Command::Man => commands::help_files::man_page(),
     }

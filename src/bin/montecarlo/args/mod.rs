@@ -87,15 +87,17 @@ Examples:
   montecarlo resume run.json -n 2e13 --time-limit 2h")]
     Resume(Resume),
 
-    /// Report the shards of a run as that run, or show one saved run again
-    #[command(
-        visible_alias = "report",
-        after_help = "\
+    /// Report the shards of a run as that run
+    #[command(after_help = "\
 Examples:
-  montecarlo merge shard-*.json --stats --save whole.json
-  montecarlo report run.json --plot run.svg"
-    )]
+  montecarlo merge shard-*.json --stats --save whole.json")]
     Merge(Merge),
+
+    /// Show one saved run or shard again; with more files it is `merge`
+    #[command(after_help = "\
+Examples:
+  montecarlo report run.json --stats --plot run.svg")]
+    Report(Merge),
 
     /// Print a completion script for a shell
     #[command(after_help = "\

@@ -30,8 +30,7 @@ pub fn man_page() -> Outcome {
             page.render_description_section(&mut body)?;
             page.render_synopsis_section(&mut body)?;
             page.render_options_section(&mut body)?;
-            let names: Vec<&str> = subcommand.get_name_and_visible_aliases();
-            writeln!(out, ".SH \"{}\"", names.join(", ").to_uppercase())?;
+            writeln!(out, ".SH \"{}\"", subcommand.get_name().to_uppercase())?;
             out.write_all(String::from_utf8_lossy(&body).replace("\n.SH ", "\n.SS ").as_bytes())?;
             write_after_help(subcommand, out)?;
         }

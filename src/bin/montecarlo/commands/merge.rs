@@ -10,17 +10,29 @@ use montecarlo::internal::Document;
 use montecarlo::{Error, Run};
 use std::path::{Path, PathBuf};
 
-pub fn run(args: &Merge) -> Outcome {
-    let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
-    batch::check_outputs(&args.saving, &args.reporting, &inputs)?;
-    with_saved_run(&args.files[0], Join(args))
+pub fn merge(args: &Merge) -> Outcome {
+    join(args, false)
 }
 
-struct Join<'a>(&'a Merge);
+/// `merge` of one shard names the missing ones, but `report` of one is there to show it.
+pub fn report(args: &Merge) -> Outcome {
+    join(args, args.files.len() == 1 && args.saving.save.is_none())
+}
+
+fn join(args: &Merge, as_it_is: bool) -> Outcome {
+    let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
+    batch::check_outputs(&args.saving, &args.reporting, &inputs)?;
+    with_saved_run(&args.files[0], Join { args, as_it_is })
+}
+
+struct Join<'a> {
+    args: &'a Merge,
+    as_it_is: bool,
+}
 
 impl WithRun for Join<'_> {
     fn run<G: Game>(self, game: G, first: Run<G::Tally>) -> Outcome {
-        let Merge { files, allow_partial, quiet, saving, reporting } = self.0;
+        let Merge { files, allow_partial, quiet, saving, reporting } = self.args;
         let clash = |a: usize, b: usize, reason: &str| {
             Failure::Run(format!("{} and {} {reason}", files[a].display(), files[b].display()))
         };
@@ -36,9 +48,7 @@ impl WithRun for Join<'_> {
             }
             runs.push(run);
         }
-        // `merge` of one shard names the missing ones, but `report` of one is there to show it.
-        let is_report = std::env::args_os().nth(1).is_some_and(|command| command == "report");
-        let merged = if is_report && runs.len() == 1 && saving.save.is_none() {
+        let merged = if self.as_it_is {
             Ok(runs.remove(0))
         } else if *allow_partial {
             Run::merge_partial(runs)
