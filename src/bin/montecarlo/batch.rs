@@ -94,8 +94,9 @@ impl<G: Game> Work<'_, G> {
         if !self.is_instant {
             signals.quit_on_second_interrupt();
         }
-        let run = self.simulate(simulation, signals)?;
-        let report = Report::new(self.game, &run, Some((self.running.threads(), self.running.level())), None);
+        let threads = self.running.threads();
+        let run = self.simulate(simulation.threads(threads), signals)?;
+        let report = Report::new(self.game, &run, Some((threads, self.running.level())), None);
         let shown = report::show(&report, self.reporting, self.running.quiet);
 
         if let Some(error) = run.save_error() {
@@ -119,10 +120,7 @@ impl<G: Game> Work<'_, G> {
     fn simulate<'s>(&self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> Outcome<Run<G::Tally>> {
         let running = self.running;
         let mut bar = Bar::new(G::TRIALS, running.quiet);
-        let mut simulation = simulation
-            .threads(running.threads())
-            .cancel_on(signals.flag())
-            .on_progress(move |progress| bar.update(progress));
+        let mut simulation = simulation.cancel_on(signals.flag()).on_progress(move |progress| bar.update(progress));
         if let Some(precision) = running.precision::<G>()? {
             simulation = simulation.precision(precision);
         }
