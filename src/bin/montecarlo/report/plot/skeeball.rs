@@ -4,7 +4,7 @@ use super::{Canvas, Drawn, HEADING, PALETTE, font, picture, short};
 use crate::report::numbers::{counted, share};
 use crate::report::skeeball::label;
 use crate::report::{Report, Row};
-use montecarlo::internal::skeeball::{Board, Settings, Throw, throws};
+use montecarlo::internal::skeeball::{Board, Hoop, Settings, Throw, throws};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use std::io;
@@ -54,6 +54,25 @@ impl View {
         let along = |at: f64, start: f64, offset: u32| ((at - start) * self.scale + f64::from(offset)).round() as i32;
         (along(x, self.x.start, LEFT), along(y, self.y.start, HEADING))
     }
+
+    /// Pixels along the part of a rim that lies in the circle round the view.
+    fn arc(&self, hoop: &Hoop) -> Vec<(i32, i32)> {
+        const STEPS: i32 = 60;
+        let middle = |range: &Range<f64>| 0.5 * (range.start + range.end);
+        let (across, down) = (middle(&self.x) - hoop.x, middle(&self.y) - hoop.y);
+        let (distance, towards) = (libm::hypot(across, down), libm::atan2(down, across));
+        let reach = 0.5 * libm::hypot(self.x.end - self.x.start, self.y.end - self.y.start);
+        if (distance - hoop.radius).abs() >= reach {
+            return Vec::new();
+        }
+        let cosine = (distance.powi(2) + hoop.radius.powi(2) - reach.powi(2)) / (2.0 * distance * hoop.radius);
+        let step = libm::acos(cosine.clamp(-1.0, 1.0)) / f64::from(STEPS);
+        let point = |index| {
+            let (sine, cosine) = libm::sincos(towards + step * f64::from(index));
+            self.pixel(hoop.x + hoop.radius * cosine, hoop.y + hoop.radius * sine)
+        };
+        (-STEPS..=STEPS).map(point).collect()
+    }
 }
 
 pub fn draw(report: &Report<'_, Settings>) -> io::Result<String> {
@@ -102,8 +121,13 @@ fn draw_throws(canvas: &Canvas<'_>, view: &View, sample: &[Throw], rows: &[Row])
 fn draw_hoops(canvas: &Canvas<'_>, view: &View, board: &Board) -> Drawn {
     let centred = font(16).pos(Pos::new(HPos::Center, VPos::Center));
     for hoop in &board.hoops {
-        let radius = (hoop.radius * view.scale).round().max(1.0);
-        canvas.draw(&Circle::new(view.pixel(hoop.x, hoop.y), radius as u32, BLACK.stroke_width(1)))?;
+        if view.shows(hoop.x, hoop.y) {
+            let radius = (hoop.radius * view.scale).round().max(1.0);
+            canvas.draw(&Circle::new(view.pixel(hoop.x, hoop.y), radius as u32, BLACK.stroke_width(1)))?;
+        } else {
+            // plotters would move a circle's centre onto the canvas.
+            canvas.draw(&PathElement::new(view.arc(hoop), BLACK.stroke_width(1)))?;
+        }
     }
     for hoop in board.hoops.iter().filter(|hoop| hoop.radius * view.scale >= 20.0) {
         // On the lower rim, where it hides few throws.
