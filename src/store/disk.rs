@@ -51,7 +51,10 @@ fn open_replacement(path: &Path) -> io::Result<AtomicWriteFile> {
             File::options().append(true).open(path)?;
             AtomicWriteFile::open(path.canonicalize()?)
         }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => AtomicWriteFile::open(path),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(target) => open_replacement(&path.with_file_name(target)),
+            Err(_) => AtomicWriteFile::open(path),
+        },
         Err(error) => Err(error),
     }
 }
