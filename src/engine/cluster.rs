@@ -7,7 +7,7 @@ use super::driver::{Executor, Job};
 use super::stop::StopSignal;
 use super::threads::{Panic, Threads};
 use super::waves::{Pace, Stretches, WAVE, deal};
-use super::{Forest, Model, Node, Run, Simulation, Status, lock};
+use super::{Forest, Model, Node, Run, Simulation, Status, launched_processes, lock};
 use crate::Error;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
@@ -16,9 +16,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-
-/// Where launchers tell a process how many they started.
-const LAUNCHER_SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
 
 /// This process's place in an MPI job. Needs the cargo feature `mpi`.
 ///
@@ -39,9 +36,8 @@ impl Cluster {
             return Err(Error::system("start MPI", "it was started before"));
         };
         let world = universe.world();
-        let launched = LAUNCHER_SIZES.iter().find_map(|name| std::env::var(name).ok()?.parse::<u32>().ok());
-        match launched {
-            Some(count @ 2..) if world.size() == 1 => Err(Error::system(
+        match launched_processes() {
+            count @ 2.. if world.size() == 1 => Err(Error::system(
                 "join the MPI job",
                 format!(
                     "{count} processes were launched, but this one is alone; use the launcher of the MPI that it was built with"

@@ -9,6 +9,7 @@ use std::time::Duration;
 impl<T: Tally> Run<T> {
     /// Joins the [shards](crate::Simulation::shard) of one run, in any order, into exactly the
     /// run that one process would have made. A single run that is no shard comes back as it is.
+    /// If their confidence levels differ, the result has the highest.
     ///
     /// # Errors
     /// [`Error::Mismatch`] for runs that do not belong together or that repeat trials, and

@@ -8,6 +8,7 @@ mod cluster;
 mod collector;
 mod driver;
 mod forest;
+mod launcher;
 mod merge;
 mod plan;
 mod precision;
@@ -26,6 +27,7 @@ pub use closure::FnModel;
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
 pub(crate) use forest::{Forest, Node};
+pub use launcher::launched_processes;
 pub use plan::{MAX_SHARDS, MAX_TRIALS};
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use precision::Precision;

@@ -39,9 +39,10 @@ impl Plan {
             Some(Shard { count, .. }) if !(1..=MAX_SHARDS).contains(&count) => {
                 Err(Error::invalid("shard", "there can be 1 to 1,000,000 shards"))
             }
-            Some(Shard { index, count }) if index >= count => {
-                Err(Error::invalid("shard", format!("{count} shards are numbered from 0 to {}", count - 1)))
-            }
+            Some(Shard { index, count }) if index >= count => Err(Error::invalid(
+                "shard",
+                format!("shards are numbered from 0, so the last of {count} is {}", count - 1),
+            )),
             Some(_) if self.precision.is_some() => {
                 Err(Error::invalid("precision", "a shard sees too little of the run to stop at a precision"))
             }

@@ -102,6 +102,14 @@ impl<T: Tally> Run<T> {
         self.save_error.as_deref()
     }
 
+    /// Sets the level to report at, unless the run's level is part of a precision.
+    #[doc(hidden)]
+    pub fn report_at(&mut self, confidence: Confidence) {
+        if self.plan.precision.is_none() {
+            self.plan.confidence = confidence;
+        }
+    }
+
     /// The count or cap that was asked for.
     #[doc(hidden)]
     pub fn planned_trials(&self) -> u64 {

@@ -130,7 +130,7 @@ impl<'a, M: Model> Simulation<'a, M> {
     /// Carries on from an earlier run of the same model, to the result that one unbroken run gives.
     ///
     /// The seed, count, precision and shard are the run's. [`trials`](Self::trials) may set a new
-    /// count or cap, no lower than the trials counted, and makes a converged run go on to it.
+    /// count or cap, no lower than the last trial counted, and makes a converged run go on to it.
     /// [`precision`](Self::precision) may set a finer one; the count of a run that had none is
     /// then no longer a cap. A shard cannot be extended: merge first.
     pub fn resume(mut self, run: Run<M::Tally>) -> Self {

@@ -71,6 +71,8 @@ impl<M: Model> Simulation<'_, M> {
         } else if old.shard.is_some() && (plan.trials != old.trials || plan.precision.is_some()) {
             let option = if plan.precision.is_some() { "precision" } else { "trials" };
             (option, "a shard cannot be extended; merge the shards first".into())
+        } else if plan.trials < counted_to && earlier.trials() < counted_to {
+            ("trials", format!("a run can only grow, and this one, with its gaps, reaches to trial {counted_to}"))
         } else if plan.trials < counted_to {
             ("trials", format!("a run can only grow, and this one has reached {counted_to} trials"))
         } else if plan.precision.zip(old.precision).is_some_and(|(new, old)| new.is_coarser_than(old)) {

@@ -67,3 +67,26 @@ fn a_hoop_that_can_never_be_hit_gets_a_warning() {
     let ran = desk.run(BATCH);
     assert!(ran.code == Some(0) && ran.err.contains("hoop 2 (9 points) can never be hit"));
 }
+
+#[test]
+fn an_aim_off_the_field_gets_a_warning() {
+    let warns = |aim| Desk::new().run(&format!("skeeball -n 9 --aim {aim} --spread 1")).err.contains("off the field");
+    assert_eq!(["48,0", "60,48", "3,-1"].map(warns), [false, true, true]);
+}
+
+#[test]
+fn a_rim_is_drawn_in_its_place_when_its_centre_is_off_the_picture() {
+    let desk = Desk::new();
+    for radius in [35, 80, 100_000] {
+        // Its top is at y = 45, which a dot of a hoop marks.
+        let hoop = |y, radius| format!("[[hoop]]\npoints = 5\nx = 24\ny = {y}\nradius = {radius}\n");
+        desk.write("board.toml", format!("width = 48\nheight = 60\n{}{}", hoop(45, 1), hoop(45 + radius, radius)));
+        desk.text("skeeball -n 1 --seed 1 --board board.toml --plot board.svg");
+        let svg = desk.read("board.svg");
+        let picture = roxmltree::Document::parse(&svg).unwrap();
+        let is_rim = |node: &roxmltree::Node| node.has_tag_name("circle") && node.attribute("fill") == Some("none");
+        let small = picture.descendants().find(is_rim).unwrap();
+        let top = format!(" {},{} ", small.attribute("cx").unwrap(), small.attribute("cy").unwrap());
+        assert!(small.next_sibling_element().unwrap().attribute("points").unwrap().contains(&top));
+    }
+}

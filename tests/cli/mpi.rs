@@ -28,7 +28,9 @@ fn the_ranks_agree_on_a_drawn_seed() {
 #[test]
 fn a_run_saved_on_some_ranks_resumes_on_others() {
     let desk = Desk::new();
-    let stopped = mpirun(&desk, 2, "skeeball --seed 1 --time-limit 20ms --save run.json").json();
+    let ran = mpirun(&desk, 2, "skeeball --seed 1 --time-limit 20ms --save run.json");
+    assert!(ran.err.contains("resume run.json --mpi"));
+    let stopped = ran.json();
     assert_eq!(stopped["status"], "time-limit");
     let total = stopped["trials"].as_u64().unwrap() + 9_999_999;
     let resumed = mpirun(&desk, 3, &format!("resume run.json -n {total}"));

@@ -1,4 +1,4 @@
-use crate::support::Desk;
+use crate::support::{Desk, MONTECARLO, Ran};
 
 #[test]
 fn a_saved_run_needs_nothing_else_to_be_shown_or_extended() {
@@ -66,6 +66,52 @@ fn a_merge_refuses_what_does_not_belong_and_names_what_is_missing() {
     desk.refuses("merge a b", 1, &["missing shards: 2-3"]);
     assert_eq!(desk.json("merge a b --allow-partial")["status"], "partial");
     desk.refuses("resume a -n 1M", 2, &["merge the shards first"]);
+    desk.text("merge b --allow-partial --save gaps");
+    desk.refuses("resume gaps -n 30000", 2, &["with its gaps, reaches to trial 53248"]);
+}
+
+#[test]
+fn a_merge_saves_its_confidence_unless_that_is_part_of_a_precision() {
+    for (target, saved) in [("-n 9999", 0.99), ("--precision 1", 0.95)] {
+        let desk = Desk::new();
+        desk.text(&format!("darts {target} --seed 1 --save run.json"));
+        assert_eq!(desk.json("merge run.json --confidence 99 --save copy.json")["confidence"], 0.99);
+        assert_eq!(desk.json("report copy.json")["confidence"], saved);
+    }
+}
+
+#[test]
+fn processes_launched_together_say_that_they_work_alone() {
+    let desk = Desk::new();
+    let says = |size| {
+        let ran = Ran::from(desk.command("darts -n 9").env("OMPI_COMM_WORLD_SIZE", size).output().unwrap());
+        ran.err.contains("without --mpi")
+    };
+    assert_eq!(["1", "4"].map(says), [false, true]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_resumes_only_the_same_command() {
+    let desk = Desk::new();
+    desk.fetch("examples/slurm_array.sh", "array.sh");
+    let task = |seed| {
+        let mut command = desk.program("bash", &format!("array.sh shards darts -n 9999 --seed {seed}"));
+        command.envs([("MONTECARLO", MONTECARLO), ("SLURM_ARRAY_TASK_ID", "0"), ("SLURM_ARRAY_TASK_COUNT", "2")]);
+        Ran::from(command.output().unwrap())
+    };
+    let [first, again, other] = [1, 1, 2].map(task);
+    assert_eq!([first.code, again.code, other.code], [0, 0, 1].map(Some));
+    assert!(other.out.is_empty() && other.err.contains("another command"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_goes_through_a_link_even_before_its_file_exists() {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink("real.json", desk.path("link.json")).unwrap();
+    desk.text("darts -n 9 --save link.json --force");
+    assert!(desk.path("link.json").is_symlink() && desk.json("report real.json")["trials"] == 9);
 }
 
 #[test]

@@ -103,6 +103,13 @@ fn a_cap_is_unconverged_and_a_time_limit_equals_a_plain_run() {
 }
 
 #[test]
+fn a_mean_of_equal_scores_is_not_passed_off_as_certain() {
+    let doubts =
+        |aim| Desk::new().text(&format!("skeeball -n 20 --seed 3 --stats {aim}")).contains("cannot be trusted");
+    assert_eq!(["--aim 24,5 --spread 1.5", ""].map(doubts), [true, false]);
+}
+
+#[test]
 fn a_saved_run_gives_the_same_picture() {
     let desk = Desk::new();
     desk.text("skeeball -n 1M --seed 7 --plot first.svg --save run.json");

@@ -36,6 +36,13 @@ fn names_line_up_and_bring_no_control_characters() {
 }
 
 #[test]
+fn utf_16_answers_are_refused_at_once_by_name() {
+    let bytes: Vec<u8> = format!("\u{feff}{ANSWERS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let ran = Desk::new().answer("trail", bytes);
+    assert!(ran.code == Some(1) && ran.err.contains("UTF-16") && !ran.out.contains("choose a number"), "{ran:?}");
+}
+
+#[test]
 fn input_that_ends_at_any_question_gives_one_line() {
     for answered in 0..10 {
         let ran = Desk::new().answer("trail", ANSWERS.split_inclusive('\n').take(answered).collect::<String>());

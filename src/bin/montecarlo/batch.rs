@@ -104,7 +104,9 @@ impl<G: Game> Work<'_, G> {
             return Err(Failure::Run(format!("the last save failed, so the file is behind this result: {error}")));
         }
         if let (Some((path, _)), Status::Interrupted | Status::TimeLimit) = (self.file, run.status()) {
-            console::notice(self.running.quiet, format!("Saved. To carry on: montecarlo resume {}", shell_word(path)));
+            let (place, option) = if self.running.mpi { (", under mpirun", " --mpi") } else { ("", "") };
+            let hint = format!("Saved. To carry on{place}: montecarlo resume {}{option}", shell_word(path));
+            console::notice(self.running.quiet, hint);
         }
         let ending = match run.status() {
             Status::Interrupted => signals.failure(),

@@ -28,6 +28,9 @@ pub fn ask<W: Write + ?Sized, T>(
             LONGEST_LINE => return Err(Failure::Run("the answer is too long: a line is at most 1 MiB".into())),
             _ => {}
         }
+        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = line[..] {
+            return Err(Failure::Run("the input is UTF-16 (\"Unicode\" in Notepad); save the answers as UTF-8".into()));
+        }
         let answer = match std::str::from_utf8(&line) {
             Ok(text) => parse(text.trim_start_matches('\u{feff}').trim()),
             Err(_) => Err("that is not UTF-8 text".into()),

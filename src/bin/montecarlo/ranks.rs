@@ -1,8 +1,10 @@
 //! Where a batch runs: in this process, or on the ranks of an MPI job.
 
 use crate::args::Running;
+use crate::console;
 use crate::failure::Outcome;
 use crate::game::Game;
+use montecarlo::internal::launched_processes;
 use montecarlo::{Run, Simulation};
 
 /// What rank 0, or the only process, runs its batch on.
@@ -27,6 +29,10 @@ impl Site {
 /// input, touch a file or print a result.
 pub fn led_by(running: &Running, lead: impl FnOnce(&Site) -> Outcome) -> Outcome {
     if !running.mpi {
+        if let count @ 2.. = launched_processes() {
+            let note = format!("{count} processes were launched together, but without --mpi each works alone.");
+            console::notice(running.quiet, note);
+        }
         return lead(&Site::default());
     }
     #[cfg(feature = "mpi")]

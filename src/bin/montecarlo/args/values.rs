@@ -75,7 +75,9 @@ pub fn shard(text: &str) -> Result<(u64, u64), String> {
     let (index, count) = text.split_once('/').ok_or("write it as I/N, such as 0/4")?;
     match (parse_quantity(index)?, parse_quantity(count)?) {
         (_, count) if !(1..=MAX_SHARDS).contains(&count) => Err("there can be 1 to 1,000,000 shards".into()),
-        (index, count) if index >= count => Err(format!("{count} shards are numbered from 0 to {}", count - 1)),
+        (index, count) if index >= count => {
+            Err(format!("shards are numbered from 0, so the last of {count} is {}", count - 1))
+        }
         shard => Ok(shard),
     }
 }

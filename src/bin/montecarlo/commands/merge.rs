@@ -55,11 +55,14 @@ impl WithRun for Join<'_> {
         } else {
             Run::merge(runs)
         };
-        let run = merged.map_err(|error| match error {
+        let mut run = merged.map_err(|error| match error {
             Error::Mismatch { first, second, reason, .. } => clash(first, second, &reason),
             Error::Incomplete { .. } => Failure::Run(format!("{error}. --allow-partial reports what there is")),
             other => other.into(),
         })?;
+        if let Some(confidence) = reporting.confidence {
+            run.report_at(confidence);
+        }
 
         let saved = saving.save.as_deref().map_or(Ok(()), |path| game.file(path).overwrite(saving.force).save(&run));
         let shown = report::show(&Report::new(&game, &run, None, reporting.confidence), reporting, *quiet);

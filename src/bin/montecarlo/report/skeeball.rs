@@ -56,5 +56,8 @@ fn write_stats(report: &Report<'_, Settings>, out: &mut dyn Write) -> io::Result
     }));
     lines.push(line("Mean points".into(), Digits::plain(&mean), &mean, report.exact_mean(), report.exact_std_dev()));
     table::write(&lines, 1, "  ", out)?;
+    if mean.half_width() == Some(0.0) && report.exact_std_dev() > 0.0 {
+        writeln!(out, "Every throw scored the same, so the mean's interval has no width and cannot be trusted.")?;
+    }
     writeln!(out, "SE: standard errors. Chance alone leaves about 19 estimates in 20 within 2.")
 }
