@@ -76,8 +76,9 @@ impl<T> Observer<'_, '_, T> {
             self.save(&snapshot());
         }
         if self.callback.is_some() && now - self.last_report >= REPORT_EVERY {
-            self.last_report = now;
             self.report(trials());
+            // From its end, or a slow callback would be due again after every chunk.
+            self.last_report = Instant::now();
         }
     }
 

@@ -9,8 +9,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Barrier, Mutex};
 use std::time::Instant;
 
 /// The most threads in a pool of the engine's own.
@@ -32,7 +32,7 @@ pub(super) struct Threads<'a, M> {
     pub model: &'a M,
     pub count: usize,
     owns_pool: bool,
-    /// Started only when there is work for a second thread.
+    /// Started, and grown, only when there is work for more threads: idle ones spin.
     pool: Option<ThreadPool>,
 }
 
@@ -55,22 +55,28 @@ impl<'a, M: Model> Threads<'a, M> {
         Ok(Self { model, count, owns_pool: matches!(pool, Pool::Own(_)), pool: None })
     }
 
-    /// Calls `work` on up to `wanted` threads at once.
+    /// Calls `work` on at least `wanted` threads at once, if there may be that many.
     fn on_threads(&mut self, wanted: u64, work: impl Fn() + Sync) -> Result<(), Error> {
-        let workers = wanted.min(self.count as u64);
+        let workers = wanted.min(self.count as u64) as usize;
         if workers <= 1 {
             work();
             return Ok(());
         }
-        if self.owns_pool && self.pool.is_none() {
-            let pool = ThreadPoolBuilder::new().num_threads(self.count).build();
+        if self.owns_pool && self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() < workers) {
+            let pool = ThreadPoolBuilder::new().num_threads(workers.next_power_of_two().min(self.count)).build();
             self.pool = Some(pool.map_err(|cause| Error::system("start threads", cause))?);
         }
-        let spawn_all = || rayon::scope(|scope| (0..workers).for_each(|_| scope.spawn(|_| work())));
-        match &self.pool {
-            Some(pool) => pool.install(spawn_all),
-            None => spawn_all(),
-        }
+        let Some(pool) = &self.pool else {
+            rayon::scope(|scope| (0..workers).for_each(|_| scope.spawn(|_| work())));
+            return Ok(());
+        };
+        // If a tally's merge uses rayon, its thread could steal a worker that has not started, and
+        // wait for a lock that it holds itself. So all start first.
+        let all_started = Barrier::new(pool.current_num_threads());
+        pool.broadcast(|_| {
+            all_started.wait();
+            work();
+        });
         Ok(())
     }
 }
