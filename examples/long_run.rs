@@ -57,7 +57,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         _ => return Err("see the top of long_run.rs for the commands".into()),
     };
     println!("{:.17} ({}, {} trials)", run.tally().estimate(run.confidence())?, run.status(), run.trials());
-    Ok(())
+    // A save that fails does not cost the result, so it is not an error of `run`.
+    run.save_error().map_or(Ok(()), |error| Err(format!("the file is behind this result: {error}").into()))
 }
 
 fn try_every_way() -> Result<Run<Mean>, Box<dyn std::error::Error>> {

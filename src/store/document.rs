@@ -2,7 +2,7 @@
 
 use super::checksum::{checksum, normalise_numbers};
 use super::disk::read_text;
-use super::lossless::{Floats, from_json, to_json};
+use super::lossless::{Role, from_json, to_json};
 use crate::engine::{Forest, Node, Plan, Precision, Shard};
 use crate::random::STREAM_VERSION;
 use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
@@ -15,6 +15,8 @@ use std::time::Duration;
 const FORMAT: &str = "montecarlo-run";
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 16 << 20;
+/// serde_json reads nothing deeper.
+const MAX_DEPTH: usize = 127;
 
 /// The order in which the keys are written, a line each.
 const KEYS: [&str; 13] = [
@@ -84,7 +86,7 @@ impl Document {
         settings: Value,
         run: &Run<T>,
     ) -> Result<Self, FileProblem> {
-        let tally = |tally: &T| to_json(tally, Floats::Tagged).map_err(FileProblem::Unsavable);
+        let tally = |tally: &T| to_json(tally, Role::Tally).map_err(FileProblem::Unsavable);
         let node =
             |node: &Node<T>| Ok(StoredNode { first: node.first, chunks: node.chunks, tally: tally(&node.tally)? });
         let plan = run.plan;
@@ -112,6 +114,9 @@ impl Document {
     pub(super) fn to_text(&self) -> Result<String, FileProblem> {
         let mut json = serde_json::to_value(self).map_err(|cause| FileProblem::Unsavable(cause.to_string()))?;
         (json["format"], json["version"], json["streams"]) = (FORMAT.into(), VERSION.into(), STREAM_VERSION.into());
+        if depth(&json) > MAX_DEPTH {
+            return Err(FileProblem::Unsavable("it is nested too deeply to be read back".into()));
+        }
         normalise_numbers(&mut json);
         json["checksum"] = checksum(&json).into();
         let text = format!("{{\n{}\n}}\n", KEYS.map(|key| format!("  \"{key}\": {}", json[key])).join(",\n"));
@@ -202,6 +207,14 @@ impl Document {
             shard: shard.map(|[index, count]| Shard { index, count }),
         };
         plan.validated().map_err(damaged)
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(entries) => 1 + entries.values().map(depth).max().unwrap_or(0),
+        _ => 0,
     }
 }
 

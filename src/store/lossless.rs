@@ -1,4 +1,4 @@
-//! Any serde value as JSON, without loss.
+//! Serde values as JSON, with every number and map key whole.
 //!
 //! `serde_json` alone writes a NaN as `null` and refuses most map keys. So values pass through
 //! CBOR's data model, and what JSON lacks is written as an object with one key that starts with `$`.
@@ -9,15 +9,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Floats {
-    /// Numbers where they can be, for values that people read.
-    Plain,
-    /// Always strings, which no tool will round.
-    Tagged,
+pub(super) enum Role {
+    /// To be read by people and compared: floats are numbers where they can be, and maps are sorted.
+    Settings,
+    /// Floats are always strings, which no tool will round.
+    Tally,
 }
 
-pub(super) fn to_json(value: &impl Serialize, floats: Floats) -> Result<Json, String> {
-    encode(Cbor::serialized(value).map_err(message)?, floats)
+pub(super) fn to_json(value: &impl Serialize, role: Role) -> Result<Json, String> {
+    encode(Cbor::serialized(value).map_err(message)?, role)
 }
 
 pub(super) fn from_json<T: DeserializeOwned>(json: Json) -> Result<T, String> {
@@ -28,8 +28,8 @@ fn message(ciborium::value::Error::Custom(message): ciborium::value::Error) -> S
     message
 }
 
-fn encode(value: Cbor, floats: Floats) -> Result<Json, String> {
-    let inner = |value| encode(value, floats);
+fn encode(value: Cbor, role: Role) -> Result<Json, String> {
+    let inner = |value| encode(value, role);
     let is_plain_key = |key: &Cbor| key.as_text().is_some_and(|key| !key.starts_with('$'));
     Ok(match value {
         Cbor::Null => Json::Null,
@@ -40,7 +40,7 @@ fn encode(value: Cbor, floats: Floats) -> Result<Json, String> {
             (_, Ok(integer)) => integer.into(),
             _ => json!({ "$integer": i128::from(integer).to_string() }),
         },
-        Cbor::Float(float) if float.is_finite() && floats == Floats::Plain => float.into(),
+        Cbor::Float(float) if float.is_finite() && role == Role::Settings => float.into(),
         Cbor::Float(float) if float.is_nan() => json!({ "$nan": format!("{:016x}", float.to_bits()) }),
         Cbor::Float(float) => json!({ "$float": format!("{float:?}") }),
         Cbor::Bytes(bytes) => json!({ "$bytes": bytes }),
@@ -52,7 +52,11 @@ fn encode(value: Cbor, floats: Floats) -> Result<Json, String> {
         }
         Cbor::Map(entries) => {
             let pairs = entries.into_iter().map(|(key, value)| Cbor::Array(vec![key, value]));
-            json!({ "$map": inner(Cbor::Array(pairs.collect()))? })
+            let mut pairs: Vec<Json> = pairs.map(inner).collect::<Result<_, _>>()?;
+            if role == Role::Settings {
+                pairs.sort_by_cached_key(Json::to_string);
+            }
+            json!({ "$map": pairs })
         }
         other => return Err(format!("{other:?} has no JSON form")),
     })
@@ -104,7 +108,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     fn through_text<T: Serialize + DeserializeOwned>(value: &T) -> T {
-        let text = to_json(value, Floats::Tagged).unwrap().to_string();
+        let text = to_json(value, Role::Tally).unwrap().to_string();
         from_json(serde_json::from_str(&text).unwrap()).unwrap()
     }
 

@@ -3,7 +3,7 @@
 use super::checksum::normalise_numbers;
 use super::disk::write_atomically;
 use super::document::{Document, ModelName};
-use super::lossless::{Floats, to_json};
+use super::lossless::{Role, to_json};
 use crate::engine::Saver;
 use crate::{Error, FileProblem, Model, Run, Simulation, Tally};
 use serde::Serialize;
@@ -15,7 +15,11 @@ use std::time::Duration;
 /// A file that holds a run of one model.
 ///
 /// It is small, checksummed JSON that every later release can open. It is replaced atomically, so
-/// after a crash it is whole or absent.
+/// after a crash it is whole or absent. It holds at most 16 MiB.
+///
+/// Tallies are stored through serde, with every number to the bit. As in any JSON, `Some(None)`
+/// and `Some(())` come back as `None`, and a map with text keys does not keep its order, so a
+/// tally must not depend on either. serde takes arrays of at most 32.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RunFile {
@@ -42,8 +46,10 @@ impl RunFile {
     }
 
     /// The model's parameters. They are saved, and a file with others is refused.
+    ///
+    /// Use a `BTreeSet` for a set: a `HashSet` is saved as a list, in another order each time.
     pub fn settings(mut self, settings: &impl Serialize) -> Self {
-        self.settings = to_json(settings, Floats::Plain);
+        self.settings = to_json(settings, Role::Settings);
         self.settings.iter_mut().for_each(normalise_numbers);
         self
     }
@@ -66,11 +72,11 @@ impl RunFile {
     /// [`Error::File`] if it is missing, damaged, newer, or from another model, version or settings.
     pub fn load<T: Tally + DeserializeOwned>(&self) -> Result<Run<T>, Error> {
         let document = Document::read(&self.path)?;
-        let (found, wanted) = (&document.model, &self.model);
+        let (found, wanted, settings) = (&document.model, &self.model, self.stored_settings()?);
         let difference = if found != wanted {
             format!("{:?} version {}, not {:?} version {}", found.name, found.version, wanted.name, wanted.version)
-        } else if document.settings != self.stored_settings()? {
-            "its settings differ".into()
+        } else if document.settings != settings {
+            format!("its settings are {:.200}, not {:.200}", document.settings.to_string(), settings.to_string())
         } else {
             return document.into_run(&self.path);
         };

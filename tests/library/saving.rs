@@ -25,6 +25,29 @@ fn a_file_from_another_model_version_or_settings_is_refused() {
 }
 
 #[test]
+fn settings_match_whatever_the_order_of_a_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = || {
+        let weights: std::collections::HashMap<u32, f64> = (1..30).map(|face| (face, f64::from(face))).collect();
+        RunFile::new(folder.path().join("run.json"), "rough", 1).settings(&weights)
+    };
+    rough(1).trials(9).save_to(file()).run().unwrap();
+    assert_eq!(file().load::<Mean>().unwrap().trials(), 9);
+}
+
+#[test]
+fn what_is_too_deep_to_read_back_is_not_saved() {
+    let (folder, run) = (tempfile::tempdir().unwrap(), rough(1).trials(9).run().unwrap());
+    let file = |depth| {
+        let nested = (0..depth).fold(serde_json::Value::Null, |inner, _| serde_json::json!([inner]));
+        RunFile::new(folder.path().join("run.json"), "rough", 1).settings(&nested)
+    };
+    assert!(matches!(problem(file(127).save(&run)), FileProblem::Unsavable(_)));
+    file(126).save(&run).unwrap();
+    assert_eq!(file(126).load::<Mean>().unwrap().trials(), 9);
+}
+
+#[test]
 fn resuming_reuses_the_work_done() {
     let calls = AtomicU64::new(0);
     let simulation = || Simulation::from_fn(|_| calls.fetch_add(1, Relaxed) > 0);
