@@ -38,6 +38,10 @@ pub enum Error {
         count: u64,
     },
 
+    /// A precision was asked of a tally that has nothing to judge it by.
+    #[error("a precision needs estimates, and the tally gives none; implement Tally::estimates")]
+    NoEstimates,
+
     /// A saved run cannot be read or written.
     #[error("{}: {problem}", .path.display())]
     #[non_exhaustive]

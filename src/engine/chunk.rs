@@ -57,6 +57,28 @@ pub trait Model: Sync {
     }
 }
 
+macro_rules! models_behind {
+    ($($pointer:ty),*) => {$(
+        impl<M: Model + ?Sized> Model for $pointer {
+            type Tally = M::Tally;
+
+            fn empty_tally(&self) -> M::Tally {
+                M::empty_tally(self)
+            }
+
+            fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut M::Tally) {
+                M::run_chunk(self, chunk, tally);
+            }
+
+            fn chunk_sizes(&self) -> ChunkSizes {
+                M::chunk_sizes(self)
+            }
+        }
+    )*};
+}
+
+models_behind!(&M, Box<M>);
+
 /// A stretch of trials with random streams of its own.
 #[derive(Debug)]
 pub struct Chunk<'a> {

@@ -41,7 +41,7 @@ impl Plan {
             }
             Some(Shard { index, count }) if index >= count => Err(Error::invalid(
                 "shard",
-                format!("shards are numbered from 0, so the last of {count} is {}", count - 1),
+                format!("in a split into {count}, shards are numbered from 0 to {}", count - 1),
             )),
             Some(_) if self.precision.is_some() => {
                 Err(Error::invalid("precision", "a shard sees too little of the run to stop at a precision"))

@@ -36,21 +36,21 @@ impl Precision {
     pub fn excess(self, tally: &impl Tally, trials: u64, confidence: Confidence) -> Result<f64, Error> {
         // Outcomes that were all equal give an interval of no width, though a rare other one may
         // be yet to come. They are judged as a probability with no hits is.
-        let unseen = Proportion::from_counts(0, trials).estimate(confidence).half_width().unwrap_or(0.5);
+        let unseen = |count| Proportion::from_counts(0, count).estimate(confidence).half_width().unwrap_or(0.5);
         let excesses = tally.estimates(confidence)?.into_iter().map(|estimate| {
             let (target, unit) = match self {
                 Self::Absolute(target) => (target, 1.0),
                 Self::Relative(share) => (share, estimate.value().abs()),
             };
-            let half_width = estimate.half_width().map(|width| if width == 0.0 { unseen * unit } else { width });
+            let outcomes = estimate.outcomes.unwrap_or(trials);
+            let half_width =
+                estimate.half_width().map(|width| if width == 0.0 { unseen(outcomes) * unit } else { width });
             // 0/0 is a relative target on something never seen, which is not met.
             let excess = half_width.map(|half_width| half_width / (target * unit));
             excess.filter(|excess| !excess.is_nan()).unwrap_or(f64::INFINITY)
         });
-        // A tally of groups has none before its first trial.
-        excesses.reduce(f64::max).or((trials == 0).then_some(f64::INFINITY)).ok_or_else(|| {
-            Error::invalid("precision", "the tally gives no estimates to judge; implement Tally::estimates")
-        })
+        // A tally of groups has none until a group turns up.
+        Ok(excesses.reduce(f64::max).unwrap_or(f64::INFINITY))
     }
 }
 

@@ -65,8 +65,9 @@ impl<'a, M: Model> Simulation<'a, M> {
     ///
     /// That is tested at fixed counts, from 1,024 on and at most 12.5% or one chunk apart, and at
     /// the cap. So a seed stops at the same trial on any number of threads. A mean whose outcomes
-    /// were all equal is not taken to be exact: it needs as many trials as a probability with no
-    /// hits would, about 2 / `half_width`.
+    /// were all equal is not taken to be exact: it needs as many of them as a probability with no
+    /// hits would, about 2 / `half_width`. That suits outcomes of about 1. A rare jackpot can still
+    /// be missed, so for one use [`relative_precision`](Self::relative_precision) or a count.
     pub fn precision(mut self, half_width: f64) -> Self {
         self.precision = Some(Precision::Absolute(half_width));
         self
@@ -106,7 +107,7 @@ impl<'a, M: Model> Simulation<'a, M> {
         self
     }
 
-    /// Runs on a pool of its own with this many threads, at most 256. The default, 0, is one for
+    /// Runs on a pool of its own with up to this many threads, at most 256. The default, 0, is one for
     /// each CPU that the process may use. The number never changes a result.
     pub fn threads(mut self, threads: usize) -> Self {
         self.pool = Pool::Own(threads);
@@ -114,7 +115,8 @@ impl<'a, M: Model> Simulation<'a, M> {
     }
 
     /// Runs on the caller's rayon pool instead: the one whose `install` the call of `run` is in,
-    /// or else the global one.
+    /// or else the global one. The model may use that pool too, but the tally and the progress
+    /// callback must not, as they run under the engine's locks.
     pub fn in_current_pool(mut self) -> Self {
         self.pool = Pool::Current;
         self
@@ -130,7 +132,8 @@ impl<'a, M: Model> Simulation<'a, M> {
     /// Carries on from an earlier run of the same model, to the result that one unbroken run gives.
     ///
     /// The seed, count, precision and shard are the run's. [`trials`](Self::trials) may set a new
-    /// count or cap, no lower than the last trial counted, and makes a converged run go on to it.
+    /// count or cap, no lower than the last trial counted, and makes a converged run go on to it,
+    /// unless it is the cap that the run had.
     /// [`precision`](Self::precision) may set a finer one; the count of a run that had none is
     /// then no longer a cap. A shard cannot be extended: merge first.
     pub fn resume(mut self, run: Run<M::Tally>) -> Self {
@@ -141,7 +144,8 @@ impl<'a, M: Model> Simulation<'a, M> {
     /// Runs the trials.
     ///
     /// # Errors
-    /// [`Error::InvalidOption`] or [`Error::File`] before any trial; [`Error::Panicked`] if the
+    /// [`Error::InvalidOption`], [`Error::NoEstimates`] or [`Error::File`] before any trial;
+    /// [`Error::Panicked`] if the
     /// model panics; [`Error::NonFinite`] if a precision meets a NaN; [`Error::System`] if threads
     /// or a seed cannot be had. A run that is stopped or falls short is no error: see [`Run::status`].
     pub fn run(&self) -> Result<Run<M::Tally>, Error> {

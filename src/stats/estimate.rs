@@ -7,16 +7,24 @@ use std::fmt;
 ///
 /// It prints as `3.1410 [3.1378, 3.1442]`, with enough digits to show the error, or with those
 /// that the format asks for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     value: f64,
     interval: Option<(f64, f64)>,
+    /// For a mean, the outcomes behind it, which in a tally of groups are fewer than the trials.
+    pub(crate) outcomes: Option<u64>,
+}
+
+impl PartialEq for Estimate {
+    fn eq(&self, other: &Self) -> bool {
+        (self.value, self.interval) == (other.value, other.interval)
+    }
 }
 
 impl Estimate {
     /// An estimate for a tally of your own, with its interval as `(low, high)` if it has one.
     pub fn new(value: f64, interval: Option<(f64, f64)>) -> Self {
-        Self { value, interval }
+        Self { value, interval, outcomes: None }
     }
 
     /// Student's t interval round a sample's mean.
@@ -26,7 +34,7 @@ impl Estimate {
             let reach = confidence.student(count - 1) * (variance / count as f64).sqrt();
             (value - reach, value + reach)
         });
-        Self { value, interval }
+        Self { value, interval, outcomes: Some(count) }
     }
 
     /// The best guess. It is NaN if there were no trials.

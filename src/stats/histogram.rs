@@ -28,10 +28,14 @@ pub trait Integer: sealed::Keyed {}
 mod sealed {
     /// Maps values to unsigned keys in the same order, and back.
     pub trait Keyed: Copy + Send + Sync + std::fmt::Debug + serde::Serialize + serde::de::DeserializeOwned {
+        #[doc(hidden)]
         const MIN: i128;
+        #[doc(hidden)]
         const MAX: i128;
 
+        #[doc(hidden)]
         fn key(self) -> u64;
+        #[doc(hidden)]
         fn from_key(key: u64) -> Self;
     }
 }

@@ -4,6 +4,9 @@ use super::{Confidence, Estimate, Outcome, Record, Tally};
 use crate::Error;
 use serde::{Deserialize, Serialize};
 
+/// Over the most trials this is still a normal `f64`. Less would pass for no spread at all.
+const LEAST_VARIANCE: f64 = 1e-290;
+
 /// The mean, variance and range of real numbers: the tally for an `f64`.
 ///
 /// NaNs and infinities are counted apart, and make [`mean`](Self::mean) `None` and
@@ -57,7 +60,8 @@ impl Mean {
     }
 
     /// The sample variance, if there were two outcomes or more and all were finite.
-    /// It is infinite if their squares overflow, which starts at a spread of about 10^150.
+    /// It is infinite if their squares overflow, which starts at a spread of about 10^150, and
+    /// loses its digits below a spread of about 10^-150.
     pub fn variance(&self) -> Option<f64> {
         (self.count > 1 && self.non_finite == 0).then(|| {
             let count = self.count as f64;
@@ -81,13 +85,15 @@ impl Mean {
         (self.count > 0).then_some(self.max)
     }
 
-    /// The mean with Student's t interval.
+    /// The mean with Student's t interval. There is no interval for a spread over about 10^150 or
+    /// under 10^-145, so scale such outcomes. From about 10^290 the mean itself can overflow.
     ///
     /// # Errors
     /// [`Error::NonFinite`] if any outcome was NaN or infinite.
     pub fn estimate(&self, confidence: Confidence) -> Result<Estimate, Error> {
+        let variance = self.variance().filter(|&variance| variance >= LEAST_VARIANCE || self.min == self.max);
         match self.non_finite {
-            0 => Ok(Estimate::of_mean(self.count, self.mean(), self.variance(), confidence)),
+            0 => Ok(Estimate::of_mean(self.count, self.mean(), variance, confidence)),
             count => Err(Error::NonFinite { count }),
         }
     }
@@ -191,8 +197,8 @@ mod tests {
     }
 
     #[test]
-    fn one_trial_or_overflowing_squares_give_no_interval() {
-        for values in [&[4.0][..], &[1e200, -1e200, 1e200]] {
+    fn one_trial_or_squares_out_of_range_give_no_interval() {
+        for values in [&[4.0][..], &[1e200, -1e200, 1e200], &[1e-170, 3e-170]] {
             let estimate = tally(values).estimate(Confidence::default()).unwrap();
             assert!(estimate.value().is_finite() && estimate.interval().is_none());
         }

@@ -13,15 +13,22 @@ pub trait Tally: Clone + Send + Sync {
     fn merge(&mut self, later: &Self);
 
     /// The estimates that a [precision](crate::Simulation::precision) must hold for.
-    /// There are none by default, and a run to a precision then ends with an error
-    /// at its first test.
+    /// It is called on the empty tally too. While the list is empty, the run goes on.
     ///
     /// # Errors
-    /// An error ends the run.
+    /// An error ends the run. The default is [`Error::NoEstimates`], so a tally without this method
+    /// cannot be run to a precision, except in a tuple beside one that has it.
     fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
         let _ = confidence;
-        Ok(Vec::new())
+        Err(Error::NoEstimates)
     }
+}
+
+/// The estimates of those parts that offer any.
+fn joined(parts: impl IntoIterator<Item = Result<Vec<Estimate>, Error>>) -> Result<Vec<Estimate>, Error> {
+    let offered = parts.into_iter().filter(|part| !matches!(part, Err(Error::NoEstimates)));
+    let offered: Vec<_> = offered.collect::<Result<_, _>>()?;
+    if offered.is_empty() { Err(Error::NoEstimates) } else { Ok(offered.concat()) }
 }
 
 /// A tally that takes outcomes of type `O` one at a time.
@@ -58,7 +65,7 @@ macro_rules! tuples {
             }
 
             fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
-                Ok([$(self.$index.estimates(confidence)?),+].concat())
+                joined([$(self.$index.estimates(confidence)),+])
             }
         }
 
@@ -95,8 +102,7 @@ impl<T: Tally, const N: usize> Tally for [T; N] {
     }
 
     fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
-        let each: Result<Vec<_>, _> = self.iter().map(|tally| tally.estimates(confidence)).collect();
-        Ok(each?.concat())
+        joined(self.iter().map(|tally| tally.estimates(confidence)))
     }
 }
 

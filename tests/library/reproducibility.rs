@@ -2,6 +2,7 @@ use crate::rough;
 use montecarlo::{Chunk, ChunkSizes, Error, Model, Proportion, Record, Run, Simulation, Status, Stream, Tally};
 use proptest::prelude::*;
 use rand::{Rng, RngExt};
+use rayon::prelude::*;
 use std::collections::HashSet;
 use std::sync::{Barrier, Mutex};
 
@@ -132,7 +133,38 @@ fn bad_options_are_typed_errors() {
     assert_eq!([rough(1).precision(0.0), rough(1).relative_precision(f64::NAN)].map(option), ["precision"; 2]);
     assert_eq!([rough(1).trials(9).shard(2, 2), rough(1).trials(9).threads(257)].map(option), ["shard", "threads"]);
     let no_estimates = Simulation::with_tally(Log::default(), Stream::next_u64).precision(0.1).run();
-    assert!(matches!(no_estimates, Err(Error::InvalidOption { option: "precision", .. })));
+    assert!(matches!(no_estimates, Err(Error::NoEstimates)));
+    let beside_some = Simulation::with_tally((Log::default(), Proportion::default()), |rng| (rng.next_u64(), true));
+    assert_eq!(beside_some.precision(0.1).run().unwrap().status(), Status::Converged);
+}
+
+#[test]
+fn a_borrowed_or_boxed_model_is_the_same_model() {
+    fn outcome(model: impl Model<Tally = Proportion>) -> (Proportion, ChunkSizes) {
+        (Simulation::new(&model).seed(1).trials(999).run().unwrap().tally().clone(), model.chunk_sizes())
+    }
+    let boxed: Box<dyn Model<Tally = Proportion>> = Box::new(Counter(0));
+    assert_eq!([outcome(&*boxed), outcome(boxed)], [outcome(Counter(0)), outcome(Counter(0))]);
+}
+
+#[test]
+fn a_tally_may_use_rayon_to_merge() {
+    #[derive(Clone)]
+    struct Grid(Vec<u64>);
+    impl Tally for Grid {
+        fn merge(&mut self, later: &Self) {
+            self.0.par_iter_mut().zip(&later.0).for_each(|(count, later)| *count += later);
+        }
+    }
+    impl Record<usize> for Grid {
+        fn record(&mut self, cell: usize) {
+            self.0[cell] += 1;
+        }
+    }
+    for seed in 0..40 {
+        let simulation = Simulation::with_tally(Grid(vec![0; 1_000]), |rng| rng.random_range(0..1_000));
+        assert_eq!(simulation.seed(seed).trials(40).threads(8).run().unwrap().tally().0.iter().sum::<u64>(), 40);
+    }
 }
 
 proptest! {

@@ -1,5 +1,5 @@
 use crate::rough;
-use montecarlo::{Error, Simulation, Status, Stream};
+use montecarlo::{Confidence, Error, Estimate, Mean, Record, Simulation, Status, Stream, Tally};
 use rand::RngExt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -36,6 +36,35 @@ fn outcomes_that_are_all_equal_so_far_are_not_taken_as_exact() {
     assert!(rare.tally().estimate(rare.confidence()).unwrap().covers(1e-5));
     let constant = Simulation::from_fn(|_| 5).relative_precision(1e-4).run().unwrap();
     assert_eq!((constant.status(), constant.trials()), (Status::Converged, 20_480));
+}
+
+/// The mean of the trials that have an outcome, with no estimate before the first of them.
+#[derive(Clone, Default)]
+struct Group(Mean);
+
+impl Record<Option<f64>> for Group {
+    fn record(&mut self, outcome: Option<f64>) {
+        outcome.into_iter().for_each(|value| self.0.record(value));
+    }
+}
+
+impl Tally for Group {
+    fn merge(&mut self, later: &Self) {
+        self.0.merge(&later.0);
+    }
+
+    fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        if self.0.count() == 0 { Ok(Vec::new()) } else { self.0.estimates(confidence) }
+    }
+}
+
+#[test]
+fn a_rare_group_is_waited_for_and_judged_by_its_own_count() {
+    for seed in 0..30 {
+        let trial = |rng: &mut Stream| rng.random_bool(0.001).then(|| f64::from(rng.random_range(0..2)));
+        let run = Simulation::with_tally(Group::default(), trial).seed(seed).precision(0.1).run().unwrap();
+        assert!(run.status() == Status::Converged && run.tally().0.count() > 50);
+    }
 }
 
 #[test]

@@ -76,7 +76,7 @@ pub fn shard(text: &str) -> Result<(u64, u64), String> {
     match (parse_quantity(index)?, parse_quantity(count)?) {
         (_, count) if !(1..=MAX_SHARDS).contains(&count) => Err("there can be 1 to 1,000,000 shards".into()),
         (index, count) if index >= count => {
-            Err(format!("shards are numbered from 0, so the last of {count} is {}", count - 1))
+            Err(format!("in a split into {count}, shards are numbered from 0 to {}", count - 1))
         }
         shard => Ok(shard),
     }
