@@ -1,4 +1,4 @@
-//! `montecarlo merge`, and its alias `report`
+//! `montecarlo merge`, and `montecarlo report`
 
 use crate::args::Merge;
 use crate::batch;
