@@ -103,8 +103,9 @@ impl Board {
         self.hoops.iter().map(|hoop| points.partition_point(|&row| row < hoop.points)).collect()
     }
 
+    /// Whether a point is on the field.
     #[inline(always)]
-    pub(super) fn holds(&self, x: f64, y: f64) -> bool {
+    pub fn holds(&self, x: f64, y: f64) -> bool {
         (0.0 <= x) & (x <= self.width) & (0.0 <= y) & (y <= self.height)
     }
 

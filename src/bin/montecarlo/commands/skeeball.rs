@@ -53,8 +53,8 @@ fn settings(args: &args::Skeeball) -> Outcome<Settings> {
     }
     let settings = Settings { board, aim: args.aim.zip(args.spread).map(|((x, y), spread)| Aim { x, y, spread }) };
     settings.validate().map_err(|error| Failure::Usage(format!("--{error}")))?;
-    let Board { width, height, .. } = settings.board;
-    if args.aim.is_some_and(|(x, y)| !(0.0..=width).contains(&x) || !(0.0..=height).contains(&y)) {
+    if args.aim.is_some_and(|(x, y)| !settings.board.holds(x, y)) {
+        let Board { width, height, .. } = settings.board;
         let warning = format!("warning: the aim is off the field, which is {width} wide and {height} high");
         console::notice(args.batch.running.quiet, warning);
     }
