@@ -28,7 +28,7 @@ pub use closure::FnModel;
 pub use cluster::Cluster;
 pub(crate) use forest::{Forest, Node};
 pub use launcher::launched_processes;
-pub use plan::{MAX_SHARDS, MAX_TRIALS};
+pub use plan::{MAX_TRIALS, check_shard};
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use precision::Precision;
 pub use progress::Progress;

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// The most trials in a run. Every count up to it is exact as an `f64`, and so in JSON.
 pub const MAX_TRIALS: u64 = 1_000_000_000_000_000;
 /// The most shards of a run.
-pub const MAX_SHARDS: u64 = 1_000_000;
+const MAX_SHARDS: u64 = 1_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
@@ -27,6 +27,17 @@ pub(crate) struct Shard {
     pub count: u64,
 }
 
+/// Gives the reason if there is no such shard.
+pub fn check_shard(index: u64, count: u64) -> Result<(), String> {
+    if !(1..=MAX_SHARDS).contains(&count) {
+        Err("there can be 1 to 1,000,000 shards".into())
+    } else if index >= count {
+        Err(format!("in a split into {count}, shards are numbered from 0 to {}", count - 1))
+    } else {
+        Ok(())
+    }
+}
+
 impl Plan {
     pub fn validated(self) -> Result<Self, Error> {
         if !(1..=MAX_TRIALS).contains(&self.trials) {
@@ -35,19 +46,13 @@ impl Plan {
         if let Some(precision) = self.precision {
             precision.validate()?;
         }
-        match self.shard {
-            Some(Shard { count, .. }) if !(1..=MAX_SHARDS).contains(&count) => {
-                Err(Error::invalid("shard", "there can be 1 to 1,000,000 shards"))
+        if let Some(Shard { index, count }) = self.shard {
+            check_shard(index, count).map_err(|reason| Error::invalid("shard", reason))?;
+            if self.precision.is_some() {
+                return Err(Error::invalid("precision", "a shard sees too little of the run to stop at a precision"));
             }
-            Some(Shard { index, count }) if index >= count => Err(Error::invalid(
-                "shard",
-                format!("in a split into {count}, shards are numbered from 0 to {}", count - 1),
-            )),
-            Some(_) if self.precision.is_some() => {
-                Err(Error::invalid("precision", "a shard sees too little of the run to stop at a precision"))
-            }
-            _ => Ok(self),
         }
+        Ok(self)
     }
 
     pub fn whole_chunks(&self) -> u64 {

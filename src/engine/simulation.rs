@@ -145,9 +145,9 @@ impl<'a, M: Model> Simulation<'a, M> {
     ///
     /// # Errors
     /// [`Error::InvalidOption`], [`Error::NoEstimates`] or [`Error::File`] before any trial;
-    /// [`Error::Panicked`] if the
-    /// model panics; [`Error::NonFinite`] if a precision meets a NaN; [`Error::System`] if threads
-    /// or a seed cannot be had. A run that is stopped or falls short is no error: see [`Run::status`].
+    /// [`Error::Panicked`] if the model panics; [`Error::NonFinite`] if a precision meets a NaN;
+    /// [`Error::System`] if threads or a seed cannot be had. A run that is stopped or falls short
+    /// is no error: see [`Run::status`].
     pub fn run(&self) -> Result<Run<M::Tally>, Error> {
         self.drive(&mut Threads::new(&self.model, self.pool)?)
     }

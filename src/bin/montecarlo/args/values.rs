@@ -2,7 +2,7 @@
 
 use super::parse_quantity;
 use montecarlo::Confidence;
-use montecarlo::internal::{MAX_SHARDS, MAX_THREADS, darts};
+use montecarlo::internal::{MAX_THREADS, check_shard, darts};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -73,13 +73,9 @@ pub fn start(text: &str) -> Result<darts::Settings, String> {
 
 pub fn shard(text: &str) -> Result<(u64, u64), String> {
     let (index, count) = text.split_once('/').ok_or("write it as I/N, such as 0/4")?;
-    match (parse_quantity(index)?, parse_quantity(count)?) {
-        (_, count) if !(1..=MAX_SHARDS).contains(&count) => Err("there can be 1 to 1,000,000 shards".into()),
-        (index, count) if index >= count => {
-            Err(format!("in a split into {count}, shards are numbered from 0 to {}", count - 1))
-        }
-        shard => Ok(shard),
-    }
+    let (index, count) = (parse_quantity(index)?, parse_quantity(count)?);
+    check_shard(index, count)?;
+    Ok((index, count))
 }
 
 pub fn point(text: &str) -> Result<(f64, f64), String> {
