@@ -5,6 +5,7 @@ use super::stop::StopSignal;
 use crate::random::{Address, Stream};
 use crate::stats::Tally;
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 
 /// A simulation that runs a chunk of trials at a time, to vectorise them or to share scratch space.
 ///
@@ -128,6 +129,10 @@ impl<'a> Chunk<'a> {
             self.abandoned.set(true);
         }
         self.abandoned.get()
+    }
+
+    pub(super) fn trial_numbers(&self) -> RangeInclusive<u64> {
+        self.first_trial()..=self.start + self.trials
     }
 
     pub(super) fn was_abandoned(&self) -> bool {

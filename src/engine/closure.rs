@@ -1,10 +1,10 @@
 //! Closures as models.
 
+use super::failure::PanicInTrial;
 use super::{Chunk, Model, Simulation};
 use crate::Error;
 use crate::random::Stream;
 use crate::stats::{Outcome, Record};
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
@@ -17,12 +17,6 @@ const QUICK: Duration = Duration::from_millis(1);
 pub struct FnModel<F, T> {
     trial: F,
     empty: T,
-}
-
-/// A panic on its way up, marked with the trial that raised it.
-pub(super) struct PanicInTrial {
-    pub trial: u64,
-    pub payload: Box<dyn Any + Send>,
 }
 
 impl<F, O, T> Model for FnModel<F, T>

@@ -3,9 +3,10 @@
 //! Rank 0 runs the ordinary loop. It deals chunks out in short waves, and every rank, itself
 //! included, works at its share on its own threads until the wave ends, and sends back the nodes.
 
-use super::driver::{Executor, Job};
+use super::executor::{Executor, Job};
+use super::failure::Failure;
 use super::stop::StopSignal;
-use super::threads::{Panic, Threads};
+use super::threads::Threads;
 use super::waves::{Pace, Stretches, WAVE, deal};
 use super::{Forest, Model, Node, Run, Simulation, Status, launched_processes, lock};
 use crate::Error;
@@ -113,7 +114,7 @@ struct Reply<T> {
     seconds: f64,
     threads: u64,
     stopped: Option<Stopped>,
-    outcome: Result<Option<Panic>, String>,
+    outcome: Result<Option<Failure>, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -157,9 +158,9 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
         job: &Job,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
-    ) -> Result<Option<Panic>, Error> {
+    ) -> Result<Option<Failure>, Error> {
         let (cluster, sizes) = (self.cluster, self.threads.model.chunk_sizes());
-        let (mut undone, mut earliest_panic) = (Stretches::from([job.chunks.clone()]), None::<Panic>);
+        let (mut undone, mut earliest) = (Stretches::from([job.chunks.clone()]), None::<Failure>);
         while !undone.is_empty() && stop.reason().is_none() {
             let order = |chunks| Order { seed: job.seed, trials: job.trials, chunks, time_left: stop.time_left() };
             let orders: Vec<Order> = deal(&self.paces, sizes, &mut undone).into_iter().map(order).collect();
@@ -175,8 +176,8 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
                 pace.update(trials, reply.seconds, reply.threads);
                 reply.nodes.into_iter().for_each(deliver);
                 undone.extend(reply.undone);
-                let panic = reply.outcome.map_err(|reason| Error::System { reason })?;
-                earliest_panic = earliest_panic.into_iter().chain(panic).min_by_key(|panic| panic.first_trial);
+                let failure = reply.outcome.map_err(|reason| Error::System { reason })?;
+                earliest = earliest.into_iter().chain(failure).min_by_key(|failure| failure.first_trial);
                 match reply.stopped {
                     Some(Stopped::Cancelled) => stop.raise(Status::Interrupted),
                     Some(Stopped::OutOfTime) => stop.raise(Status::TimeLimit),
@@ -184,12 +185,12 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
                 }
             }
             undone.make_contiguous().sort_by_key(|chunks| chunks.start);
-            // After a panic, only the chunks that could hold an earlier one still matter.
-            if let Some(panic) = &earliest_panic {
-                undone.retain(|chunks| chunks.start < sizes.chunk_of(panic.first_trial - 1));
+            // After a failure, only the chunks that could hold an earlier one still matter.
+            if let Some(failure) = &earliest {
+                undone.retain(|chunks| chunks.start < sizes.chunk_of(failure.first_trial - 1));
             }
         }
-        Ok(earliest_panic)
+        Ok(earliest)
     }
 }
 

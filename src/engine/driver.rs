@@ -1,35 +1,14 @@
 //! The one run loop.
 
 use super::collector::Collector;
+use super::executor::{Executor, Job};
 use super::precision::check_from;
 use super::progress::Observer;
 use super::stop::StopSignal;
-use super::threads::Panic;
-use super::{MAX_TRIALS, Model, Node, Run, Simulation, Status};
+use super::{MAX_TRIALS, Model, Run, Simulation, Status};
 use crate::Error;
 use crate::stats::Tally;
-use std::ops::Range;
 use std::time::Instant;
-
-/// Chunks of a run of `trials` trials.
-pub(super) struct Job {
-    pub seed: u64,
-    pub trials: u64,
-    pub chunks: Range<u64>,
-    /// No chunk is begun after this, but those under way are finished.
-    pub begin_by: Option<Instant>,
-}
-
-/// A way to compute a range of chunks.
-pub(super) trait Executor<T> {
-    /// Delivers nodes that cover the job, unless told to stop or the model panics.
-    fn compute(
-        &mut self,
-        job: &Job,
-        stop: &StopSignal<'_>,
-        deliver: &(dyn Fn(Node<T>) + Sync),
-    ) -> Result<Option<Panic>, Error>;
-}
 
 impl<M: Model> Simulation<'_, M> {
     pub(super) fn drive(&self, executor: &mut dyn Executor<M::Tally>) -> Result<Run<M::Tally>, Error> {
@@ -109,8 +88,8 @@ fn advance<T: Tally>(
         let outcome = executor.compute(&job, stop, &|node| collector.add(node));
         let nodes = collector.unbroken();
         run.parts.extend(nodes);
-        if let Some(panic) = outcome? {
-            return Err(panic.into_error(plan.seed));
+        if let Some(failure) = outcome? {
+            return Err(failure.into_error(plan.seed));
         }
     }
 }

@@ -7,6 +7,8 @@ mod closure;
 mod cluster;
 mod collector;
 mod driver;
+mod executor;
+mod failure;
 mod forest;
 mod launcher;
 mod merge;

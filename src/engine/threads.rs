@@ -1,13 +1,11 @@
 //! Computes a range of chunks on rayon's threads.
 
-use super::closure::PanicInTrial;
-use super::driver::{Executor, Job};
+use super::executor::{Executor, Job};
+use super::failure::Failure;
 use super::stop::StopSignal;
 use super::{Chunk, Model, Node, lock};
 use crate::Error;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use serde::{Deserialize, Serialize};
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Barrier, Mutex};
@@ -34,14 +32,6 @@ pub(super) struct Threads<'a, M> {
     owns_pool: bool,
     /// Started, and grown, only when there is work for more threads: idle ones spin.
     pool: Option<ThreadPool>,
-}
-
-/// A model's panic, in a form that can cross to another process.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Panic {
-    pub first_trial: u64,
-    last_trial: u64,
-    message: String,
 }
 
 impl<'a, M: Model> Threads<'a, M> {
@@ -87,7 +77,7 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
         job: &Job,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
-    ) -> Result<Option<Panic>, Error> {
+    ) -> Result<Option<Failure>, Error> {
         let model = self.model;
         // Chunks are claimed in order, so few nodes wait for a sibling, and every chunk before
         // one that panics has been claimed and will be finished.
@@ -105,7 +95,7 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
                 match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
                     Ok(()) if chunk.was_abandoned() => return,
                     Ok(()) => deliver(Node { first: index, chunks: 1, tally }),
-                    Err(payload) => return lock(&panics).push(Panic::new(&chunk, payload)),
+                    Err(payload) => return lock(&panics).push(Failure::of_panic(chunk.trial_numbers(), payload)),
                 }
                 if job.begin_by.is_some_and(|limit| Instant::now() >= limit) {
                     return;
@@ -122,23 +112,5 @@ struct EndClaims<'a>(&'a AtomicU64, u64);
 impl Drop for EndClaims<'_> {
     fn drop(&mut self) {
         self.0.fetch_max(self.1, Ordering::Relaxed);
-    }
-}
-
-impl Panic {
-    fn new(chunk: &Chunk<'_>, payload: Box<dyn Any + Send>) -> Self {
-        let (first_trial, last_trial, payload) = match payload.downcast::<PanicInTrial>() {
-            Ok(panic) => (panic.trial, panic.trial, panic.payload),
-            Err(payload) => (chunk.first_trial(), chunk.first_trial() + chunk.trials() - 1, payload),
-        };
-        let message = (payload.downcast_ref::<String>().map(String::as_str))
-            .or(payload.downcast_ref::<&str>().copied())
-            .unwrap_or("no message");
-        Self { first_trial, last_trial, message: message.into() }
-    }
-
-    pub fn into_error(self, seed: u64) -> Error {
-        let Self { first_trial, last_trial, message } = self;
-        Error::Panicked { seed, first_trial, last_trial, message }
     }
 }
