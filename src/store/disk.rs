@@ -1,6 +1,7 @@
 //! Reads files as editors save them, and writes files that are never seen half done.
 
 use atomic_write_file::AtomicWriteFile;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -15,16 +16,13 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
     if bytes.len() as u64 > limit {
         return Ok(None);
     }
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let units = pairs.iter().map(|&pair| unit(pair)).chain(rest.iter().map(|_| 0xfffd));
-        String::from_utf16_lossy(&units.collect::<Vec<_>>())
+    // A byte-order mark overrides this choice. Without one, the zero half of a first ASCII character shows UTF-16.
+    let encoding = match bytes[..] {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    };
+    let (text, ..) = encoding.decode(&bytes);
     Ok(Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")))
 }
 
@@ -56,5 +54,27 @@ fn open_replacement(path: &Path) -> io::Result<AtomicWriteFile> {
             Err(_) => AtomicWriteFile::open(path),
         },
         Err(error) => Err(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_read_as_editors_save_it() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read = |bytes: &[u8]| {
+            fs::write(file.path(), bytes).unwrap();
+            read_text(file.path(), 99).unwrap()
+        };
+        for text in ["a é\r\n🎯\r", "\u{feff}a é\n🎯\n"] {
+            let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+            for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+                assert_eq!(read(&bytes).unwrap(), "a é\n🎯\n");
+            }
+        }
+        assert_eq!(read(b"# caf\xe9").unwrap(), "# caf\u{fffd}");
+        assert_eq!(read(&[b'a'; 100]), None);
     }
 }
