@@ -221,3 +221,68 @@ fn depth(value: &Value) -> usize {
 fn damaged(cause: impl ToString) -> FileProblem {
     FileProblem::Damaged(cause.to_string())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Proportion, Simulation};
+
+    /// A run of 1,025 trials, so 768 whole chunks and a short one, whose file has other nodes.
+    fn with_nodes(nodes: &[(u64, u64)], shard: Option<[u64; 2]>, status: Status) -> Result<u64, String> {
+        let run = Simulation::from_fn(|_| true).seed(1).trials(1_025).run().unwrap();
+        let mut document = Document::new(ModelName { name: "test".into(), version: 1 }, Value::Null, &run).unwrap();
+        let tally = document.empty.clone();
+        document.nodes =
+            nodes.iter().map(|&(first, chunks)| StoredNode { first, chunks, tally: tally.clone() }).collect();
+        (document.target.shard, document.status) = (shard, status.to_string());
+        match Document::parse(&document.to_text().unwrap()).unwrap().decode::<Proportion>() {
+            Ok(run) => Ok(run.trials()),
+            Err(FileProblem::Damaged(cause)) => Err(cause),
+            Err(other) => panic!("{other}"),
+        }
+    }
+
+    #[test]
+    fn nodes_outside_the_merge_tree_are_refused() {
+        assert_eq!(with_nodes(&[(0, 4), (6, 2), (768, 1)], None, Status::Partial), Ok(7));
+        let faults: [(&str, &[(u64, u64)]); 9] = [
+            ("no chunks", &[(0, 0)]),
+            ("not a power of two", &[(0, 3)]),
+            ("not aligned", &[(2, 4)]),
+            ("overlapping", &[(0, 4), (2, 2)]),
+            ("repeated", &[(0, 1), (0, 1)]),
+            ("out of order", &[(4, 4), (0, 4)]),
+            ("past the end", &[(769, 1)]),
+            ("joined to the short chunk", &[(768, 2)]),
+            ("overflowing", &[(1 << 63, 1 << 63)]),
+        ];
+        for (fault, nodes) in faults {
+            assert_eq!(
+                with_nodes(nodes, None, Status::Partial).unwrap_err(),
+                "its nodes do not fit its target",
+                "{fault}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_shard_holds_only_its_own_chunks() {
+        assert_eq!(with_nodes(&[(0, 512)], Some([0, 2]), Status::Partial), Ok(512));
+        assert_eq!(with_nodes(&[(512, 256)], Some([1, 2]), Status::Partial), Ok(512));
+        for (node, index) in [((512, 1), 0), ((511, 1), 1)] {
+            let outcome = with_nodes(&[node], Some([index, 2]), Status::Partial);
+            assert_eq!(outcome.unwrap_err(), "its nodes do not fit its target");
+        }
+    }
+
+    #[test]
+    fn a_complete_run_has_no_gap() {
+        assert_eq!(with_nodes(&[(0, 512), (512, 256), (768, 1)], None, Status::Complete), Ok(1_025));
+        for nodes in [[(0, 512), (512, 256)], [(0, 512), (768, 1)]] {
+            assert_eq!(
+                with_nodes(&nodes, None, Status::Complete).unwrap_err(),
+                "it is marked complete, but lacks trials"
+            );
+        }
+    }
+}
