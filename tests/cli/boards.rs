@@ -1,23 +1,23 @@
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const BOARD: &str = "width = 10\nheight = 8 # hauteur é\n\n[[hoop]]\npoints = 5\nx = 3\ny = 4\nradius = 2.5\n";
 const BATCH: &str = "skeeball -n 9999 --seed 1 --board board.toml";
 
 #[test]
 fn the_shipped_boards_are_the_default_and_an_arcade() {
-    let desk = Desk::new();
-    desk.fetch("examples/default.toml", "board.toml");
-    assert_eq!(desk.json(BATCH), desk.json("skeeball -n 9999 --seed 1"));
-    desk.fetch("examples/arcade.toml", "board.toml");
-    let ran = desk.run(BATCH);
+    let dir = TestDir::new();
+    dir.fetch("examples/default.toml", "board.toml");
+    assert_eq!(dir.json(BATCH), dir.json("skeeball -n 9999 --seed 1"));
+    dir.fetch("examples/arcade.toml", "board.toml");
+    let ran = dir.run(BATCH);
     assert!(ran.err.is_empty() && ran.out.matches("* 100 points:").count() == 1 && ran.out.contains("* 50 points:"));
 }
 
 #[test]
 fn a_board_reads_the_same_however_it_was_saved() {
-    let desk = Desk::new();
-    desk.write("board.toml", BOARD);
-    let expected = desk.json(BATCH);
+    let dir = TestDir::new();
+    dir.write("board.toml", BOARD);
+    let expected = dir.json(BATCH);
     let windows = format!("\u{feff}{}", BOARD.replace('\n', "\r\n"));
     for bytes in [
         windows.clone().into_bytes(),
@@ -29,14 +29,14 @@ fn a_board_reads_the_same_however_it_was_saved() {
         BOARD.replace("5\n", "5.0\n").replace("2.5.0", "25e-1").replace("10", "1_0.0").into_bytes(),
         b"width=10\nheight=8\nhoop=[{points=5,x=3,y=4,radius=2.5}]".into(),
     ] {
-        desk.write("board.toml", bytes);
-        assert_eq!(desk.json(BATCH), expected);
+        dir.write("board.toml", bytes);
+        assert_eq!(dir.json(BATCH), expected);
     }
 }
 
 #[test]
 fn a_bad_board_is_refused_with_the_file_the_line_and_the_cause() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (from, to, line, cause) in [
         ("radius", "raduis", "line 8", "unknown key `raduis`"),
         ("[[hoop]]", "[[hoops]]", "line 4", "unknown key `hoops`"),
@@ -55,34 +55,35 @@ fn a_bad_board_is_refused_with_the_file_the_line_and_the_cause() {
         ("\n\n", &"\n[[hoop]]\npoints=1\nx=1\ny=1\nradius=1\n".repeat(256), "", "1 to 256 hoops"),
         ("\n\n", &"\n".repeat(1_000_000), "", "1 MB"),
     ] {
-        desk.write("board.toml", BOARD.replace(from, to));
-        desk.refuses(BATCH, 1, &["board.toml", line, cause]);
+        dir.write("board.toml", BOARD.replace(from, to));
+        dir.refuses(BATCH, 1, &["board.toml", line, cause]);
     }
 }
 
 #[test]
 fn a_hoop_that_can_never_be_hit_gets_a_warning() {
-    let desk = Desk::new();
-    desk.write("board.toml", format!("{BOARD}[[hoop]]\npoints = 9\nx = 3\ny = 4\nradius = 1\n"));
-    let ran = desk.run(BATCH);
+    let dir = TestDir::new();
+    dir.write("board.toml", format!("{BOARD}[[hoop]]\npoints = 9\nx = 3\ny = 4\nradius = 1\n"));
+    let ran = dir.run(BATCH);
     assert!(ran.code == Some(0) && ran.err.contains("hoop 2 (9 points) can never be hit"));
 }
 
 #[test]
 fn an_aim_off_the_field_gets_a_warning() {
-    let warns = |aim| Desk::new().run(&format!("skeeball -n 9 --aim {aim} --spread 1")).err.contains("off the field");
+    let warns =
+        |aim| TestDir::new().run(&format!("skeeball -n 9 --aim {aim} --spread 1")).err.contains("off the field");
     assert_eq!(["48,0", "60,48", "3,-1"].map(warns), [false, true, true]);
 }
 
 #[test]
 fn a_rim_is_drawn_in_its_place_when_its_centre_is_off_the_picture() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for radius in [35, 80, 100_000] {
         // Its top is at y = 45, which a dot of a hoop marks.
         let hoop = |y, radius| format!("[[hoop]]\npoints = 5\nx = 24\ny = {y}\nradius = {radius}\n");
-        desk.write("board.toml", format!("width = 48\nheight = 60\n{}{}", hoop(45, 1), hoop(45 + radius, radius)));
-        desk.text("skeeball -n 1 --seed 1 --board board.toml --plot board.svg");
-        let svg = desk.read("board.svg");
+        dir.write("board.toml", format!("width = 48\nheight = 60\n{}{}", hoop(45, 1), hoop(45 + radius, radius)));
+        dir.text("skeeball -n 1 --seed 1 --board board.toml --plot board.svg");
+        let svg = dir.read("board.svg");
         let picture = roxmltree::Document::parse(&svg).unwrap();
         let is_rim = |node: &roxmltree::Node| node.has_tag_name("circle") && node.attribute("fill") == Some("none");
         let small = picture.descendants().find(is_rim).unwrap();

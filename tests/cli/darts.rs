@@ -1,29 +1,29 @@
-use crate::support::{Desk, Ran, svg_text};
+use crate::support::{Ran, TestDir, svg_text};
 
 #[test]
 fn transcripts_are_games_of_the_batch_with_an_empty_line_between() {
-    let desk = Desk::new();
-    let game = |number: u32| desk.text(&format!("darts --transcript --seed 4 --game {number}"));
-    assert_eq!(desk.text("darts --seed 4"), game(1));
-    assert_eq!(desk.text("darts --transcript --games 3 --seed 4"), [game(1), game(2), game(3)].join("\n"));
-    assert!(desk.text("darts --seed 4 --game 1e15").ends_with(" throws.\n"));
+    let dir = TestDir::new();
+    let game = |number: u32| dir.text(&format!("darts --transcript --seed 4 --game {number}"));
+    assert_eq!(dir.text("darts --seed 4"), game(1));
+    assert_eq!(dir.text("darts --transcript --games 3 --seed 4"), [game(1), game(2), game(3)].join("\n"));
+    assert!(dir.text("darts --seed 4 --game 1e15").ends_with(" throws.\n"));
 }
 
 #[test]
 fn the_printed_commands_replay_the_shortest_and_longest_game() {
-    let (desk, batch) = (Desk::new(), "darts -n 3M --seed 2 --start 101");
-    let (text, json) = (desk.text(&format!("{batch} --stats")), desk.json(batch));
+    let (dir, batch) = (TestDir::new(), "darts -n 3M --seed 2 --start 101");
+    let (text, json) = (dir.text(&format!("{batch} --stats")), dir.json(batch));
     let commands: Vec<&str> = text.lines().filter_map(|line| line.trim().strip_prefix("montecarlo ")).collect();
     assert_eq!(commands.len(), 2);
     for (command, key) in commands.into_iter().zip(["shortest", "longest"]) {
         assert!(command.contains(&format!("--game {} ", json[key]["game"])));
-        assert!(desk.text(command).ends_with(&format!("over after {} throws.\n", json[key]["throws"])));
+        assert!(dir.text(command).ends_with(&format!("over after {} throws.\n", json[key]["throws"])));
     }
 }
 
 #[test]
 fn stats_put_the_exact_values_beside_the_simulated() {
-    let text = Desk::new().text("darts --stats --seed 1");
+    let text = TestDir::new().text("darts --stats --seed 1");
     assert!(text.starts_with("Games:       100,000\n") && text.contains("Fit: chi-square"));
     for (label, exact) in [("Std dev", "20.75"), ("Mode", "34"), ("Median", "44"), ("90th", "77"), ("99th", "124")] {
         assert!(text.lines().any(|line| line.starts_with(label) && line.ends_with(exact)), "{label} in {text}");
@@ -33,7 +33,8 @@ fn stats_put_the_exact_values_beside_the_simulated() {
 #[test]
 fn the_histogram_fits_the_width() {
     for width in [30, 60, 200] {
-        let ran = Ran::from(Desk::new().command("darts --stats").env("COLUMNS", width.to_string()).output().unwrap());
+        let ran =
+            Ran::from(TestDir::new().command("darts --stats").env("COLUMNS", width.to_string()).output().unwrap());
         let longest = ran.out.lines().filter(|line| line.ends_with('#')).map(str::len).max().unwrap();
         assert!(longest < width && longest > width / 3);
     }
@@ -41,15 +42,15 @@ fn the_histogram_fits_the_width() {
 
 #[test]
 fn one_game_has_no_interval_and_no_fit() {
-    let desk = Desk::new();
-    assert!(desk.json("darts -n 1")["mean"]["interval"].is_null());
-    assert!(desk.text("darts -n 1 --stats --start 1").contains("too few games"));
+    let dir = TestDir::new();
+    assert!(dir.json("darts -n 1")["mean"]["interval"].is_null());
+    assert!(dir.text("darts -n 1 --stats --start 1").contains("too few games"));
 }
 
 #[test]
 fn the_picture_names_its_parts() {
-    let desk = Desk::new();
-    desk.text("darts -n 5000 --seed 7 --plot darts.svg");
-    let text = svg_text(&desk.read("darts.svg"));
+    let dir = TestDir::new();
+    dir.text("darts -n 5000 --seed 7 --plot darts.svg");
+    let text = svg_text(&dir.read("darts.svg"));
     assert!(["from 301", "5,000 games, seed 7", "Simulated", "(exact 49.73)"].iter().all(|part| text.contains(part)));
 }

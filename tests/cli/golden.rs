@@ -1,26 +1,26 @@
 //! Seeded results are a promise. If one of these fails, mend the code, never the numbers.
 
-use crate::support::{Desk, counts};
+use crate::support::{TestDir, counts};
 
 #[test]
 fn skeeball_counts_are_frozen() {
-    let desk = Desk::new();
-    let counts = |words| counts(&desk.json(&format!("skeeball --seed 7 {words}")));
+    let dir = TestDir::new();
+    let counts = |words| counts(&dir.json(&format!("skeeball --seed 7 {words}")));
     assert_eq!(counts("-n 10000001"), [6292238, 2866439, 392839, 273539, 174946]);
     assert_eq!(counts("-n 3000001 --aim 24,20 --spread 9"), [1734449, 740337, 100304, 349928, 74983]);
     assert_eq!(counts("--precision 0.1%"), [577279, 263157, 35978, 25266, 15824]);
     // The end of a long run, where chunks have their greatest length.
     assert_eq!(counts("-n 1e13 --shard 999999/1000000 --save end.json"), [4726845, 2154454, 295135, 205274, 130356]);
-    let transcript = desk.text("skeeball --transcript --seed 7");
+    let transcript = dir.text("skeeball --transcript --seed 7");
     assert_eq!(transcript.lines().next(), Some("Throw 1 landed at (17.30, 39.07) for 10 points."));
 }
 
 #[test]
 fn darts_counts_are_frozen() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // All throws, then the length and number of the shortest and the longest game.
     let summary = |words| {
-        let json = desk.json(&format!("darts --seed 7 {words}"));
+        let json = dir.json(&format!("darts --seed 7 {words}"));
         let rows = json["outcomes"].as_array().unwrap().iter();
         let throws = rows.zip(counts(&json)).map(|(row, count)| row["value"].as_u64().unwrap() * count).sum();
         let number = |game: &str, key: &str| json[game][key].as_u64().unwrap();

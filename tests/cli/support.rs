@@ -6,7 +6,7 @@ use std::process::{Command, Output, Stdio};
 pub const MONTECARLO: &str = env!("CARGO_BIN_EXE_montecarlo");
 
 /// A scratch folder to run commands in.
-pub struct Desk(tempfile::TempDir);
+pub struct TestDir(tempfile::TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -32,7 +32,7 @@ impl Ran {
     }
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }

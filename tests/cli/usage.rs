@@ -1,9 +1,9 @@
-use crate::support::{Desk, Ran};
+use crate::support::{Ran, TestDir};
 use std::io::Read;
 
 #[test]
 fn an_option_that_does_not_apply_is_refused_by_name() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (words, name) in [
         ("skeeball --transcript --threads 2", "--threads"),
         ("skeeball --transcript --format json", "--format"),
@@ -31,36 +31,34 @@ fn an_option_that_does_not_apply_is_refused_by_name() {
         ("trail --seed 1", "--seed"),
         (if cfg!(target_arch = "aarch64") { "darts -n 9 --simd avx2" } else { "darts -n 9 --simd neon" }, "this CPU"),
     ] {
-        desk.refuses(words, 2, &[name]);
+        dir.refuses(words, 2, &[name]);
     }
 }
 
 #[cfg(not(feature = "mpi"))]
 #[test]
 fn a_build_without_mpi_says_how_to_get_it() {
-    Desk::new().refuses("skeeball -n 9 --mpi", 2, &["--features mpi"]);
+    TestDir::new().refuses("skeeball -n 9 --mpi", 2, &["--features mpi"]);
 }
 
 #[test]
 fn help_completions_and_the_man_page_know_the_options() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for command in ["", "skeeball", "darts", "trail", "resume", "merge", "completions", "man"] {
-        assert!(desk.text(&format!("{command} --help")).contains("Examples:"));
+        assert!(dir.text(&format!("{command} --help")).contains("Examples:"));
     }
     assert!(
-        ["bash", "zsh", "fish"]
-            .iter()
-            .all(|shell| desk.text(&format!("completions {shell}")).contains("allow-partial"))
+        ["bash", "zsh", "fish"].iter().all(|shell| dir.text(&format!("completions {shell}")).contains("allow-partial"))
     );
-    assert!(desk.text("man").contains(r"\-\-allow\-partial"));
-    assert_eq!(desk.text("--version"), format!("montecarlo {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(dir.text("man").contains(r"\-\-allow\-partial"));
+    assert_eq!(dir.text("--version"), format!("montecarlo {}\n", env!("CARGO_PKG_VERSION")));
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
     for game in ["skeeball", "darts"] {
         let mut child =
-            Desk::new().command(&format!("{game} --transcript -n 1e12 --seed 1")).current_dir(".").spawn().unwrap();
+            TestDir::new().command(&format!("{game} --transcript -n 1e12 --seed 1")).current_dir(".").spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 9]).unwrap();
         let ran = Ran::from(child.wait_with_output().unwrap());
         assert_eq!((ran.code, ran.err.as_str()), (Some(0), ""));
@@ -70,10 +68,10 @@ fn a_closed_pipe_ends_quietly() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for words in ["skeeball -n 9", "darts", "darts -n 9 --format json", "trail", "--help", "completions bash"] {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-        let ran = Ran::from(desk.command(words).stdout(full).output().unwrap());
+        let ran = Ran::from(dir.command(words).stdout(full).output().unwrap());
         assert!(ran.code == Some(1) && ran.err.contains("cannot write"), "{words}: {ran:?}");
     }
 }
@@ -81,7 +79,7 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn control_characters_in_arguments_stay_out_of_messages() {
     for words in ["report \x1b]0;x\x07", "skeeball -n \x1b[2J\u{9b}"] {
-        let message = Desk::new().run(words).err;
+        let message = TestDir::new().run(words).err;
         assert!(message.starts_with("error") && !message.contains(['\x1b', '\x07', '\u{9b}']));
     }
 }
