@@ -9,6 +9,7 @@ mod saved_runs;
 #[cfg(unix)]
 mod signals;
 mod skeeball;
+mod snapshots;
 mod support;
 mod trail;
 mod usage;
