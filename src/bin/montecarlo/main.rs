@@ -1,24 +1,16 @@
 //! The `montecarlo` command line.
 
-mod args;
 mod batch;
-mod board_file;
 mod commands;
-mod console;
-mod failure;
-mod game;
-mod progress;
-mod prompt;
-mod ranks;
+mod games;
 mod report;
-mod saved;
-mod signals;
+mod terminal;
 mod trail;
 
-use args::{Cli, Command};
+use batch::options::{Cli, Command};
 use clap::Parser;
-use failure::{Failure, Outcome};
 use std::process::ExitCode;
+use terminal::failure::{Failure, Outcome};
 
 fn main() -> ExitCode {
     let outcome = match Cli::try_parse() {
@@ -31,8 +23,8 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Outcome {
     match command {
-        Command::Skeeball(args) => commands::skeeball::run(&args),
-        Command::Darts(args) => commands::darts::run(&args),
+        Command::Skeeball(args) => games::skeeball::command::run(&args),
+        Command::Darts(args) => games::darts::command::run(&args),
         Command::Trail => trail::run(),
         Command::Resume(args) => commands::resume::run(&args),
         Command::Merge(args) => commands::merge::merge(&args),

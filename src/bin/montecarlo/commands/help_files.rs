@@ -1,8 +1,8 @@
 //! `montecarlo completions` and `montecarlo man`
 
-use crate::args::Cli;
-use crate::console;
-use crate::failure::Outcome;
+use crate::batch::options::Cli;
+use crate::terminal::console;
+use crate::terminal::failure::Outcome;
 use clap::CommandFactory;
 use clap_mangen::Man;
 use std::io::Write;

@@ -1,11 +1,11 @@
 //! `montecarlo merge`, and `montecarlo report`
 
-use crate::args::Merge;
 use crate::batch;
-use crate::failure::{Failure, Outcome};
-use crate::game::Game;
+use crate::batch::game::Game;
+use crate::batch::options::Merge;
+use crate::batch::saved::{self, WithRun, with_saved_run};
 use crate::report::{self, Report};
-use crate::saved::{self, WithRun, with_saved_run};
+use crate::terminal::failure::{Failure, Outcome};
 use montecarlo::internal::Document;
 use montecarlo::{Error, Run};
 use std::path::{Path, PathBuf};

@@ -1,13 +1,13 @@
 //! `montecarlo resume`
 
-use crate::args::{Resume, Saving};
+use crate::batch::game::Game;
+use crate::batch::options::{Resume, Saving};
+use crate::batch::ranks::{self, Site};
+use crate::batch::saved::{WithRun, with_saved_run};
+use crate::batch::signals::Signals;
 use crate::batch::{self, Work};
-use crate::console;
-use crate::failure::{Failure, Outcome};
-use crate::game::Game;
-use crate::ranks::{self, Site};
-use crate::saved::{WithRun, with_saved_run};
-use crate::signals::Signals;
+use crate::terminal::console;
+use crate::terminal::failure::{Failure, Outcome};
 use montecarlo::internal::MAX_TRIALS;
 use montecarlo::{Run, Simulation, Status};
 

@@ -1,7 +1,7 @@
 //! The CSV report. It holds only numbers, so nothing needs quoting.
 
 use super::Report;
-use crate::game::Game;
+use crate::batch::game::Game;
 use std::io::{self, Write};
 
 pub fn write<G: Game>(report: &Report<'_, G>, out: &mut impl Write) -> io::Result<()> {

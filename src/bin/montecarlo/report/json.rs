@@ -1,7 +1,7 @@
 //! The JSON report. Its keys are a promise, so it has types of its own.
 
 use super::Report;
-use crate::game::Game;
+use crate::batch::game::Game;
 use serde::Serialize;
 use std::io::{self, Write};
 

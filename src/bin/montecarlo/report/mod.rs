@@ -1,22 +1,17 @@
 //! One result type for every game, and the ways to show it.
 
 mod csv;
-pub mod darts;
-mod fit;
-mod histogram;
+pub mod fit;
 mod json;
-pub mod numbers;
 pub mod plot;
-pub mod skeeball;
-pub mod table;
 
-use crate::args::{Format, Reporting};
-use crate::console;
-use crate::failure::{Failure, Outcome};
-use crate::game::Game;
+use crate::batch::game::Game;
+use crate::batch::options::{Format, Reporting};
+use crate::terminal::console;
+use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::numbers::{self, grouped};
 use montecarlo::internal::{Level, MAX_TRIALS, write_atomically};
 use montecarlo::{Confidence, Estimate, Histogram, Run, Status};
-use numbers::grouped;
 use std::cell::OnceCell;
 use std::io::Write;
 

@@ -4,10 +4,10 @@ mod answers;
 mod receipt;
 mod story;
 
-use crate::args::parse_quantity;
-use crate::failure::Outcome;
-use crate::prompt;
-use crate::report::table;
+use crate::terminal::count::parse_quantity;
+use crate::terminal::failure::Outcome;
+use crate::terminal::prompt;
+use crate::terminal::table;
 use receipt::{Purchase, bill, dollars};
 use std::io::{self, Write};
 use story::Story;

@@ -1,8 +1,8 @@
 //! Money, and the receipt.
 
 use super::story::{Profession, Story, Supply};
-use crate::report::numbers::grouped;
-use crate::report::table;
+use crate::terminal::numbers::grouped;
+use crate::terminal::table;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,6 +1,6 @@
 //! The story, which is data.
 
-use crate::failure::{Failure, Outcome};
+use crate::terminal::failure::{Failure, Outcome};
 use serde::Deserialize;
 
 #[derive(Deserialize)]

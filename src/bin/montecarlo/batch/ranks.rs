@@ -1,9 +1,9 @@
 //! Where a batch runs: in this process, or on the ranks of an MPI job.
 
-use crate::args::Running;
-use crate::console;
-use crate::failure::Outcome;
-use crate::game::Game;
+use crate::batch::game::Game;
+use crate::batch::options::Running;
+use crate::terminal::console;
+use crate::terminal::failure::Outcome;
 use montecarlo::internal::launched_processes;
 use montecarlo::{Run, Simulation};
 
@@ -38,7 +38,7 @@ pub fn led_by(running: &Running, lead: impl FnOnce(&Site) -> Outcome) -> Outcome
     #[cfg(feature = "mpi")]
     return mpi::join(running, lead);
     #[cfg(not(feature = "mpi"))]
-    Err(crate::failure::Failure::Usage(
+    Err(crate::terminal::failure::Failure::Usage(
         "--mpi: this build has no MPI. Install an MPI library and libclang (on Debian: libopenmpi-dev openmpi-bin \
          libclang-dev), then, in montecarlo's source folder, run `cargo install --path . --features mpi`"
             .into(),
@@ -48,10 +48,10 @@ pub fn led_by(running: &Running, lead: impl FnOnce(&Site) -> Outcome) -> Outcome
 #[cfg(feature = "mpi")]
 mod mpi {
     use super::{Game, Outcome, Run, Running, Simulation, Site};
-    use crate::console;
-    use crate::failure::Failure;
-    use crate::game::{Task, run_named};
-    use crate::signals::Signals;
+    use crate::batch::game::{Task, run_named};
+    use crate::batch::signals::Signals;
+    use crate::terminal::console;
+    use crate::terminal::failure::Failure;
     use montecarlo::Cluster;
     use montecarlo::internal::default_threads;
     use serde_json::{Value, json};

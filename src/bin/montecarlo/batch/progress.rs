@@ -1,6 +1,6 @@
 //! The progress bar.
 
-use crate::console;
+use crate::terminal::console;
 use indicatif::{ProgressBar, ProgressStyle};
 use montecarlo::Progress;
 use std::io::IsTerminal;

@@ -1,6 +1,6 @@
 //! Reads a board from TOML, and says where and why if it cannot.
 
-use crate::failure::{Failure, Outcome};
+use crate::terminal::failure::{Failure, Outcome};
 use montecarlo::internal::read_text;
 use montecarlo::internal::skeeball::{Board, Hoop};
 use std::path::Path;

@@ -1,13 +1,15 @@
 //! `montecarlo skeeball`
 
-pub use montecarlo::internal::skeeball::Settings;
-
-use crate::args::{self, Format, parse_count};
-use crate::failure::{Failure, Outcome};
-use crate::game::Game;
-use crate::report::{self, Report};
-use crate::{batch, board_file, console, prompt, ranks};
+use super::{board_file, plot, text};
+use crate::batch::game::Game;
+use crate::batch::options::{self, Format};
+use crate::batch::{self, ranks};
+use crate::report::Report;
+use crate::terminal::count::parse_count;
+use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::{console, prompt};
 use montecarlo::internal::Level;
+use montecarlo::internal::skeeball::Settings;
 use montecarlo::internal::skeeball::{self, Aim, Board, Scores, Skeeball};
 use montecarlo::{Histogram, Record};
 use std::io::{self, Write};
@@ -17,7 +19,7 @@ use std::time::Instant;
 /// The balls of one arcade game.
 const TRANSCRIPT_THROWS: u64 = 9;
 
-pub fn run(args: &args::Skeeball) -> Outcome {
+pub fn run(args: &options::Skeeball) -> Outcome {
     ranks::led_by(&args.batch.running, |site| {
         let settings = settings(args)?;
         if args.transcript {
@@ -33,7 +35,7 @@ pub fn run(args: &args::Skeeball) -> Outcome {
     })
 }
 
-fn settings(args: &args::Skeeball) -> Outcome<Settings> {
+fn settings(args: &options::Skeeball) -> Outcome<Settings> {
     let mut board = Board::default();
     if let Some(path) = &args.board {
         let outputs = [("--save", &args.batch.saving.save), ("--plot", &args.batch.reporting.plot)];
@@ -90,7 +92,7 @@ fn transcript(settings: &Settings, seed: u64, count: u64, out: &mut impl Write) 
             out.write_all(b" points.\n")?;
         }
     }
-    report::skeeball::write_table("Done!", started.elapsed(), &settings.board.row_points(), &outcomes, out)
+    text::write_table("Done!", started.elapsed(), &settings.board.row_points(), &outcomes, out)
 }
 
 #[inline]
@@ -138,10 +140,10 @@ impl Game for Settings {
     }
 
     fn write_text(report: &Report<'_, Self>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-        report::skeeball::write(report, with_stats, out)
+        text::write(report, with_stats, out)
     }
 
     fn plot(report: &Report<'_, Self>) -> io::Result<String> {
-        report::plot::skeeball::draw(report)
+        plot::draw(report)
     }
 }

@@ -83,7 +83,7 @@ fn ungrouped(whole: &str) -> Result<String, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::numbers::grouped;
+    use crate::terminal::numbers::grouped;
     use proptest::prelude::*;
 
     #[test]

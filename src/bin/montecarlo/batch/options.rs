@@ -1,19 +1,15 @@
 //! The commands and their options. Help, completions and the man page all come from here.
 
-mod count;
-mod values;
-
-pub use count::{parse_count, parse_quantity};
-
-use crate::failure::{Failure, Outcome};
-use crate::game::Game;
+use super::values::{self, Precision};
+use crate::batch::game::Game;
+use crate::terminal::count::parse_count;
+use crate::terminal::failure::{Failure, Outcome};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use montecarlo::Confidence;
 use montecarlo::internal::{Level, darts, default_threads};
 use std::path::PathBuf;
 use std::time::Duration;
-use values::Precision;
 
 /// The options that only a batch takes.
 const BATCH_ONLY: [&str; 13] = [

@@ -1,35 +1,32 @@
 //! SVG pictures. They hold only numbers and fixed words, never the user's text.
 
-pub mod darts;
-pub mod skeeball;
-
 use super::Report;
-use super::numbers::counted;
-use crate::game::Game;
+use crate::batch::game::Game;
+use crate::terminal::numbers::counted;
 use montecarlo::Status;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::io;
 
-type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
+pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
 /// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-const SKY_BLUE: RGBColor = RGBColor(86, 180, 233);
-const VERMILION: RGBColor = RGBColor(213, 94, 0);
-const BLUE: RGBColor = RGBColor(0, 114, 178);
-const PALETTE: [RGBColor; 7] =
+pub const SKY_BLUE: RGBColor = RGBColor(86, 180, 233);
+pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
+pub const BLUE: RGBColor = RGBColor(0, 114, 178);
+pub const PALETTE: [RGBColor; 7] =
     [SKY_BLUE, RGBColor(230, 159, 0), BLUE, VERMILION, BLACK, RGBColor(0, 158, 115), RGBColor(204, 121, 167)];
 
 /// The height that the title takes.
-const HEADING: u32 = 76;
+pub const HEADING: u32 = 76;
 
-fn font(size: u32) -> TextStyle<'static> {
+pub fn font(size: u32) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&BLACK)
 }
 
 /// A picture with a title, and the count and seed under it.
-fn picture<G: Game>(
+pub fn picture<G: Game>(
     report: &Report<'_, G>,
     title: &str,
     size: (u32, u32),
@@ -57,7 +54,7 @@ fn picture<G: Game>(
 }
 
 /// A number on an axis or in a title, without the float's noise.
-fn short(value: f64) -> String {
+pub fn short(value: f64) -> String {
     let value: f64 = format!("{value:.9e}").parse().unwrap_or(value);
     if value == 0.0 || (1e-4..1e7).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
 }

@@ -1,6 +1,6 @@
 //! Standard output and standard error.
 
-use crate::failure::Outcome;
+use crate::terminal::failure::Outcome;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 

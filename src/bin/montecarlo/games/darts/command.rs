@@ -1,13 +1,14 @@
 //! `montecarlo darts`
 
-pub use montecarlo::internal::darts::Settings;
-
-use crate::failure::{Failure, Outcome};
-use crate::game::Game;
-use crate::report::{self, Report};
-use crate::{args, batch, console, ranks};
+use super::{plot, text};
+use crate::batch::game::Game;
+use crate::batch::{self, options, ranks};
+use crate::report::Report;
+use crate::terminal::console;
+use crate::terminal::failure::{Failure, Outcome};
 use montecarlo::Histogram;
 use montecarlo::internal::Level;
+use montecarlo::internal::darts::Settings;
 use montecarlo::internal::darts::{self, Darts, Extreme, Lengths, Turn, take_turn};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -15,7 +16,7 @@ use std::ops::Range;
 
 const DEFAULT_BATCH: u64 = 100_000;
 
-pub fn run(args: &args::Darts) -> Outcome {
+pub fn run(args: &options::Darts) -> Outcome {
     let settings = args.start.unwrap_or_default();
     if args.is_batch() {
         let start = |site: &_| batch::start(site, &settings, args.games, &args.batch, || Ok(DEFAULT_BATCH));
@@ -98,15 +99,15 @@ impl Game for Settings {
     }
 
     fn extra_json(report: &Report<'_, Self>) -> impl Serialize {
-        report::darts::Extremes::of(report)
+        text::Extremes::of(report)
     }
 
     fn write_text(report: &Report<'_, Self>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-        report::darts::write(report, with_stats, out)
+        text::write(report, with_stats, out)
     }
 
     fn plot(report: &Report<'_, Self>) -> io::Result<String> {
-        report::plot::darts::draw(report)
+        plot::draw(report)
     }
 }
 

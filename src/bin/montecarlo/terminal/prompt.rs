@@ -1,6 +1,6 @@
 //! Asks questions, at a terminal or through a pipe.
 
-use crate::failure::{Failure, Outcome};
+use crate::terminal::failure::{Failure, Outcome};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 /// No answer is nearly this long, and input without line ends must not be read for ever.

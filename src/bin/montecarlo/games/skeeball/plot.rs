@@ -1,9 +1,9 @@
 //! The board to scale, with some of the run's own throws.
 
-use super::{Canvas, Drawn, HEADING, PALETTE, font, picture, short};
-use crate::report::numbers::{counted, share};
-use crate::report::skeeball::label;
+use super::text::label;
+use crate::report::plot::{Canvas, Drawn, HEADING, PALETTE, font, picture, short};
 use crate::report::{Report, Row};
+use crate::terminal::numbers::{counted, share};
 use montecarlo::internal::skeeball::{Board, Hoop, Settings, Throw, throws};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};

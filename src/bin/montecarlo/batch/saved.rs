@@ -1,7 +1,7 @@
 //! Opens the saved runs of the built-in games.
 
-use crate::failure::{Failure, Outcome};
-use crate::game::{self, Game, Task};
+use crate::batch::game::{self, Game, Task};
+use crate::terminal::failure::{Failure, Outcome};
 use montecarlo::internal::{Document, Level};
 use montecarlo::{FileProblem, Model, Run};
 use std::path::Path;

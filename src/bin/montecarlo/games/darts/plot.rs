@@ -1,8 +1,8 @@
 //! The histogram of game lengths, under the exact distribution.
 
-use super::{Canvas, Drawn, HEADING, SKY_BLUE, VERMILION, font, picture, short};
-use crate::report::numbers::Digits;
+use crate::report::plot::{Canvas, Drawn, HEADING, SKY_BLUE, VERMILION, font, picture, short};
 use crate::report::{Report, fit};
+use crate::terminal::numbers::Digits;
 use montecarlo::internal::darts::Settings;
 use plotters::prelude::*;
 use std::io;
@@ -43,7 +43,7 @@ fn chart(report: &Report<'_, Settings>, canvas: &Canvas<'_>) -> Drawn {
     let x_title = match beyond {
         0 => "Throws in a game".into(),
         beyond => {
-            format!("Throws in a game (off the right edge: {})", crate::report::numbers::counted(beyond, "games"))
+            format!("Throws in a game (off the right edge: {})", crate::terminal::numbers::counted(beyond, "games"))
         }
     };
     chart

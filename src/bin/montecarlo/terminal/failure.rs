@@ -1,6 +1,6 @@
 //! The ways a command can end short of success, and their exit codes.
 
-use crate::console;
+use crate::terminal::console;
 use montecarlo::{Error, FileProblem};
 use std::fmt::Display;
 use std::io;

@@ -1,7 +1,8 @@
 //! Skee-ball as text.
 
-use super::numbers::{Digits, grouped, share, standard_errors_off};
-use super::{Report, table};
+use crate::report::Report;
+use crate::terminal::numbers::{Digits, grouped, share, standard_errors_off};
+use crate::terminal::table;
 use montecarlo::internal::skeeball::Settings;
 use montecarlo::{Estimate, Histogram, Status};
 use std::io::{self, Write};

@@ -1,9 +1,9 @@
 //! What the shared commands need to know of a game. Each game's settings implement it.
 
-use crate::commands::{darts, skeeball};
-use crate::failure::Outcome;
 use crate::report::Report;
+use crate::terminal::failure::Outcome;
 use montecarlo::internal::Level;
+use montecarlo::internal::{darts, skeeball};
 use montecarlo::{Histogram, Model, RunFile, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

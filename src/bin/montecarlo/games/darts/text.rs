@@ -1,8 +1,9 @@
 //! Darts as text.
 
-use super::numbers::{Digits, NONE, counted, grouped, standard_errors_off};
-use super::{Report, fit, histogram, table};
-use crate::console;
+use super::histogram;
+use crate::report::{Report, fit};
+use crate::terminal::numbers::{Digits, NONE, counted, grouped, standard_errors_off};
+use crate::terminal::{console, table};
 use montecarlo::internal::darts::{Extreme, Settings};
 use serde::Serialize;
 use std::io::{self, Write};

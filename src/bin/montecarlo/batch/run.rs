@@ -1,13 +1,13 @@
 //! Runs a batch of any game, new or resumed, and reports it.
 
-use crate::args::{Batch, Reporting, Running, Saving};
-use crate::console;
-use crate::failure::{Failure, Outcome};
-use crate::game::Game;
-use crate::progress::Bar;
-use crate::ranks::Site;
+use crate::batch::game::Game;
+use crate::batch::options::{Batch, Reporting, Running, Saving};
+use crate::batch::progress::Bar;
+use crate::batch::ranks::Site;
+use crate::batch::signals::Signals;
 use crate::report::{self, Report};
-use crate::signals::Signals;
+use crate::terminal::console;
+use crate::terminal::failure::{Failure, Outcome};
 use montecarlo::internal::{MAX_TRIALS, check_writable, random_seed};
 use montecarlo::{Run, RunFile, Simulation, Status};
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! SIGINT and SIGTERM stop a run so that it can report and save.
 
-use crate::failure::{Failure, Outcome};
+use crate::terminal::failure::{Failure, Outcome};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use std::sync::Arc;

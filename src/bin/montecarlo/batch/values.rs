@@ -1,6 +1,6 @@
 //! Parsers for the values of options. Each error names the cause; clap adds the option.
 
-use super::parse_quantity;
+use crate::terminal::count::parse_quantity;
 use montecarlo::Confidence;
 use montecarlo::internal::{MAX_THREADS, check_shard, darts};
 use std::path::PathBuf;

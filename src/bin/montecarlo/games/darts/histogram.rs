@@ -1,7 +1,8 @@
 //! A histogram in text.
 
-use super::numbers::share;
-use super::{fit, table};
+use crate::report::fit;
+use crate::terminal::numbers::share;
+use crate::terminal::table;
 use montecarlo::Histogram;
 use std::io::{self, Write};
 

@@ -1,0 +1,12 @@
+//! Runs a batch of any game: its options, stopping, saving, shards and MPI.
+
+pub mod game;
+pub mod options;
+mod progress;
+pub mod ranks;
+mod run;
+pub mod saved;
+pub mod signals;
+pub mod values;
+
+pub use run::{Work, check_outputs, is_same_file, seed, start};

@@ -1,0 +1,6 @@
+//! `montecarlo darts`
+
+pub mod command;
+mod histogram;
+mod plot;
+mod text;

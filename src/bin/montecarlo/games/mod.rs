@@ -1,0 +1,4 @@
+//! A folder for each game.
+
+pub mod darts;
+pub mod skeeball;

@@ -1,0 +1,6 @@
+//! `montecarlo skeeball`
+
+mod board_file;
+pub mod command;
+mod plot;
+mod text;
