@@ -10,18 +10,18 @@ mod trail;
 use batch::options::{Cli, Command};
 use clap::Parser;
 use std::process::ExitCode;
-use terminal::failure::{Failure, Outcome};
+use terminal::failure::{CliResult, Failure};
 
 fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    let result = match Cli::try_parse() {
         Ok(cli) => run(cli.command),
         Err(error) if error.use_stderr() => Err(Failure::Arguments(error)),
         Err(help) => help.print().map_err(Failure::Output),
     };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-fn run(command: Command) -> Outcome {
+fn run(command: Command) -> CliResult {
     match command {
         Command::Skeeball(args) => games::skeeball::command::run(&args),
         Command::Darts(args) => games::darts::command::run(&args),

@@ -1,7 +1,7 @@
 //! What the shared commands need to know of a game. Each game's settings implement it.
 
 use crate::report::Report;
-use crate::terminal::failure::Outcome;
+use crate::terminal::failure::CliResult;
 use montecarlo::internal::Level;
 use montecarlo::internal::{darts, skeeball};
 use montecarlo::{Histogram, Model, RunFile, Tally};
@@ -53,12 +53,12 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
 }
 
 /// Work for a game that is known only by its name, from a file or another rank.
-pub trait Task {
-    fn run<G: Game>(self) -> Outcome;
+pub trait GameTask {
+    fn run<G: Game>(self) -> CliResult;
 }
 
 /// `None` if there is no such game.
-pub fn run_named(name: &str, task: impl Task) -> Option<Outcome> {
+pub fn run_named(name: &str, task: impl GameTask) -> Option<CliResult> {
     match name {
         skeeball::Settings::NAME => Some(task.run::<skeeball::Settings>()),
         darts::Settings::NAME => Some(task.run::<darts::Settings>()),

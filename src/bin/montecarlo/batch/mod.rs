@@ -9,4 +9,4 @@ pub mod saved;
 pub mod signals;
 pub mod values;
 
-pub use run::{Work, check_outputs, is_same_file, seed, start};
+pub use run::{BatchRun, check_outputs, is_same_file, seed, start};

@@ -3,7 +3,7 @@
 use super::values::{self, Precision};
 use crate::batch::game::Game;
 use crate::terminal::count::parse_count;
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use montecarlo::Confidence;
@@ -305,7 +305,7 @@ impl Running {
         self.simd.unwrap_or_else(Level::best)
     }
 
-    pub fn precision<G: Game>(&self) -> Outcome<Option<f64>> {
+    pub fn precision<G: Game>(&self) -> CliResult<Option<f64>> {
         let refusal = match self.precision {
             Some(Precision { is_percentage: true, .. }) if !G::ESTIMATES_PROBABILITIES => {
                 "is in throws, not a percentage"

@@ -3,20 +3,20 @@
 use crate::batch::game::Game;
 use crate::batch::options::Running;
 use crate::terminal::console;
-use crate::terminal::failure::Outcome;
+use crate::terminal::failure::CliResult;
 use montecarlo::internal::launched_processes;
 use montecarlo::{Run, Simulation};
 
 /// What rank 0, or the only process, runs its batch on.
 #[derive(Default)]
-pub struct Site {
+pub struct Runner {
     #[cfg(feature = "mpi")]
     job: Option<mpi::Job>,
 }
 
-impl Site {
+impl Runner {
     #[cfg_attr(not(feature = "mpi"), expect(unused_variables, reason = "only other ranks need telling"))]
-    pub fn run<G: Game>(&self, game: &G, simulation: &Simulation<'_, G::Model>) -> Outcome<Run<G::Tally>> {
+    pub fn run<G: Game>(&self, game: &G, simulation: &Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {
         #[cfg(feature = "mpi")]
         if let Some(job) = &self.job {
             return job.run(game, simulation);
@@ -27,13 +27,13 @@ impl Site {
 
 /// Calls `lead` in one process. Under `--mpi` the others help with its batch, and never read
 /// input, touch a file or print a result.
-pub fn led_by(running: &Running, lead: impl FnOnce(&Site) -> Outcome) -> Outcome {
+pub fn on_rank_zero(running: &Running, lead: impl FnOnce(&Runner) -> CliResult) -> CliResult {
     if !running.mpi {
         if let count @ 2.. = launched_processes() {
             let note = format!("{count} processes were launched together, but without --mpi each works alone.");
             console::notice(running.quiet, note);
         }
-        return lead(&Site::default());
+        return lead(&Runner::default());
     }
     #[cfg(feature = "mpi")]
     return mpi::join(running, lead);
@@ -47,8 +47,8 @@ pub fn led_by(running: &Running, lead: impl FnOnce(&Site) -> Outcome) -> Outcome
 
 #[cfg(feature = "mpi")]
 mod mpi {
-    use super::{Game, Outcome, Run, Running, Simulation, Site};
-    use crate::batch::game::{Task, run_named};
+    use super::{CliResult, Game, Run, Runner, Running, Simulation};
+    use crate::batch::game::{GameTask, run_named};
     use crate::batch::signals::Signals;
     use crate::terminal::console;
     use crate::terminal::failure::Failure;
@@ -58,17 +58,17 @@ mod mpi {
     use std::cell::Cell;
 
     /// The game's name and settings.
-    type Brief = (String, Value);
+    type NamedSettings = (String, Value);
 
     pub struct Job {
         cluster: Cluster,
-        briefed: Cell<bool>,
+        has_shared_settings: Cell<bool>,
     }
 
     impl Job {
-        pub fn run<G: Game>(&self, game: &G, simulation: &Simulation<'_, G::Model>) -> Outcome<Run<G::Tally>> {
-            self.briefed.set(true);
-            self.cluster.share::<Brief>(Some((G::NAME.into(), json!(game))));
+        pub fn run<G: Game>(&self, game: &G, simulation: &Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {
+            self.has_shared_settings.set(true);
+            self.cluster.share::<NamedSettings>(Some((G::NAME.into(), json!(game))));
             simulation.run_on(&self.cluster)?.ok_or_else(|| Failure::Run("only rank 0 has the result".into()))
         }
     }
@@ -76,13 +76,13 @@ mod mpi {
     impl Drop for Job {
         /// Releases the other ranks if rank 0 never got as far as a batch.
         fn drop(&mut self) {
-            if !self.briefed.get() {
-                self.cluster.share::<Brief>(None);
+            if !self.has_shared_settings.get() {
+                self.cluster.share::<NamedSettings>(None);
             }
         }
     }
 
-    pub fn join(running: &Running, lead: impl FnOnce(&Site) -> Outcome) -> Outcome {
+    pub fn join(running: &Running, lead: impl FnOnce(&Runner) -> CliResult) -> CliResult {
         let cluster = Cluster::join()?;
         let (threads, cores) = (running.threads(), default_threads());
         if threads > cores {
@@ -93,10 +93,10 @@ mod mpi {
             console::notice(running.quiet, warning);
         }
         if cluster.rank() == 0 {
-            return lead(&Site { job: Some(Job { cluster, briefed: Cell::new(false) }) });
+            return lead(&Runner { job: Some(Job { cluster, has_shared_settings: Cell::new(false) }) });
         }
-        let Some((name, settings)) = cluster.share::<Brief>(None) else { return Ok(()) };
-        let helped = run_named(&name, Help { cluster: &cluster, running, settings });
+        let Some((name, settings)) = cluster.share::<NamedSettings>(None) else { return Ok(()) };
+        let helped = run_named(&name, Worker { cluster: &cluster, running, settings });
         if let Err(failure) = helped.unwrap_or_else(|| Err(Failure::Run(format!("this rank does not know {name}")))) {
             // Leaving without ending MPI makes the launcher stop the ranks that wait for this one.
             std::mem::forget(cluster);
@@ -105,14 +105,14 @@ mod mpi {
         Ok(())
     }
 
-    struct Help<'a> {
+    struct Worker<'a> {
         cluster: &'a Cluster,
         running: &'a Running,
         settings: Value,
     }
 
-    impl Task for Help<'_> {
-        fn run<G: Game>(self) -> Outcome {
+    impl GameTask for Worker<'_> {
+        fn run<G: Game>(self) -> CliResult {
             let game = G::deserialize(self.settings).map_err(|cause| Failure::Run(cause.to_string()))?;
             let model = game.model(self.running.level()).map_err(Failure::Run)?;
             let signals = Signals::catch()?;

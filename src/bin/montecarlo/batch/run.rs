@@ -3,11 +3,11 @@
 use crate::batch::game::Game;
 use crate::batch::options::{Batch, Reporting, Running, Saving};
 use crate::batch::progress::Bar;
-use crate::batch::ranks::Site;
+use crate::batch::ranks::Runner;
 use crate::batch::signals::Signals;
 use crate::report::{self, Report};
 use crate::terminal::console;
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{MAX_TRIALS, check_writable, random_seed};
 use montecarlo::{Run, RunFile, Simulation, Status};
 use std::path::Path;
@@ -16,7 +16,7 @@ use std::path::Path;
 const INSTANT_BATCH: u64 = 4_096;
 
 /// The seed that was given, or a new one.
-pub fn seed(given: Option<u64>, quiet: bool) -> Outcome<u64> {
+pub fn seed(given: Option<u64>, quiet: bool) -> CliResult<u64> {
     if let Some(seed) = given {
         return Ok(seed);
     }
@@ -26,7 +26,7 @@ pub fn seed(given: Option<u64>, quiet: bool) -> Outcome<u64> {
 }
 
 /// Refuses, before any work or question, output files that could not be written.
-pub fn check_outputs(saving: &Saving, reporting: &Reporting, inputs: &[&Path]) -> Outcome {
+pub fn check_outputs(saving: &Saving, reporting: &Reporting, inputs: &[&Path]) -> CliResult {
     let (save, plot) = (saving.save.as_deref(), reporting.plot.as_deref());
     if let Some(plot) = plot.filter(|plot| inputs.iter().copied().chain(save).any(|other| is_same_file(plot, other))) {
         return Err(Failure::Usage(format!("--plot: {} is in use as another file of this command", plot.display())));
@@ -50,12 +50,12 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 
 /// A new batch. `ask_count` is for when nothing else says when to stop.
 pub fn start<G: Game>(
-    site: &Site,
+    runner: &Runner,
     game: &G,
     count: Option<u64>,
     args: &Batch,
-    ask_count: impl FnOnce() -> Outcome<u64>,
-) -> Outcome {
+    ask_count: impl FnOnce() -> CliResult<u64>,
+) -> CliResult {
     let Batch { running, saving, reporting, .. } = args;
     if args.shard.is_some() && count.is_none() {
         return Err(Failure::Usage("--shard needs a count: give -n".into()));
@@ -76,12 +76,12 @@ pub fn start<G: Game>(
         simulation = simulation.shard(index, shards);
     }
     let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
-    Work { site, game, running, reporting, file, is_instant: count <= INSTANT_BATCH }.run(simulation, &signals)
+    BatchRun { runner, game, running, reporting, file, is_instant: count <= INSTANT_BATCH }.run(simulation, &signals)
 }
 
 /// What a new batch and a resumed one have in common.
-pub struct Work<'a, G> {
-    pub site: &'a Site,
+pub struct BatchRun<'a, G> {
+    pub runner: &'a Runner,
     pub game: &'a G,
     pub running: &'a Running,
     pub reporting: &'a Reporting,
@@ -89,8 +89,8 @@ pub struct Work<'a, G> {
     pub is_instant: bool,
 }
 
-impl<G: Game> Work<'_, G> {
-    pub fn run<'s>(self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> Outcome {
+impl<G: Game> BatchRun<'_, G> {
+    pub fn run<'s>(self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> CliResult {
         if !self.is_instant {
             signals.quit_on_second_interrupt();
         }
@@ -100,7 +100,9 @@ impl<G: Game> Work<'_, G> {
         let shown = report::show(&report, self.reporting, self.running.quiet);
 
         if let Some(error) = run.save_error() {
-            shown.err().map(Failure::report);
+            if let Err(failure) = shown {
+                failure.report();
+            }
             return Err(Failure::Run(format!("the last save failed, so the file is behind this result: {error}")));
         }
         if let (Some((path, _)), Status::Interrupted | Status::TimeLimit) = (self.file, run.status()) {
@@ -115,11 +117,13 @@ impl<G: Game> Work<'_, G> {
             }
             _ => return shown,
         };
-        shown.err().map(Failure::report);
+        if let Err(failure) = shown {
+            failure.report();
+        }
         Err(ending)
     }
 
-    fn simulate<'s>(&self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> Outcome<Run<G::Tally>> {
+    fn simulate<'s>(&self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> CliResult<Run<G::Tally>> {
         let running = self.running;
         let mut bar = Bar::new(G::TRIALS, running.quiet);
         let mut simulation = simulation.cancel_on(signals.flag()).on_progress(move |progress| bar.update(progress));
@@ -132,10 +136,13 @@ impl<G: Game> Work<'_, G> {
         if let Some(limit) = running.time_limit {
             simulation = simulation.time_limit(limit);
         }
-        if let Some((_, file)) = self.file.clone() {
-            simulation = simulation.save_to(running.save_every.into_iter().fold(file, RunFile::save_every));
+        if let Some((_, mut file)) = self.file.clone() {
+            if let Some(interval) = running.save_every {
+                file = file.save_every(interval);
+            }
+            simulation = simulation.save_to(file);
         }
-        self.site.run(self.game, &simulation)
+        self.runner.run(self.game, &simulation)
     }
 }
 

@@ -1,21 +1,21 @@
 //! Opens the saved runs of the built-in games.
 
-use crate::batch::game::{self, Game, Task};
-use crate::terminal::failure::{Failure, Outcome};
+use crate::batch::game::{self, Game, GameTask};
+use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{Document, Level};
 use montecarlo::{FileProblem, Model, Run};
 use std::path::Path;
 
 /// Work on a saved run of whichever game.
-pub trait WithRun {
-    fn run<G: Game>(self, game: G, run: Run<G::Tally>) -> Outcome;
+pub trait SavedRunTask {
+    fn run<G: Game>(self, game: G, run: Run<G::Tally>) -> CliResult;
 }
 
-pub fn with_saved_run(path: &Path, work: impl WithRun) -> Outcome {
+pub fn with_saved_run(path: &Path, work: impl SavedRunTask) -> CliResult {
     struct Open<'a, W>(Document, &'a Path, W);
 
-    impl<W: WithRun> Task for Open<'_, W> {
-        fn run<G: Game>(self) -> Outcome {
+    impl<W: SavedRunTask> GameTask for Open<'_, W> {
+        fn run<G: Game>(self) -> CliResult {
             let (game, run) = open::<G>(self.0, self.1)?;
             self.2.run(game, run)
         }
@@ -30,7 +30,7 @@ pub fn with_saved_run(path: &Path, work: impl WithRun) -> Outcome {
 }
 
 /// The settings and the run, once they are known to make sense together.
-pub fn open<G: Game>(document: Document, path: &Path) -> Outcome<(G, Run<G::Tally>)> {
+pub fn open<G: Game>(document: Document, path: &Path) -> CliResult<(G, Run<G::Tally>)> {
     let damaged = |cause: String| Failure::file(path, FileProblem::Damaged(cause));
     if document.model.version != game::VERSION {
         return Err(Failure::file(path, FileProblem::Newer(format!("{} version {}", G::NAME, document.model.version))));

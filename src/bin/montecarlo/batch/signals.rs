@@ -1,6 +1,6 @@
 //! SIGINT and SIGTERM stop a run so that it can report and save.
 
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub fn catch() -> Outcome<Self> {
+    pub fn catch() -> CliResult<Self> {
         let signals = Self::default();
         let register = || {
             flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, signals.quit_on_next.clone())?;

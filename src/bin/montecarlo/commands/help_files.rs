@@ -2,12 +2,12 @@
 
 use crate::batch::options::Cli;
 use crate::terminal::console;
-use crate::terminal::failure::Outcome;
+use crate::terminal::failure::CliResult;
 use clap::CommandFactory;
 use clap_mangen::Man;
 use std::io::Write;
 
-pub fn completions(shell: clap_complete::Shell) -> Outcome {
+pub fn completions(shell: clap_complete::Shell) -> CliResult {
     // Into memory, since clap_complete panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "montecarlo", &mut script);
@@ -15,7 +15,7 @@ pub fn completions(shell: clap_complete::Shell) -> Outcome {
 }
 
 /// One page, with a section for each command, where clap_mangen would make a page for each.
-pub fn man_page() -> Outcome {
+pub fn man_page() -> CliResult {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     console::print(|out| {

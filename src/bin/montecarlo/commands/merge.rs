@@ -3,35 +3,35 @@
 use crate::batch;
 use crate::batch::game::Game;
 use crate::batch::options::Merge;
-use crate::batch::saved::{self, WithRun, with_saved_run};
+use crate::batch::saved::{self, SavedRunTask, with_saved_run};
 use crate::report::{self, Report};
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::Document;
 use montecarlo::{Error, Run};
 use std::path::{Path, PathBuf};
 
-pub fn merge(args: &Merge) -> Outcome {
+pub fn merge(args: &Merge) -> CliResult {
     join(args, false)
 }
 
 /// `merge` of one shard names the missing ones, but `report` of one is there to show it.
-pub fn report(args: &Merge) -> Outcome {
+pub fn report(args: &Merge) -> CliResult {
     join(args, args.files.len() == 1 && args.saving.save.is_none())
 }
 
-fn join(args: &Merge, as_it_is: bool) -> Outcome {
+fn join(args: &Merge, as_it_is: bool) -> CliResult {
     let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
     batch::check_outputs(&args.saving, &args.reporting, &inputs)?;
-    with_saved_run(&args.files[0], Join { args, as_it_is })
+    with_saved_run(&args.files[0], MergeTask { args, as_it_is })
 }
 
-struct Join<'a> {
+struct MergeTask<'a> {
     args: &'a Merge,
     as_it_is: bool,
 }
 
-impl WithRun for Join<'_> {
-    fn run<G: Game>(self, game: G, first: Run<G::Tally>) -> Outcome {
+impl SavedRunTask for MergeTask<'_> {
+    fn run<G: Game>(self, game: G, first: Run<G::Tally>) -> CliResult {
         let Merge { files, allow_partial, quiet, saving, reporting } = self.args;
         let clash = |a: usize, b: usize, reason: &str| {
             Failure::Run(format!("{} and {} {reason}", files[a].display(), files[b].display()))

@@ -2,26 +2,26 @@
 
 use crate::batch::game::Game;
 use crate::batch::options::{Resume, Saving};
-use crate::batch::ranks::{self, Site};
-use crate::batch::saved::{WithRun, with_saved_run};
+use crate::batch::ranks::{self, Runner};
+use crate::batch::saved::{SavedRunTask, with_saved_run};
 use crate::batch::signals::Signals;
-use crate::batch::{self, Work};
+use crate::batch::{self, BatchRun};
 use crate::terminal::console;
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::MAX_TRIALS;
 use montecarlo::{Run, Simulation, Status};
 
-pub fn run(args: &Resume) -> Outcome {
-    ranks::led_by(&args.running, |site| with_saved_run(&args.file, CarryOn { args, site }))
+pub fn run(args: &Resume) -> CliResult {
+    ranks::on_rank_zero(&args.running, |runner| with_saved_run(&args.file, ResumeTask { args, runner }))
 }
 
-struct CarryOn<'a> {
+struct ResumeTask<'a> {
     args: &'a Resume,
-    site: &'a Site,
+    runner: &'a Runner,
 }
 
-impl WithRun for CarryOn<'_> {
-    fn run<G: Game>(self, game: G, run: Run<G::Tally>) -> Outcome {
+impl SavedRunTask for ResumeTask<'_> {
+    fn run<G: Game>(self, game: G, run: Run<G::Tally>) -> CliResult {
         let Resume { file, trials, running, saving, reporting } = self.args;
         if running.mpi && run.planned_shard().is_some() {
             return Err(Failure::Usage(format!("--mpi: {} is a shard, which runs in one process", file.display())));
@@ -53,9 +53,12 @@ impl WithRun for CarryOn<'_> {
         batch::check_outputs(&saving, reporting, &[file])?;
 
         let signals = Signals::catch()?;
-        let simulation = Simulation::new(game.model(running.level()).map_err(Failure::Run)?).resume(run);
+        let mut simulation = Simulation::new(game.model(running.level()).map_err(Failure::Run)?).resume(run);
+        if let Some(trials) = *trials {
+            simulation = simulation.trials(trials);
+        }
         let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
-        Work { site: self.site, game: &game, running, reporting, file, is_instant: stays_as_is }
-            .run(trials.iter().copied().fold(simulation, Simulation::trials), &signals)
+        BatchRun { runner: self.runner, game: &game, running, reporting, file, is_instant: stays_as_is }
+            .run(simulation, &signals)
     }
 }

@@ -14,7 +14,7 @@ struct Json<'a, Settings, Extra> {
     trials: u64,
     status: String,
     confidence: f64,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<OutcomeRow>,
     mean: Mean,
     #[serde(flatten)]
     extra: Extra,
@@ -22,7 +22,7 @@ struct Json<'a, Settings, Extra> {
 }
 
 #[derive(Serialize)]
-struct Outcome {
+struct OutcomeRow {
     value: u32,
     count: u64,
     probability: f64,
@@ -49,7 +49,7 @@ pub fn write<G: Game>(report: &Report<'_, G>, out: &mut impl Write) -> io::Resul
     let (run, mean) = (report.run, report.mean());
     let (threads, simd) = report.machine.map_or((0, "none"), |(threads, level)| (threads, level.name()));
     let seconds = run.elapsed().as_secs_f64();
-    let outcomes = report.rows().into_iter().map(|row| Outcome {
+    let outcomes = report.rows().into_iter().map(|row| OutcomeRow {
         value: row.value,
         count: row.count,
         probability: row.probability.value(),

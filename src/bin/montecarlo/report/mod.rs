@@ -8,7 +8,7 @@ pub mod plot;
 use crate::batch::game::Game;
 use crate::batch::options::{Format, Reporting};
 use crate::terminal::console;
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::numbers::{self, grouped};
 use montecarlo::internal::{Level, MAX_TRIALS, write_atomically};
 use montecarlo::{Confidence, Estimate, Histogram, Run, Status};
@@ -108,7 +108,7 @@ impl<'a, G: Game> Report<'a, G> {
 }
 
 /// Draws the plot and prints the report. A plot that fails does not cost the result.
-pub fn show<G: Game>(report: &Report<'_, G>, options: &Reporting, quiet: bool) -> Outcome {
+pub fn show<G: Game>(report: &Report<'_, G>, options: &Reporting, quiet: bool) -> CliResult {
     let plotted = options.plot.as_deref().map_or(Ok(()), |path| {
         let written = G::plot(report).and_then(|svg| write_atomically(path, svg.as_bytes()));
         written.map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))
@@ -122,7 +122,9 @@ pub fn show<G: Game>(report: &Report<'_, G>, options: &Reporting, quiet: bool) -
         Format::Json => json::write(report, out),
         Format::Csv => {
             // CSV has no place for it.
-            report.ending().inspect(|ending| console::notice(quiet, ending));
+            if let Some(ending) = report.ending() {
+                console::notice(quiet, ending);
+            }
             csv::write(report, out)
         }
     });

@@ -1,11 +1,11 @@
 //! Standard output and standard error.
 
-use crate::terminal::failure::Outcome;
+use crate::terminal::failure::CliResult;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 /// Runs `write` on a buffered stdout.
-pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::Result<()>) -> Outcome {
+pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::Result<()>) -> CliResult {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     write(&mut out)?;
     Ok(out.flush()?)

@@ -1,6 +1,6 @@
 //! Asks questions, at a terminal or through a pipe.
 
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 /// No answer is nearly this long, and input without line ends must not be read for ever.
@@ -12,7 +12,7 @@ pub fn ask<W: Write + ?Sized, T>(
     question: &str,
     parse: impl Fn(&str) -> Result<T, String>,
     refuse: impl Fn(&mut W, &str) -> io::Result<()>,
-) -> Outcome<T> {
+) -> CliResult<T> {
     loop {
         write!(out, "{question}")?;
         out.flush()?;

@@ -5,14 +5,14 @@ mod receipt;
 mod story;
 
 use crate::terminal::count::parse_quantity;
-use crate::terminal::failure::Outcome;
+use crate::terminal::failure::CliResult;
 use crate::terminal::prompt;
 use crate::terminal::table;
 use receipt::{Purchase, bill, dollars};
 use std::io::{self, Write};
 use story::Story;
 
-pub fn run() -> Outcome {
+pub fn run() -> CliResult {
     let (story, out) = (Story::embedded()?, &mut io::stdout().lock());
     let rule = "=".repeat(story.title.len());
     writeln!(out, "{rule}\n{}\n{rule}\n{}\n\n{}", story.title, story.opening, story.profession_heading)?;
@@ -45,6 +45,6 @@ pub fn run() -> Outcome {
     Ok(receipt::write(&story, profession, &party, &purchases, out)?)
 }
 
-fn ask<T>(out: &mut impl Write, question: &str, parse: impl Fn(&str) -> Result<T, String>) -> Outcome<T> {
+fn ask<T>(out: &mut impl Write, question: &str, parse: impl Fn(&str) -> Result<T, String>) -> CliResult<T> {
     prompt::ask(out, question, parse, |out, reason| writeln!(out, "Sorry, {reason}."))
 }

@@ -1,6 +1,6 @@
 //! The story, which is data.
 
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -35,7 +35,7 @@ pub struct Supply {
 }
 
 impl Story {
-    pub fn embedded() -> Outcome<Self> {
+    pub fn embedded() -> CliResult<Self> {
         toml::from_str(include_str!("story.toml"))
             .map_err(|cause| Failure::Run(format!("the story is broken: {cause}")))
     }

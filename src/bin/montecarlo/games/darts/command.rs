@@ -5,7 +5,7 @@ use crate::batch::game::Game;
 use crate::batch::{self, options, ranks};
 use crate::report::Report;
 use crate::terminal::console;
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::Histogram;
 use montecarlo::internal::Level;
 use montecarlo::internal::darts::Settings;
@@ -16,11 +16,11 @@ use std::ops::Range;
 
 const DEFAULT_BATCH: u64 = 100_000;
 
-pub fn run(args: &options::Darts) -> Outcome {
+pub fn run(args: &options::Darts) -> CliResult {
     let settings = args.start.unwrap_or_default();
     if args.is_batch() {
-        let start = |site: &_| batch::start(site, &settings, args.games, &args.batch, || Ok(DEFAULT_BATCH));
-        return ranks::led_by(&args.batch.running, start);
+        let start = |runner: &_| batch::start(runner, &settings, args.games, &args.batch, || Ok(DEFAULT_BATCH));
+        return ranks::on_rank_zero(&args.batch.running, start);
     }
     if let Some(option) = args.batch_option() {
         return Err(Failure::Usage(format!(

@@ -1,6 +1,6 @@
 //! Reads a board from TOML, and says where and why if it cannot.
 
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::read_text;
 use montecarlo::internal::skeeball::{Board, Hoop};
 use std::path::Path;
@@ -14,7 +14,7 @@ const HOOP_KEYS: [&str; 4] = ["points", "x", "y", "radius"];
 /// A cause, and the byte of the text where it lies.
 struct Problem(Option<usize>, String);
 
-pub fn read(path: &Path) -> Outcome<Board> {
+pub fn read(path: &Path) -> CliResult<Board> {
     let text = read_text(path, MAX_BYTES).map_err(|cause| Failure::file(path, cause))?;
     let text = text.ok_or_else(|| Failure::file(path, "too large: a board is at most 1 MB"))?;
     // Text that is pasted from a page or a document brings these along.

@@ -6,7 +6,7 @@ use crate::batch::options::{self, Format};
 use crate::batch::{self, ranks};
 use crate::report::Report;
 use crate::terminal::count::parse_count;
-use crate::terminal::failure::{Failure, Outcome};
+use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::{console, prompt};
 use montecarlo::internal::Level;
 use montecarlo::internal::skeeball::Settings;
@@ -19,14 +19,14 @@ use std::time::Instant;
 /// The balls of one arcade game.
 const TRANSCRIPT_THROWS: u64 = 9;
 
-pub fn run(args: &options::Skeeball) -> Outcome {
-    ranks::led_by(&args.batch.running, |site| {
+pub fn run(args: &options::Skeeball) -> CliResult {
+    ranks::on_rank_zero(&args.batch.running, |runner| {
         let settings = settings(args)?;
         if args.transcript {
             let seed = batch::seed(args.batch.seed, args.batch.running.quiet)?;
             return console::print(|out| transcript(&settings, seed, args.throws.unwrap_or(TRANSCRIPT_THROWS), out));
         }
-        batch::start(site, &settings, args.throws, &args.batch, || {
+        batch::start(runner, &settings, args.throws, &args.batch, || {
             match args.batch.reporting.format.unwrap_or_default() {
                 Format::Text => ask_count(&mut io::stdout()),
                 Format::Json | Format::Csv => ask_count(&mut io::stderr()),
@@ -35,7 +35,7 @@ pub fn run(args: &options::Skeeball) -> Outcome {
     })
 }
 
-fn settings(args: &options::Skeeball) -> Outcome<Settings> {
+fn settings(args: &options::Skeeball) -> CliResult<Settings> {
     let mut board = Board::default();
     if let Some(path) = &args.board {
         let outputs = [("--save", &args.batch.saving.save), ("--plot", &args.batch.reporting.plot)];
@@ -63,7 +63,7 @@ fn settings(args: &options::Skeeball) -> Outcome<Settings> {
     Ok(settings)
 }
 
-fn ask_count(out: &mut dyn Write) -> Outcome<u64> {
+fn ask_count(out: &mut dyn Write) -> CliResult<u64> {
     prompt::ask(out, "How many throws would you like to simulate? ", parse_count, |out, reason| {
         console::tell(format!("Bad count: {reason}."));
         writeln!(out, "Sorry, try again.")
