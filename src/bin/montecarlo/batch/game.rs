@@ -1,9 +1,8 @@
 //! What the shared commands need to know of a game. Each game's settings implement it.
 
+use super::values::Precision;
 use crate::report::Report;
-use crate::terminal::failure::CliResult;
 use montecarlo::internal::Level;
-use montecarlo::internal::{darts, skeeball};
 use montecarlo::{Histogram, Model, RunFile, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,6 +27,9 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
     /// Fails, with the reason, for settings out of range.
     fn model(&self, level: Level) -> Result<Self::Model, String>;
 
+    /// Refuses, with the reason, a `--precision` that does not suit what the game estimates.
+    fn check_precision(precision: Precision) -> Result<(), String>;
+
     /// The tally as counts of outcomes.
     fn outcomes(&self, tally: &Self::Tally) -> Histogram<u32>;
 
@@ -49,19 +51,5 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
 
     fn file(&self, path: &Path) -> RunFile {
         RunFile::new(path, Self::NAME, VERSION).settings(self)
-    }
-}
-
-/// Work for a game that is known only by its name, from a file or another rank.
-pub trait GameTask {
-    fn run<G: Game>(self) -> CliResult;
-}
-
-/// `None` if there is no such game.
-pub fn run_named(name: &str, task: impl GameTask) -> Option<CliResult> {
-    match name {
-        skeeball::Settings::NAME => Some(task.run::<skeeball::Settings>()),
-        darts::Settings::NAME => Some(task.run::<darts::Settings>()),
-        _ => None,
     }
 }

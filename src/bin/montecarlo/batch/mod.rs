@@ -1,6 +1,8 @@
 //! Runs a batch of any game: its options, stopping, saving, shards and MPI.
 
 pub mod game;
+#[cfg(feature = "mpi")]
+pub mod mpi_job;
 pub mod options;
 mod progress;
 pub mod ranks;

@@ -63,7 +63,7 @@ pub fn start<G: Game>(
     if running.save_every.is_some() && saving.save.is_none() {
         return Err(Failure::Usage("--save-every needs --save".into()));
     }
-    let precision = running.precision::<G>()?;
+    let precision = running.half_width(G::check_precision)?;
     let model = game.model(running.level()).map_err(Failure::Usage)?;
     check_outputs(saving, reporting, &[])?;
     let count = match count {
@@ -127,7 +127,7 @@ impl<G: Game> BatchRun<'_, G> {
         let running = self.running;
         let mut bar = Bar::new(G::TRIALS, running.quiet);
         let mut simulation = simulation.cancel_on(signals.flag()).on_progress(move |progress| bar.update(progress));
-        if let Some(precision) = running.precision::<G>()? {
+        if let Some(precision) = running.half_width(G::check_precision)? {
             simulation = simulation.precision(precision);
         }
         if let Some(confidence) = self.reporting.confidence {

@@ -2,7 +2,7 @@
 
 use crate::terminal::count::parse_quantity;
 use montecarlo::Confidence;
-use montecarlo::internal::{MAX_THREADS, check_shard, darts};
+use montecarlo::internal::{MAX_THREADS, check_shard};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ pub struct Precision {
     pub is_percentage: bool,
 }
 
-fn number(text: &str) -> Result<f64, String> {
+pub fn number(text: &str) -> Result<f64, String> {
     match text.trim().parse::<f64>() {
         Ok(number) if number.is_finite() => Ok(number),
         Ok(_) => Err("it must be a finite number".into()),
@@ -67,22 +67,11 @@ pub fn threads(text: &str) -> Result<usize, String> {
         .ok_or_else(|| format!("there can be at most {MAX_THREADS} threads"))
 }
 
-pub fn start(text: &str) -> Result<darts::Settings, String> {
-    Ok(darts::Settings::new(parse_quantity(text)?)?)
-}
-
 pub fn shard(text: &str) -> Result<(u64, u64), String> {
     let (index, count) = text.split_once('/').ok_or("write it as I/N, such as 0/4")?;
     let (index, count) = (parse_quantity(index)?, parse_quantity(count)?);
     check_shard(index, count)?;
     Ok((index, count))
-}
-
-pub fn point(text: &str) -> Result<(f64, f64), String> {
-    match text.trim().trim_start_matches('(').trim_end_matches(')').split(',').collect::<Vec<_>>()[..] {
-        [x, y] => Ok((number(x)?, number(y)?)),
-        _ => Err("write two numbers with a comma between them and dots for decimals, such as 24,5.5".into()),
-    }
 }
 
 pub fn svg_path(text: &str) -> Result<PathBuf, String> {

@@ -1,22 +1,21 @@
 //! `montecarlo completions` and `montecarlo man`
 
-use crate::batch::options::Cli;
 use crate::terminal::console;
 use crate::terminal::failure::CliResult;
-use clap::CommandFactory;
+use clap::Command;
 use clap_mangen::Man;
 use std::io::Write;
 
-pub fn completions(shell: clap_complete::Shell) -> CliResult {
+pub fn completions(mut command: Command, shell: clap_complete::Shell) -> CliResult {
     // Into memory, since clap_complete panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "montecarlo", &mut script);
-    console::print(|out| out.write_all(&script))
+    clap_complete::generate(shell, &mut command, "montecarlo", &mut script);
+    Ok(console::print(|out| out.write_all(&script))?)
 }
 
 /// One page, with a section for each command, where clap_mangen would make a page for each.
-pub fn man_page() -> CliResult {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub fn man_page(command: Command) -> CliResult {
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     console::print(|out| {
         let page = Man::new(command.clone());
@@ -35,10 +34,11 @@ pub fn man_page() -> CliResult {
             write_after_help(subcommand, out)?;
         }
         Ok(())
-    })
+    })?;
+    Ok(())
 }
 
-fn write_after_help(command: &clap::Command, out: &mut impl Write) -> std::io::Result<()> {
+fn write_after_help(command: &Command, out: &mut impl Write) -> std::io::Result<()> {
     let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
     writeln!(out, ".PP\n.nf\n{}\n.fi", text.replace('-', "\\-"))
 }

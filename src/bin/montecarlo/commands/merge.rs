@@ -2,13 +2,36 @@
 
 use crate::batch;
 use crate::batch::game::Game;
-use crate::batch::options::Merge;
-use crate::batch::saved::{self, SavedRunTask, with_saved_run};
+use crate::batch::options::{Reporting, Saving};
+use crate::batch::saved;
+use crate::games::{SavedRunTask, with_saved_run};
 use crate::report::{self, Report};
 use crate::terminal::failure::{CliResult, Failure};
+use clap::Args;
 use montecarlo::internal::Document;
 use montecarlo::{Error, Run};
 use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Merge {
+    /// The shards, in any order, or one saved run
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Report what there is, even if shards are missing or unfinished
+    #[arg(long)]
+    pub allow_partial: bool,
+
+    /// Show no notices
+    #[arg(short, long)]
+    pub quiet: bool,
+
+    #[command(flatten)]
+    pub saving: Saving,
+
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
 
 pub fn merge(args: &Merge) -> CliResult {
     join(args, false)

@@ -1,5 +1,128 @@
-//! A file for each command.
+//! The list of commands. Help, completions and the man page all come from it.
 
-pub mod help_files;
-pub mod merge;
-pub mod resume;
+mod help_files;
+mod merge;
+mod mpi_worker;
+mod resume;
+
+use crate::games::{darts, skeeball};
+use crate::terminal::failure::{CliResult, Failure};
+use crate::trail;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use mpi_worker::on_rank_zero;
+
+/// A fast Monte Carlo engine: one seed gives one answer on any threads, CPU or cluster
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  montecarlo skeeball -n 1000000000 --threads 16
+  montecarlo darts --games 100000 --stats
+  montecarlo darts --transcript
+  montecarlo trail
+
+Counts can be typed as 5000000, 5,000,000, 5e6 or 5M.
+Exit codes: 0 done; 1 a file, input or precision failed; 2 bad usage; 130 SIGINT; 143 SIGTERM."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Throw balls at a board of hoops and count where they land
+    #[command(after_help = "\
+Examples:
+  montecarlo skeeball -n 1000000000 --threads 16
+  montecarlo skeeball --precision 0.01% --stats
+  montecarlo skeeball --transcript -n 9 --seed 7
+  montecarlo skeeball -n 10M --aim 24,5 --spread 6 --plot throws.svg
+  montecarlo skeeball -n 1e13 --save run.json")]
+    Skeeball(skeeball::Options),
+
+    /// Play a game of 301 darts, or a batch of them
+    #[command(after_help = "\
+Examples:
+  montecarlo darts --transcript
+  montecarlo darts --games 100000 --stats
+  montecarlo darts --transcript --seed 7 --game 4242
+  montecarlo darts --start 501 --precision 0.01 --format json")]
+    Darts(darts::Options),
+
+    /// Choose a profession, name a party and buy supplies for a journey
+    #[command(after_help = "\
+Examples:
+  montecarlo trail
+  montecarlo trail < answers.txt")]
+    Trail,
+
+    /// Carry a saved run on, and save it to the same file
+    #[command(after_help = "\
+Examples:
+  montecarlo resume run.json
+  montecarlo resume run.json -n 2e13 --time-limit 2h")]
+    Resume(resume::Resume),
+
+    /// Report the shards of a run as that run
+    #[command(after_help = "\
+Examples:
+  montecarlo merge shard-*.json --stats --save whole.json")]
+    Merge(merge::Merge),
+
+    /// Show one saved run or shard again; with more files it is `merge`
+    #[command(after_help = "\
+Examples:
+  montecarlo report run.json --stats --plot run.svg")]
+    Report(merge::Merge),
+
+    /// Print a completion script for a shell
+    #[command(after_help = "\
+Examples:
+  montecarlo completions bash > ~/.local/share/bash-completion/completions/montecarlo")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the manual page
+    #[command(after_help = "\
+Examples:
+  montecarlo man | man -l -")]
+    Man,
+}
+
+/// Reads the arguments, and runs the command that they name.
+pub fn run() -> CliResult {
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(error) if error.use_stderr() => return Err(Failure::Arguments(error)),
+        Err(help) => return Ok(help.print()?),
+    };
+    let given = matches.subcommand().map_or(&matches, |(_, given)| given);
+    match Cli::from_arg_matches(&matches).map_err(Failure::Arguments)?.command {
+        Command::Skeeball(args) => on_rank_zero(&args.batch.running, |runner| skeeball::run(&args, runner)),
+        Command::Darts(args) if args.is_batch() => {
+            on_rank_zero(&args.batch.running, |runner| darts::run_batch(&args, runner))
+        }
+        Command::Darts(args) => darts::print_transcripts(&args, given),
+        Command::Trail => trail::run(),
+        Command::Resume(args) => on_rank_zero(&args.running, |runner| resume::run(&args, runner)),
+        Command::Merge(args) => merge::merge(&args),
+        Command::Report(args) => merge::report(&args),
+        Command::Completions { shell } => help_files::completions(Cli::command(), shell),
+        Command::Man => help_files::man_page(Cli::command()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_definitions_are_consistent() {
+        super::Cli::command().debug_assert();
+    }
+}

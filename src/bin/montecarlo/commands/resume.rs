@@ -1,18 +1,41 @@
 //! `montecarlo resume`
 
 use crate::batch::game::Game;
-use crate::batch::options::{Resume, Saving};
-use crate::batch::ranks::{self, Runner};
-use crate::batch::saved::{SavedRunTask, with_saved_run};
+use crate::batch::options::{Reporting, Running, Saving};
+use crate::batch::ranks::Runner;
 use crate::batch::signals::Signals;
 use crate::batch::{self, BatchRun};
+use crate::games::{SavedRunTask, with_saved_run};
 use crate::terminal::console;
+use crate::terminal::count::parse_count;
 use crate::terminal::failure::{CliResult, Failure};
+use clap::Args;
 use montecarlo::internal::MAX_TRIALS;
 use montecarlo::{Run, Simulation, Status};
+use std::path::PathBuf;
 
-pub fn run(args: &Resume) -> CliResult {
-    ranks::on_rank_zero(&args.running, |runner| with_saved_run(&args.file, ResumeTask { args, runner }))
+#[derive(Args)]
+pub struct Resume {
+    /// The saved run
+    pub file: PathBuf,
+
+    /// Extend the run to this count, or raise its cap
+    #[arg(short = 'n', long, visible_aliases = ["throws", "games"], value_name = "N")]
+    #[arg(value_parser = parse_count, allow_hyphen_values = true)]
+    pub trials: Option<u64>,
+
+    #[command(flatten)]
+    pub running: Running,
+
+    #[command(flatten)]
+    pub saving: Saving,
+
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+pub fn run(args: &Resume, runner: &Runner) -> CliResult {
+    with_saved_run(&args.file, ResumeTask { args, runner })
 }
 
 struct ResumeTask<'a> {
@@ -26,7 +49,7 @@ impl SavedRunTask for ResumeTask<'_> {
         if running.mpi && run.planned_shard().is_some() {
             return Err(Failure::Usage(format!("--mpi: {} is a shard, which runs in one process", file.display())));
         }
-        let keeps_target = trials.is_none() && running.precision::<G>()?.is_none();
+        let keeps_target = trials.is_none() && running.half_width(G::check_precision)?.is_none();
         if keeps_target
             && running.time_limit.is_none()
             && run.planned_precision().is_none()
@@ -38,7 +61,7 @@ impl SavedRunTask for ResumeTask<'_> {
             );
         }
         let is_new_count = trials.is_some_and(|trials| trials > run.trials() && trials != run.planned_trials());
-        if run.status() == Status::Converged && is_new_count && running.precision::<G>()?.is_none() {
+        if run.status() == Status::Converged && is_new_count && running.half_width(G::check_precision)?.is_none() {
             console::notice(running.quiet, "This run has reached its precision, so -n is now a count and not a cap.");
         }
         // A finished run is only shown, so its file may be read-only.

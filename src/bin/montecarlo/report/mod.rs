@@ -128,5 +128,6 @@ pub fn show<G: Game>(report: &Report<'_, G>, options: &Reporting, quiet: bool) -
             csv::write(report, out)
         }
     });
-    plotted.and(printed)
+    plotted?;
+    Ok(printed?)
 }

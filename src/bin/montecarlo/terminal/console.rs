@@ -1,14 +1,13 @@
 //! Standard output and standard error.
 
-use crate::terminal::failure::CliResult;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 /// Runs `write` on a buffered stdout.
-pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::Result<()>) -> CliResult {
+pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     write(&mut out)?;
-    Ok(out.flush()?)
+    out.flush()
 }
 
 /// Writes a line to stderr. It may quote the user's text, so control characters are spelt out.

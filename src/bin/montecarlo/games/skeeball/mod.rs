@@ -1,6 +1,13 @@
 //! `montecarlo skeeball`
 
 mod board_file;
-pub mod command;
+mod command;
+mod game;
+mod options;
 mod plot;
 mod text;
+mod transcript;
+
+pub use command::run;
+pub use montecarlo::internal::skeeball::Settings;
+pub use options::Options;

@@ -1,0 +1,81 @@
+//! Sends rank 0 of an MPI job on to its command, and makes workers of the other ranks.
+
+use crate::batch::options::Running;
+use crate::batch::ranks::Runner;
+use crate::terminal::console;
+use crate::terminal::failure::CliResult;
+use montecarlo::internal::launched_processes;
+
+/// Calls `lead` in one process. Under `--mpi` the others help with its batch, and never read
+/// input, touch a file or print a result.
+pub fn on_rank_zero(running: &Running, lead: impl FnOnce(&Runner) -> CliResult) -> CliResult {
+    if !running.mpi {
+        if let count @ 2.. = launched_processes() {
+            let note = format!("{count} processes were launched together, but without --mpi each works alone.");
+            console::notice(running.quiet, note);
+        }
+        return lead(&Runner::default());
+    }
+    #[cfg(feature = "mpi")]
+    return mpi::join(running, lead);
+    #[cfg(not(feature = "mpi"))]
+    Err(crate::terminal::failure::Failure::Usage(
+        "--mpi: this build has no MPI. Install an MPI library and libclang (on Debian: libopenmpi-dev openmpi-bin \
+         libclang-dev), then, in montecarlo's source folder, run `cargo install --path . --features mpi`"
+            .into(),
+    ))
+}
+
+#[cfg(feature = "mpi")]
+mod mpi {
+    use crate::batch::game::Game;
+    use crate::batch::mpi_job::{Job, NamedSettings};
+    use crate::batch::options::Running;
+    use crate::batch::ranks::Runner;
+    use crate::batch::signals::Signals;
+    use crate::games::{GameTask, run_named};
+    use crate::terminal::console;
+    use crate::terminal::failure::{CliResult, Failure};
+    use montecarlo::internal::default_threads;
+    use montecarlo::{Cluster, Simulation};
+    use serde_json::Value;
+
+    pub fn join(running: &Running, lead: impl FnOnce(&Runner) -> CliResult) -> CliResult {
+        let cluster = Cluster::join()?;
+        let (threads, cores) = (running.threads(), default_threads());
+        if threads > cores {
+            let rank = cluster.rank();
+            let warning = format!(
+                "warning: rank {rank} has {threads} threads but is bound to {cores} of the cores; try `mpirun --bind-to none` or fewer --threads"
+            );
+            console::notice(running.quiet, warning);
+        }
+        if cluster.rank() == 0 {
+            return lead(&Runner { job: Some(Job::new(cluster)) });
+        }
+        let Some((name, settings)) = cluster.share::<NamedSettings>(None) else { return Ok(()) };
+        let helped = run_named(&name, Worker { cluster: &cluster, running, settings });
+        if let Err(failure) = helped.unwrap_or_else(|| Err(Failure::Run(format!("this rank does not know {name}")))) {
+            // Leaving without ending MPI makes the launcher stop the ranks that wait for this one.
+            std::mem::forget(cluster);
+            return Err(failure);
+        }
+        Ok(())
+    }
+
+    struct Worker<'a> {
+        cluster: &'a Cluster,
+        running: &'a Running,
+        settings: Value,
+    }
+
+    impl GameTask for Worker<'_> {
+        fn run<G: Game>(self) -> CliResult {
+            let game = G::deserialize(self.settings).map_err(|cause| Failure::Run(cause.to_string()))?;
+            let model = game.model(self.running.level()).map_err(Failure::Run)?;
+            let signals = Signals::catch()?;
+            Simulation::new(model).threads(self.running.threads()).cancel_on(signals.flag()).run_on(self.cluster)?;
+            Ok(())
+        }
+    }
+}

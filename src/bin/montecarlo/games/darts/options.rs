@@ -1,0 +1,44 @@
+//! The options of `montecarlo darts`.
+
+use crate::batch::options::{BATCH_ONLY, Batch};
+use crate::terminal::count::{parse_count, parse_quantity};
+use clap::Args;
+use montecarlo::internal::darts::Settings;
+
+const PRECISION_HELP: &str = "Run until the interval of the mean has a half-width of at most P throws";
+
+#[derive(Args)]
+#[command(mut_arg("precision", |option| option.help(PRECISION_HELP)))]
+pub struct Options {
+    /// How many games to play; a cap with --precision [default: 1, or 100,000 with --stats]
+    #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
+    pub games: Option<u64>,
+
+    /// Print a line for each throw. This is the default without a count
+    #[arg(long, conflicts_with_all = BATCH_ONLY)]
+    pub transcript: bool,
+
+    /// Replay game K, from 1, of the batch with this --seed
+    #[arg(long, value_name = "K", requires = "seed", conflicts_with = "games", conflicts_with_all = BATCH_ONLY)]
+    #[arg(value_parser = parse_count, allow_negative_numbers = true)]
+    pub game: Option<u64>,
+
+    /// The initial score, 1 to 50,000 [default: 301]
+    #[arg(long, value_name = "S", value_parser = start, allow_negative_numbers = true)]
+    pub start: Option<Settings>,
+
+    #[command(flatten)]
+    pub batch: Batch,
+}
+
+impl Options {
+    pub fn is_batch(&self) -> bool {
+        let Batch { running, reporting, .. } = &self.batch;
+        !self.transcript
+            && (self.games.is_some() || reporting.stats || running.precision.is_some() || running.time_limit.is_some())
+    }
+}
+
+fn start(text: &str) -> Result<Settings, String> {
+    Ok(Settings::new(parse_quantity(text)?)?)
+}

@@ -1,0 +1,44 @@
+//! The options of `montecarlo skeeball`.
+
+use crate::batch::options::{BATCH_ONLY, Batch};
+use crate::batch::values;
+use crate::terminal::count::parse_count;
+use clap::Args;
+use std::path::PathBuf;
+
+const PRECISION_HELP: &str =
+    "Run until each probability's interval has a half-width of at most P, such as 0.0001 or 0.01%";
+
+#[derive(Args)]
+#[command(mut_arg("precision", |option| option.help(PRECISION_HELP)))]
+pub struct Options {
+    /// How many balls to throw; a cap with --precision [default: ask, or 9 in a transcript]
+    #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
+    pub throws: Option<u64>,
+
+    /// Print a line for each throw, then the table
+    #[arg(long, conflicts_with_all = BATCH_ONLY)]
+    pub transcript: bool,
+
+    /// Use the board in this TOML file
+    #[arg(long, value_name = "FILE")]
+    pub board: Option<PathBuf>,
+
+    /// Scatter the throws normally round this point, from the top left corner
+    #[arg(long, value_name = "X,Y", requires = "spread", value_parser = point, allow_hyphen_values = true)]
+    pub aim: Option<(f64, f64)>,
+
+    /// The scatter's standard deviation along each axis, in the board's units
+    #[arg(long, value_name = "SIGMA", requires = "aim", value_parser = values::positive, allow_negative_numbers = true)]
+    pub spread: Option<f64>,
+
+    #[command(flatten)]
+    pub batch: Batch,
+}
+
+fn point(text: &str) -> Result<(f64, f64), String> {
+    match text.trim().trim_start_matches('(').trim_end_matches(')').split(',').collect::<Vec<_>>()[..] {
+        [x, y] => Ok((values::number(x)?, values::number(y)?)),
+        _ => Err("write two numbers with a comma between them and dots for decimals, such as 24,5.5".into()),
+    }
+}
