@@ -1,9 +1,11 @@
 //! What the shared commands need to know of a game. Each game's settings implement it.
 
+use super::options::Reporting;
 use super::values::Precision;
 use crate::report::Report;
+use crate::terminal::failure::Failure;
 use montecarlo::internal::Level;
-use montecarlo::{Histogram, Model, RunFile, Tally};
+use montecarlo::{Confidence, Error, Model, Run, RunFile, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::io::{self, Write};
@@ -13,16 +15,16 @@ use std::path::Path;
 /// The version of the built-in games in saved runs. Their seeded results are frozen, so it stays.
 pub const VERSION: u32 = 1;
 
+/// A game's settings. They are all that a saved run or another MPI rank is told about the game.
 pub trait Game: PartialEq + Serialize + DeserializeOwned {
     const NAME: &'static str;
     /// What a trial is called, in the plural.
     const TRIALS: &'static str;
 
-    /// Whether a precision applies to probabilities, and so may be a percentage.
-    const ESTIMATES_PROBABILITIES: bool;
-
     type Tally: Tally + Serialize + DeserializeOwned;
     type Model: Model<Tally = Self::Tally>;
+    /// The estimates that a report shows, as plain data.
+    type Outputs;
 
     /// Fails, with the reason, for settings out of range.
     fn model(&self, level: Level) -> Result<Self::Model, String>;
@@ -30,24 +32,34 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
     /// Refuses, with the reason, a `--precision` that does not suit what the game estimates.
     fn check_precision(precision: Precision) -> Result<(), String>;
 
-    /// The tally as counts of outcomes.
-    fn outcomes(&self, tally: &Self::Tally) -> Histogram<u32>;
-
-    /// The outcomes that get a row, ascending.
-    fn rows(&self, outcomes: &Histogram<u32>) -> Vec<u32>;
-
-    /// Every outcome, ascending, with its exact chance.
-    fn exact(&self) -> Vec<(u32, f64)>;
+    /// A precision's half-width with its unit.
+    fn show_precision(half_width: f64) -> String;
 
     /// Whether a tally from a file could be that of these trials, counted from 0.
     fn could_give(&self, tally: &Self::Tally, trials: Range<u64>) -> bool;
 
-    /// The game's own keys of the JSON report.
-    fn extra_json(_report: &Report<'_, Self>) -> impl Serialize {}
+    /// Words an error that ended a run.
+    fn explain(&self, error: Error) -> Failure {
+        error.into()
+    }
 
-    fn write_text(report: &Report<'_, Self>, with_stats: bool, out: &mut dyn Write) -> io::Result<()>;
+    /// Works out what `options` will show. An exact answer takes time, so it is left out otherwise.
+    fn outputs(&self, run: &Run<Self::Tally>, confidence: Confidence, options: &Reporting) -> Self::Outputs;
 
-    fn plot(report: &Report<'_, Self>) -> io::Result<String>;
+    fn write_text(&self, report: &Report<Self::Outputs>, options: &Reporting, out: &mut dyn Write) -> io::Result<()>;
+
+    /// The keys of the JSON report that are not about the run itself.
+    fn json(&self, outputs: &Self::Outputs) -> impl Serialize;
+
+    fn write_csv(&self, outputs: &Self::Outputs, out: &mut dyn Write) -> io::Result<()>;
+
+    /// The text of an SVG file.
+    fn plot(&self, report: &Report<Self::Outputs>) -> io::Result<String>;
+
+    /// The keys of `settings` in the JSON report.
+    fn json_settings(&self) -> impl Serialize {
+        self
+    }
 
     fn file(&self, path: &Path) -> RunFile {
         RunFile::new(path, Self::NAME, VERSION).settings(self)

@@ -8,7 +8,9 @@ mod progress;
 pub mod ranks;
 mod run;
 pub mod saved;
+mod show;
 pub mod signals;
 pub mod values;
 
 pub use run::{BatchRun, check_outputs, is_same_file, seed, start};
+pub use show::show;

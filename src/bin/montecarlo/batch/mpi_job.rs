@@ -23,7 +23,8 @@ impl Job {
     pub fn run<G: Game>(&self, game: &G, simulation: &Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {
         self.has_shared_settings.set(true);
         self.cluster.share::<NamedSettings>(Some((G::NAME.into(), json!(game))));
-        simulation.run_on(&self.cluster)?.ok_or_else(|| Failure::Run("only rank 0 has the result".into()))
+        let run = simulation.run_on(&self.cluster).map_err(|error| game.explain(error))?;
+        run.ok_or_else(|| Failure::Run("only rank 0 has the result".into()))
     }
 }
 

@@ -138,6 +138,13 @@ impl Running {
     }
 }
 
+impl Reporting {
+    /// Whether anything is asked for beyond the plain text report.
+    pub fn wants_details(&self) -> bool {
+        self.stats || self.plot.is_some() || self.format.unwrap_or_default() != Format::Text
+    }
+}
+
 /// The first option in `matches` that only a batch takes, as it is typed.
 pub fn first_batch_option(matches: &ArgMatches) -> Option<String> {
     let given = BATCH_ONLY.iter().find(|id| matches.value_source(id) == Some(ValueSource::CommandLine))?;

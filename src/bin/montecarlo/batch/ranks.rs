@@ -12,12 +12,11 @@ pub struct Runner {
 }
 
 impl Runner {
-    #[cfg_attr(not(feature = "mpi"), expect(unused_variables, reason = "only other ranks need telling"))]
     pub fn run<G: Game>(&self, game: &G, simulation: &Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {
         #[cfg(feature = "mpi")]
         if let Some(job) = &self.job {
             return job.run(game, simulation);
         }
-        Ok(simulation.run()?)
+        simulation.run().map_err(|error| game.explain(error))
     }
 }

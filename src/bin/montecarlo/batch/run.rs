@@ -1,11 +1,12 @@
 //! Runs a batch of any game, new or resumed, and reports it.
 
-use crate::batch::game::Game;
-use crate::batch::options::{Batch, Reporting, Running, Saving};
-use crate::batch::progress::Bar;
-use crate::batch::ranks::Runner;
-use crate::batch::signals::Signals;
-use crate::report::{self, Report};
+use super::game::Game;
+use super::options::{Batch, Reporting, Running, Saving};
+use super::progress::Bar;
+use super::ranks::Runner;
+use super::show::show;
+use super::signals::Signals;
+use crate::report::Machine;
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{MAX_TRIALS, check_writable, random_seed};
@@ -96,8 +97,8 @@ impl<G: Game> BatchRun<'_, G> {
         }
         let threads = self.running.threads();
         let run = self.simulate(simulation.threads(threads), signals)?;
-        let report = Report::new(self.game, &run, Some((threads, self.running.level())), None);
-        let shown = report::show(&report, self.reporting, self.running.quiet);
+        let machine = Machine { threads, simd: self.running.level().name() };
+        let shown = show(self.game, &run, Some(machine), self.reporting, self.running.quiet);
 
         if let Some(error) = run.save_error() {
             if let Err(failure) = shown {

@@ -1,6 +1,6 @@
 //! Opens a game's saved run.
 
-use crate::batch::game::{self, Game};
+use super::game::{self, Game};
 use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{Document, Level};
 use montecarlo::{FileProblem, Model, Run};

@@ -5,7 +5,6 @@ use crate::batch::game::Game;
 use crate::batch::options::{Reporting, Saving};
 use crate::batch::saved;
 use crate::games::{SavedRunTask, with_saved_run};
-use crate::report::{self, Report};
 use crate::terminal::failure::{CliResult, Failure};
 use clap::Args;
 use montecarlo::internal::Document;
@@ -88,7 +87,7 @@ impl SavedRunTask for MergeTask<'_> {
         }
 
         let saved = saving.save.as_deref().map_or(Ok(()), |path| game.file(path).overwrite(saving.force).save(&run));
-        let shown = report::show(&Report::new(&game, &run, None, reporting.confidence), reporting, *quiet);
+        let shown = batch::show(&game, &run, None, reporting, *quiet);
         saved?;
         shown
     }

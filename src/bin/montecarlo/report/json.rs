@@ -1,40 +1,22 @@
 //! The JSON report. Its keys are a promise, so it has types of its own.
 
-use super::Report;
-use crate::batch::game::Game;
+use super::distribution::{Distribution, Row};
+use super::{Machine, RunFacts};
 use serde::Serialize;
 use std::io::{self, Write};
 
 #[derive(Serialize)]
-struct Json<'a, Settings, Extra> {
+struct Json<Settings, Outputs> {
     schema: u32,
     game: &'static str,
-    settings: &'a Settings,
+    settings: Settings,
     seed: String,
     trials: u64,
     status: String,
     confidence: f64,
-    outcomes: Vec<OutcomeRow>,
-    mean: Mean,
     #[serde(flatten)]
-    extra: Extra,
+    outputs: Outputs,
     timing: Timing,
-}
-
-#[derive(Serialize)]
-struct OutcomeRow {
-    value: u32,
-    count: u64,
-    probability: f64,
-    interval: Option<(f64, f64)>,
-    exact: f64,
-}
-
-#[derive(Serialize)]
-struct Mean {
-    estimate: f64,
-    interval: Option<(f64, f64)>,
-    exact: f64,
 }
 
 #[derive(Serialize)]
@@ -45,30 +27,61 @@ struct Timing {
     simd: &'static str,
 }
 
-pub fn write<G: Game>(report: &Report<'_, G>, out: &mut impl Write) -> io::Result<()> {
-    let (run, mean) = (report.run, report.mean());
-    let (threads, simd) = report.machine.map_or((0, "none"), |(threads, level)| (threads, level.name()));
-    let seconds = run.elapsed().as_secs_f64();
-    let outcomes = report.rows().into_iter().map(|row| OutcomeRow {
-        value: row.value,
-        count: row.count,
-        probability: row.probability.value(),
-        interval: row.probability.interval(),
-        exact: row.exact,
-    });
+/// The keys of `outputs` go between those of the run and `timing`.
+pub fn write(run: &RunFacts, settings: impl Serialize, outputs: impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    let Machine { threads, simd } = run.machine.unwrap_or(Machine { threads: 0, simd: "none" });
+    let seconds = run.elapsed.as_secs_f64();
     let json = Json {
         schema: 1,
-        game: G::NAME,
-        settings: report.game,
-        seed: run.seed().to_string(),
-        trials: run.trials(),
-        status: run.status().to_string(),
-        confidence: report.confidence.level(),
-        outcomes: outcomes.collect(),
-        mean: Mean { estimate: mean.value(), interval: mean.interval(), exact: report.exact_mean() },
-        extra: G::extra_json(report),
-        timing: Timing { seconds, trials_per_second: run.trials() as f64 / seconds.max(1e-9), threads, simd },
+        game: run.game,
+        settings,
+        seed: run.seed.to_string(),
+        trials: run.trials,
+        status: run.status.to_string(),
+        confidence: run.confidence.level(),
+        outputs,
+        timing: Timing { seconds, trials_per_second: run.trials as f64 / seconds.max(1e-9), threads, simd },
     };
     serde_json::to_writer_pretty(&mut *out, &json)?;
     writeln!(out)
+}
+
+/// The keys for a [`Distribution`].
+#[derive(Serialize)]
+pub struct DistributionKeys {
+    outcomes: Vec<OutcomeRow>,
+    mean: Mean,
+}
+
+#[derive(Serialize)]
+struct OutcomeRow {
+    value: u32,
+    count: u64,
+    probability: f64,
+    interval: Option<(f64, f64)>,
+    exact: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Mean {
+    estimate: f64,
+    interval: Option<(f64, f64)>,
+    exact: Option<f64>,
+}
+
+impl DistributionKeys {
+    pub fn new(Distribution { rows, mean, exact, .. }: &Distribution) -> Self {
+        let outcome = |&Row { value, count, probability, exact }: &Row| OutcomeRow {
+            value,
+            count,
+            probability: probability.value(),
+            interval: probability.interval(),
+            exact,
+        };
+        let exact = exact.as_ref().map(|exact| exact.mean);
+        Self {
+            outcomes: rows.iter().map(outcome).collect(),
+            mean: Mean { estimate: mean.value(), interval: mean.interval(), exact },
+        }
+    }
 }

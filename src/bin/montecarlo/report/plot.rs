@@ -1,7 +1,6 @@
 //! SVG pictures. They hold only numbers and fixed words, never the user's text.
 
-use super::Report;
-use crate::batch::game::Game;
+use super::RunFacts;
 use crate::terminal::numbers::counted;
 use montecarlo::Status;
 use plotters::coord::Shift;
@@ -26,19 +25,18 @@ pub fn font(size: u32) -> TextStyle<'static> {
 }
 
 /// A picture with a title, and the count and seed under it.
-pub fn picture<G: Game>(
-    report: &Report<'_, G>,
+pub fn picture(
+    run: &RunFacts,
     title: &str,
     size: (u32, u32),
     draw: impl FnOnce(&Canvas<'_>) -> Drawn,
 ) -> io::Result<String> {
-    let run = report.run;
-    let mut subtitle = format!("{}, seed {}", counted(run.trials(), G::TRIALS), run.seed());
-    if let Some((index, count)) = run.planned_shard() {
+    let mut subtitle = format!("{}, seed {}", counted(run.trials, run.unit), run.seed);
+    if let Some((index, count)) = run.shard {
         subtitle += &format!(", shard {index}/{count}");
     }
-    if run.status() != Status::Complete {
-        subtitle += &format!(" ({})", run.status());
+    if run.status != Status::Complete {
+        subtitle += &format!(" ({})", run.status);
     }
     let mut svg = String::new();
     let paint = |canvas: Canvas<'_>| {

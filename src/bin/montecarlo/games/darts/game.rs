@@ -1,12 +1,14 @@
 //! What the shared commands need to know of darts.
 
-use super::{plot, text};
+use super::outputs::Outputs;
+use super::{json, plot, text};
 use crate::batch::game::Game;
+use crate::batch::options::Reporting;
 use crate::batch::values::Precision;
-use crate::report::Report;
-use montecarlo::Histogram;
+use crate::report::{Report, csv};
 use montecarlo::internal::Level;
-use montecarlo::internal::darts::{self, Darts, Extreme, Lengths, Settings};
+use montecarlo::internal::darts::{Darts, Extreme, Lengths, Settings};
+use montecarlo::{Confidence, Run};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -14,10 +16,10 @@ use std::ops::Range;
 impl Game for Settings {
     const NAME: &'static str = "darts";
     const TRIALS: &'static str = "games";
-    const ESTIMATES_PROBABILITIES: bool = false;
 
     type Tally = Lengths;
     type Model = Darts;
+    type Outputs = Outputs;
 
     fn model(&self, level: Level) -> Result<Darts, String> {
         Ok(Darts::new(*self, level))
@@ -30,16 +32,8 @@ impl Game for Settings {
         Ok(())
     }
 
-    fn outcomes(&self, tally: &Lengths) -> Histogram<u32> {
-        tally.throws.clone()
-    }
-
-    fn rows(&self, outcomes: &Histogram<u32>) -> Vec<u32> {
-        outcomes.iter().map(|(throws, _)| throws).collect()
-    }
-
-    fn exact(&self) -> Vec<(u32, f64)> {
-        (0..).zip(darts::exact_distribution(*self)).collect()
+    fn show_precision(half_width: f64) -> String {
+        format!("{half_width} throws")
     }
 
     fn could_give(&self, tally: &Lengths, trials: Range<u64>) -> bool {
@@ -52,15 +46,23 @@ impl Game for Settings {
             && is_among_them(tally.longest, tally.throws.max())
     }
 
-    fn extra_json(report: &Report<'_, Self>) -> impl Serialize {
-        text::Extremes::of(report)
+    fn outputs(&self, run: &Run<Lengths>, confidence: Confidence, options: &Reporting) -> Outputs {
+        Outputs::new(*self, run, confidence, options.wants_details())
     }
 
-    fn write_text(report: &Report<'_, Self>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-        text::write(report, with_stats, out)
+    fn write_text(&self, report: &Report<Outputs>, options: &Reporting, out: &mut dyn Write) -> io::Result<()> {
+        text::write(*self, report, options.stats, out)
     }
 
-    fn plot(report: &Report<'_, Self>) -> io::Result<String> {
-        plot::draw(report)
+    fn json(&self, outputs: &Outputs) -> impl Serialize {
+        json::Keys::new(outputs)
+    }
+
+    fn write_csv(&self, outputs: &Outputs, out: &mut dyn Write) -> io::Result<()> {
+        csv::write_distribution(&outputs.throws, out)
+    }
+
+    fn plot(&self, report: &Report<Outputs>) -> io::Result<String> {
+        plot::draw(*self, report)
     }
 }

@@ -3,7 +3,9 @@
 mod command;
 mod game;
 mod histogram;
+mod json;
 mod options;
+mod outputs;
 mod plot;
 mod text;
 mod transcript;

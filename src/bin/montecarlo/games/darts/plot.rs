@@ -1,23 +1,26 @@
 //! The histogram of game lengths, under the exact distribution.
 
+use super::outputs::Outputs;
+use crate::report::distribution::{Distribution, Exact};
 use crate::report::plot::{Canvas, Drawn, HEADING, SKY_BLUE, VERMILION, font, picture, short};
 use crate::report::{Report, fit};
-use crate::terminal::numbers::Digits;
+use crate::terminal::numbers::{Digits, counted};
+use montecarlo::Histogram;
 use montecarlo::internal::darts::Settings;
 use plotters::prelude::*;
 use std::io;
 
 const MOST_BARS: u32 = 200;
 
-pub fn draw(report: &Report<'_, Settings>) -> io::Result<String> {
-    picture(report, &format!("Darts: throws to finish from {}", report.game.start()), (900, 560), |canvas| {
-        chart(report, canvas)
-    })
+pub fn draw(settings: Settings, report: &Report<Outputs>) -> io::Result<String> {
+    let throws = &report.outputs.throws;
+    let exact = throws.exact.as_ref().ok_or_else(|| io::Error::other("the picture needs the exact distribution"))?;
+    let title = format!("Darts: throws to finish from {}", settings.start());
+    picture(&report.run, &title, (900, 560), |canvas| chart(throws, exact, canvas))
 }
 
 /// Each bar's left and right edge, and its simulated and exact percentage of games for each length.
-fn bars(report: &Report<'_, Settings>) -> Vec<[f64; 4]> {
-    let (outcomes, exact) = (&report.outcomes, report.exact());
+fn bars(outcomes: &Histogram<u32>, exact: &[(u32, f64)]) -> Vec<[f64; 4]> {
     let low = fit::quantile(exact, 1e-5).min(outcomes.min().unwrap_or(u32::MAX));
     let high = fit::quantile(exact, 0.999).max(outcomes.quantile(0.999).unwrap_or(0));
     let step = (high - low).div_ceil(MOST_BARS).max(1);
@@ -29,8 +32,8 @@ fn bars(report: &Report<'_, Settings>) -> Vec<[f64; 4]> {
     (low..=high).step_by(step as usize).map(bar).collect()
 }
 
-fn chart(report: &Report<'_, Settings>, canvas: &Canvas<'_>) -> Drawn {
-    let bars = bars(report);
+fn chart(throws: &Distribution, exact: &Exact, canvas: &Canvas<'_>) -> Drawn {
+    let bars = bars(&throws.counts, &exact.chances);
     let (left, right) = (bars[0][0], bars[bars.len() - 1][1]);
     let top = 1.08 * bars.iter().flat_map(|bar| [bar[2], bar[3]]).fold(0.0, f64::max);
     let mut chart = ChartBuilder::on(canvas)
@@ -39,11 +42,11 @@ fn chart(report: &Report<'_, Settings>, canvas: &Canvas<'_>) -> Drawn {
         .x_label_area_size(48)
         .y_label_area_size(64)
         .build_cartesian_2d(left - 0.5..right + 0.5, 0.0..top)?;
-    let beyond = report.outcomes.iter().filter(|&(throws, _)| f64::from(throws) > right).map(|(_, count)| count).sum();
+    let beyond = throws.counts.iter().filter(|&(throws, _)| f64::from(throws) > right).map(|(_, count)| count).sum();
     let x_title = match beyond {
         0 => "Throws in a game".into(),
         beyond => {
-            format!("Throws in a game (off the right edge: {})", crate::terminal::numbers::counted(beyond, "games"))
+            format!("Throws in a game (off the right edge: {})", counted(beyond, "games"))
         }
     };
     chart
@@ -71,11 +74,11 @@ fn chart(report: &Report<'_, Settings>, canvas: &Canvas<'_>) -> Drawn {
         .draw_series([PathElement::new(curve, BLACK.stroke_width(2))])?
         .label("Exact")
         .legend(|(x, y)| PathElement::new([(x, y), (x + 20, y)], BLACK.stroke_width(2)));
-    if let Some(mean) = report.outcomes.mean() {
-        let digits = Digits::plain(&report.mean());
+    if let Some(mean) = throws.counts.mean() {
+        let digits = Digits::plain(&throws.mean);
         chart
             .draw_series([PathElement::new([(mean, 0.0), (mean, top)], VERMILION.stroke_width(3))])?
-            .label(format!("Mean {} (exact {})", digits.show(mean), digits.show(report.exact_mean())))
+            .label(format!("Mean {} (exact {})", digits.show(mean), digits.show(exact.mean)))
             .legend(|(x, y)| PathElement::new([(x + 10, y - 8), (x + 10, y + 8)], VERMILION.stroke_width(3)));
     }
     chart

@@ -1,22 +1,27 @@
 //! What the shared commands need to know of skee-ball.
 
+use super::outputs::Outputs;
 use super::{plot, text};
 use crate::batch::game::Game;
+use crate::batch::options::Reporting;
 use crate::batch::values::Precision;
-use crate::report::Report;
-use montecarlo::Histogram;
+use crate::report::json::DistributionKeys;
+use crate::report::{Report, csv};
+use crate::terminal::numbers::percentage;
 use montecarlo::internal::Level;
-use montecarlo::internal::skeeball::{self, Scores, Settings, Skeeball};
+use montecarlo::internal::skeeball::{Scores, Settings, Skeeball};
+use montecarlo::{Confidence, Run};
+use serde::Serialize;
 use std::io::{self, Write};
 use std::ops::Range;
 
 impl Game for Settings {
     const NAME: &'static str = "skeeball";
     const TRIALS: &'static str = "throws";
-    const ESTIMATES_PROBABILITIES: bool = true;
 
     type Tally = Scores;
     type Model = Skeeball;
+    type Outputs = Outputs;
 
     fn model(&self, level: Level) -> Result<Skeeball, String> {
         Skeeball::new(self.clone(), level).map_err(|error| error.to_string())
@@ -29,18 +34,8 @@ impl Game for Settings {
         Ok(())
     }
 
-    fn outcomes(&self, Scores(counts): &Scores) -> Histogram<u32> {
-        let mut outcomes = Histogram::default();
-        self.board.row_points().into_iter().zip(counts).for_each(|(points, &count)| outcomes.add(points, count));
-        outcomes
-    }
-
-    fn rows(&self, _: &Histogram<u32>) -> Vec<u32> {
-        self.board.row_points()
-    }
-
-    fn exact(&self) -> Vec<(u32, f64)> {
-        self.board.row_points().into_iter().zip(skeeball::exact_probabilities(self)).collect()
+    fn show_precision(half_width: f64) -> String {
+        percentage(half_width)
     }
 
     fn could_give(&self, Scores(counts): &Scores, trials: Range<u64>) -> bool {
@@ -48,11 +43,28 @@ impl Game for Settings {
         counts.len() == self.board.row_points().len() && total == trials.end - trials.start
     }
 
-    fn write_text(report: &Report<'_, Self>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-        text::write(report, with_stats, out)
+    fn outputs(&self, run: &Run<Scores>, confidence: Confidence, options: &Reporting) -> Outputs {
+        Outputs::new(self, run.tally(), confidence, options.wants_details() || shows_stats(options))
     }
 
-    fn plot(report: &Report<'_, Self>) -> io::Result<String> {
-        plot::draw(report)
+    fn write_text(&self, report: &Report<Outputs>, options: &Reporting, out: &mut dyn Write) -> io::Result<()> {
+        text::write(report, shows_stats(options), out)
     }
+
+    fn json(&self, outputs: &Outputs) -> impl Serialize {
+        DistributionKeys::new(&outputs.points)
+    }
+
+    fn write_csv(&self, outputs: &Outputs, out: &mut dyn Write) -> io::Result<()> {
+        csv::write_distribution(&outputs.points, out)
+    }
+
+    fn plot(&self, report: &Report<Outputs>) -> io::Result<String> {
+        plot::draw(self, report)
+    }
+}
+
+/// The plain table has no intervals, so `--confidence` would otherwise change nothing.
+fn shows_stats(options: &Reporting) -> bool {
+    options.stats || options.confidence.is_some()
 }

@@ -4,6 +4,7 @@ mod board_file;
 mod command;
 mod game;
 mod options;
+mod outputs;
 mod plot;
 mod text;
 mod transcript;

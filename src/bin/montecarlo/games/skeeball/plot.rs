@@ -1,9 +1,11 @@
 //! The board to scale, with some of the run's own throws.
 
+use super::outputs::Outputs;
 use super::text::label;
+use crate::report::Report;
+use crate::report::distribution::Row;
 use crate::report::plot::{Canvas, Drawn, HEADING, PALETTE, font, picture, short};
-use crate::report::{Report, Row};
-use crate::terminal::numbers::{counted, share};
+use crate::terminal::numbers::{NONE, counted, share};
 use montecarlo::internal::skeeball::{Board, Hoop, Settings, Throw, throws};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -75,9 +77,9 @@ impl View {
     }
 }
 
-pub fn draw(report: &Report<'_, Settings>) -> io::Result<String> {
-    let (view, rows) = (View::new(report.game), report.rows());
-    let title = match report.game.aim {
+pub fn draw(settings: &Settings, report: &Report<Outputs>) -> io::Result<String> {
+    let (view, rows) = (View::new(settings), &report.outputs.points.rows);
+    let title = match settings.aim {
         Some(aim) => {
             format!("Skee-ball: aiming at × ({}, {}) with spread {}", short(aim.x), short(aim.y), short(aim.spread))
         }
@@ -85,16 +87,16 @@ pub fn draw(report: &Report<'_, Settings>) -> io::Result<String> {
     };
     let legend_height = LEGEND_LINE * (rows.len().min(MOST_LEGEND_ROWS) as u32 + 5);
     let size = (LEFT + view.pixels.0 + LEGEND, HEADING + view.pixels.1.max(legend_height) + BELOW);
-    let counted_throws = report.run.counted().flat_map(|(trials, _)| {
+    let counted_throws = report.run.counted.iter().flat_map(|trials| {
         let (skip, count) = (trials.start, (trials.end - trials.start).min(THROWS_SHOWN as u64));
-        throws(report.game, report.run.seed(), skip).take(count as usize)
+        throws(settings, report.run.seed, skip).take(count as usize)
     });
     let sample: Vec<Throw> = counted_throws.take(THROWS_SHOWN).collect();
-    picture(report, &title, size, |canvas| {
-        draw_throws(canvas, &view, &sample, &rows)?;
-        draw_hoops(canvas, &view, &report.game.board)?;
-        draw_frame(canvas, &view, report.game)?;
-        draw_legend(canvas, &view, &sample, &rows, report.run.trials())
+    picture(&report.run, &title, size, |canvas| {
+        draw_throws(canvas, &view, &sample, rows)?;
+        draw_hoops(canvas, &view, &settings.board)?;
+        draw_frame(canvas, &view, settings)?;
+        draw_legend(canvas, &view, &sample, rows, report.run.trials)
     })
 }
 
@@ -194,7 +196,8 @@ fn draw_legend(canvas: &Canvas<'_>, view: &View, sample: &[Throw], rows: &[Row],
     listed.sort_unstable();
     for &index in &listed {
         let row = &rows[index];
-        let y = write_line(&[&label(row.value), &share(row.count, trials), &format!("{:.2}%", 100.0 * row.exact)])?;
+        let exact = row.exact.map_or(NONE.into(), |chance| format!("{:.2}%", 100.0 * chance));
+        let y = write_line(&[&label(row.value), &share(row.count, trials), &exact])?;
         canvas.draw(&Circle::new((left + 4, y), 6, colour(index, rows.len()).filled()))?;
     }
     if listed.len() < rows.len() {

@@ -1,9 +1,10 @@
 //! Skee-ball as text.
 
+use super::outputs::Outputs;
 use crate::report::Report;
+use crate::report::distribution::Exact;
 use crate::terminal::numbers::{Digits, grouped, share, standard_errors_off};
 use crate::terminal::table;
-use montecarlo::internal::skeeball::Settings;
 use montecarlo::{Estimate, Histogram, Status};
 use std::io::{self, Write};
 use std::time::Duration;
@@ -12,15 +13,17 @@ pub fn label(points: u32) -> String {
     if points == 0 { "Misses".into() } else { format!("{points} points") }
 }
 
-pub fn write(report: &Report<'_, Settings>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-    let opening = match report.run.status() {
+pub fn write(report: &Report<Outputs>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
+    let opening = match report.run.status {
         Status::Interrupted | Status::TimeLimit => "Stopped early.",
         _ => "Done!",
     };
-    write_table(opening, report.run.elapsed(), &report.game.board.row_points(), &report.outcomes, out)?;
-    if with_stats {
+    let points = &report.outputs.points;
+    let rows: Vec<u32> = points.rows.iter().map(|row| row.value).collect();
+    write_table(opening, report.run.elapsed, &rows, &points.counts, out)?;
+    if with_stats && let Some(exact) = &points.exact {
         writeln!(out)?;
-        write_stats(report, out)?;
+        write_stats(report, exact, out)?;
     }
     Ok(())
 }
@@ -40,24 +43,25 @@ pub fn write_table(
     table::write(&lines, 1, " ", out)
 }
 
-fn write_stats(report: &Report<'_, Settings>, out: &mut dyn Write) -> io::Result<()> {
+fn write_stats(report: &Report<Outputs>, exact: &Exact, out: &mut dyn Write) -> io::Result<()> {
     let line = |label: String, digits: Digits, estimate: &Estimate, exact: f64, std_dev: f64| {
-        let off = standard_errors_off(estimate.value(), exact, std_dev, report.run.trials());
+        let off = standard_errors_off(estimate.value(), exact, std_dev, report.run.trials);
         [label, digits.show(estimate.value()), digits.interval(estimate), digits.show_exact(exact), off]
     };
-    let (rows, mean) = (report.rows(), report.mean());
+    let (rows, mean) = (&report.outputs.points.rows, report.outputs.points.mean);
     // A row that was never or always hit has a far narrower interval than the rest.
     let is_mixed = |estimate: &&Estimate| estimate.value().fract() != 0.0;
     let digits = Digits::percent(rows.iter().map(|row| &row.probability).filter(is_mixed));
     let mut lines =
-        vec![["Outcome", "Estimate", &format!("{} interval", report.level()), "Exact", "Off by"].map(String::from)];
+        vec![["Outcome", "Estimate", &format!("{} interval", report.run.level()), "Exact", "Off by"].map(String::from)];
     lines.extend(rows.iter().map(|row| {
         let digits = if is_mixed(&&row.probability) { digits } else { Digits::percent([&row.probability].into_iter()) };
-        line(label(row.value), digits, &row.probability, row.exact, (row.exact * (1.0 - row.exact)).sqrt())
+        let chance = exact.chance_of(row.value);
+        line(label(row.value), digits, &row.probability, chance, (chance * (1.0 - chance)).sqrt())
     }));
-    lines.push(line("Mean points".into(), Digits::plain(&mean), &mean, report.exact_mean(), report.exact_std_dev()));
+    lines.push(line("Mean points".into(), Digits::plain(&mean), &mean, exact.mean, exact.std_dev));
     table::write(&lines, 1, "  ", out)?;
-    if mean.half_width() == Some(0.0) && report.exact_std_dev() > 0.0 {
+    if mean.half_width() == Some(0.0) && exact.std_dev > 0.0 {
         writeln!(out, "Every throw scored the same, so the mean's interval has no width and cannot be trusted.")?;
     }
     writeln!(out, "SE: standard errors. Chance alone leaves about 19 estimates in 20 within 2.")
