@@ -27,6 +27,7 @@ fn a_board_reads_the_same_however_it_was_saved() {
         BOARD.chars().map(|latin1| latin1 as u8).collect(),
         BOARD.replace('\n', "\r").into_bytes(),
         BOARD.replace("5\n", "5.0\n").replace("2.5.0", "25e-1").replace("10", "1_0.0").into_bytes(),
+        BOARD.replace("x = 3", "'x' = 0x3").replace("[[hoop]]", "  [[ hoop ]]").into_bytes(),
         b"width=10\nheight=8\nhoop=[{points=5,x=3,y=4,radius=2.5}]".into(),
     ] {
         dir.write("board.toml", bytes);

@@ -86,3 +86,29 @@ fn help() {
     let commands = ["--help", "skeeball --help", "darts --help", "trail --help", "resume --help", "merge --help"];
     assert_snapshot!(session(&TestDir::new(), &commands).replace("montecarlo.exe", "montecarlo"));
 }
+
+#[test]
+fn bad_boards() {
+    let (dir, board) = (TestDir::new(), "width = 10\nheight = 8\n\n[[hoop]]\npoints = 5\nx = 3\ny = 4\nradius = 2.5\n");
+    let hoop = &board[board.find("[[").unwrap()..];
+    let messages = [
+        ("radius", "raduis"),
+        ("radius", "width"),
+        ("[[hoop]]", "[hoop]"),
+        ("2.5", "2,5"),
+        ("2.5", "\"2.5\""),
+        ("2.5", "true"),
+        ("2.5", "-2.5"),
+        ("2.5", "2.5 \x1b[2J"),
+        ("x = 3\n", ""),
+        ("width = 10", ""),
+        (hoop, ""),
+        (hoop, "hoop = [[5, 3, 4, 2.5]]"),
+        (hoop, "hoop = [5]"),
+    ]
+    .map(|(from, to)| {
+        dir.write("board.toml", board.replace(from, to));
+        dir.run("skeeball -n 9 --board board.toml").err
+    });
+    assert_snapshot!(messages.join("\n"));
+}

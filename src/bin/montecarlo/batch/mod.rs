@@ -1,5 +1,6 @@
 //! Runs a batch of any game: its options, stopping, saving, shards and MPI.
 
+mod files;
 pub mod game;
 #[cfg(feature = "mpi")]
 pub mod mpi_job;
@@ -12,5 +13,6 @@ mod show;
 pub mod signals;
 pub mod values;
 
-pub use run::{BatchRun, check_outputs, is_same_file, seed, start};
+pub use files::{check_outputs, is_same_file};
+pub use run::{BatchRun, seed, start};
 pub use show::show;

@@ -1,7 +1,8 @@
 //! Runs a batch of any game, new or resumed, and reports it.
 
+use super::files::check_outputs;
 use super::game::Game;
-use super::options::{Batch, Reporting, Running, Saving};
+use super::options::{Batch, Reporting, Running};
 use super::progress::Bar;
 use super::ranks::Runner;
 use super::show::show;
@@ -9,7 +10,7 @@ use super::signals::Signals;
 use crate::report::Machine;
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::{MAX_TRIALS, check_writable, random_seed};
+use montecarlo::internal::{MAX_TRIALS, random_seed};
 use montecarlo::{Run, RunFile, Simulation, Status};
 use std::path::Path;
 
@@ -24,29 +25,6 @@ pub fn seed(given: Option<u64>, quiet: bool) -> CliResult<u64> {
     let seed = random_seed()?;
     console::notice(quiet, format!("Seed: {seed}"));
     Ok(seed)
-}
-
-/// Refuses, before any work or question, output files that could not be written.
-pub fn check_outputs(saving: &Saving, reporting: &Reporting, inputs: &[&Path]) -> CliResult {
-    let (save, plot) = (saving.save.as_deref(), reporting.plot.as_deref());
-    if let Some(plot) = plot.filter(|plot| inputs.iter().copied().chain(save).any(|other| is_same_file(plot, other))) {
-        return Err(Failure::Usage(format!("--plot: {} is in use as another file of this command", plot.display())));
-    }
-    if save.is_some_and(|path| path.as_os_str() == "-") {
-        return Err(Failure::Usage("--save needs the name of a file; a run cannot be saved to stdout".into()));
-    }
-    for path in save.into_iter().chain(plot) {
-        check_writable(path).map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))?;
-    }
-    match save {
-        Some(path) if !saving.force && path.symlink_metadata().is_ok() => Err(Failure::exists(path)),
-        _ => Ok(()),
-    }
-}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolved(a) == resolved(b)
 }
 
 /// A new batch. `ask_count` is for when nothing else says when to stop.
@@ -108,7 +86,9 @@ impl<G: Game> BatchRun<'_, G> {
         }
         if let (Some((path, _)), Status::Interrupted | Status::TimeLimit) = (self.file, run.status()) {
             let (place, option) = if self.running.mpi { (", under mpirun", " --mpi") } else { ("", "") };
-            let hint = format!("Saved. To carry on{place}: montecarlo resume {}{option}", shell_word(path));
+            let path = path.to_string_lossy();
+            let quoted = shlex::try_quote(&path).unwrap_or_default();
+            let hint = format!("Saved. To carry on{place}: montecarlo resume {quoted}{option}");
             console::notice(self.running.quiet, hint);
         }
         let ending = match run.status() {
@@ -144,15 +124,5 @@ impl<G: Game> BatchRun<'_, G> {
             simulation = simulation.save_to(file);
         }
         self.runner.run(self.game, &simulation)
-    }
-}
-
-/// A path as it can be pasted into a shell.
-fn shell_word(path: &Path) -> String {
-    let text = path.display().to_string();
-    if text.chars().all(|character| character.is_alphanumeric() || "/._-:\\".contains(character)) {
-        text
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

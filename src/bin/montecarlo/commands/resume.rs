@@ -71,7 +71,7 @@ impl SavedRunTask for ResumeTask<'_> {
             Some(other) if !batch::is_same_file(other, file) => {
                 Saving { save: Some(other.clone()), force: saving.force }
             }
-            _ => Saving { save: (!stays_as_is).then(|| file.clone()), force: true },
+            same => Saving { save: (!stays_as_is).then(|| same.as_ref().unwrap_or(file).clone()), force: true },
         };
         batch::check_outputs(&saving, reporting, &[file])?;
 

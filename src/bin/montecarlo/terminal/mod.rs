@@ -5,4 +5,5 @@ pub mod count;
 pub mod failure;
 pub mod numbers;
 pub mod prompt;
+pub mod snippet;
 pub mod table;
