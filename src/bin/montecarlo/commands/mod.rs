@@ -45,6 +45,9 @@ Examples:
 
     /// Play a game of 301 darts, or a batch of them
     #[command(after_help = "\
+A dart scores a whole number from 0 to 20, all equally likely; there is no aim, and no doubles or
+trebles. It comes off the score unless it is more than the score. The game ends at exactly 0.
+
 Examples:
   montecarlo darts --transcript
   montecarlo darts --games 100000 --stats
@@ -54,6 +57,9 @@ Examples:
 
     /// Choose a profession, name a party and buy supplies for a journey
     #[command(after_help = "\
+This is the opening of a text adventure in the style of The Oregon Trail. It asks for a profession,
+four companions and five supplies, then prints the receipt and ends. Nothing in it is random.
+
 Examples:
   montecarlo trail
   montecarlo trail < answers.txt")]
