@@ -1,4 +1,4 @@
-use crate::support::{Ran, TestDir, svg_text};
+use crate::support::{Ran, TestDir, counts, svg_text};
 
 #[test]
 fn transcripts_are_games_of_the_batch_with_an_empty_line_between() {
@@ -53,4 +53,32 @@ fn the_picture_names_its_parts() {
     dir.text("darts -n 5000 --seed 7 --plot darts.svg");
     let text = svg_text(&dir.read("darts.svg"));
     assert!(["from 301", "5,000 games, seed 7", "Simulated", "(exact 49.73)"].iter().all(|part| text.contains(part)));
+}
+
+#[test]
+fn each_bar_of_the_picture_has_the_place_and_height_of_its_count() {
+    let dir = TestDir::new();
+    let json = dir.json("darts -n 5000 --seed 7 --plot darts.svg");
+    let svg = dir.read("darts.svg");
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    let number = |node: roxmltree::Node, name| node.attribute(name).unwrap().parse::<f64>().unwrap();
+    let blue = picture.descendants().filter(|node| node.attribute("fill") == Some("#56B4E9"));
+    let mut bars: Vec<_> =
+        blue.map(|bar| (number(bar, "x") + number(bar, "width") / 2.0, number(bar, "height"))).collect();
+    bars.pop().expect("the last one is in the legend");
+
+    // The labels of the horizontal axis say which length a place stands for.
+    let label = |text| picture.descendants().find(|node| node.is_element() && node.text().map(str::trim) == Some(text));
+    let [at_40, at_140] = ["40", "140"].map(|text| number(label(text).unwrap(), "x"));
+    let rows = json["outcomes"].as_array().unwrap();
+    let count_at = |x: f64| {
+        let throws = (40.0 + 100.0 * (x - at_40) / (at_140 - at_40)).round() as u64;
+        rows.iter().find(|row| row["value"] == throws).map_or(0.0, |row| row["count"].as_f64().unwrap())
+    };
+    let pixels_per_game =
+        bars.iter().map(|bar| bar.1).fold(0.0, f64::max) / counts(&json).into_iter().max().unwrap() as f64;
+    assert!(pixels_per_game > 1.0 && bars.iter().map(|bar| count_at(bar.0)).sum::<f64>() >= 4_995.0);
+    for (x, height) in bars {
+        assert!((height - pixels_per_game * count_at(x)).abs() <= 1.5, "{height} at {x}");
+    }
 }

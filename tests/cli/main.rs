@@ -3,6 +3,7 @@
 mod boards;
 mod darts;
 mod golden;
+mod impossible_tallies;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod saved_runs;

@@ -73,6 +73,7 @@ fn estimates_lie_near_the_exact_answers_in_every_format() {
     assert!((json["mean"]["exact"].as_f64().unwrap() - 5.170_537_909_033).abs() < 1e-11);
     let csv = dir.text(&format!("{batch} --format csv"));
     assert_eq!(csv.lines().next(), Some("value,count,probability,low,high,exact"));
+    assert_eq!((csv.lines().count(), counts(&json).len()), (6, 5));
     for (row, line) in json["outcomes"].as_array().unwrap().iter().zip(csv.lines().skip(1)) {
         let cells = [
             &row["value"],
@@ -95,11 +96,11 @@ fn a_cap_is_unconverged_and_a_time_limit_equals_a_plain_run() {
     let dir = TestDir::new();
     let capped = dir.run("skeeball --precision 1e-6 -n 9999 --format json");
     assert!(capped.code == Some(1) && capped.json()["status"] == "unconverged");
-    let stopped = dir.json("skeeball --time-limit 30ms --seed 1");
+    // The limit grows until some throws were counted, however busy the machine is.
+    let stop_after = |doublings: u32| dir.json(&format!("skeeball --time-limit {}ms --seed 1", 30 << doublings));
+    let stopped = (0..12).map(stop_after).find(|stopped| stopped["trials"] != 0).unwrap();
     assert_eq!(stopped["status"], "time-limit");
-    if stopped["trials"] != 0 {
-        assert_eq!(stopped["outcomes"], dir.json(&format!("skeeball -n {} --seed 1", stopped["trials"]))["outcomes"]);
-    }
+    assert_eq!(stopped["outcomes"], dir.json(&format!("skeeball -n {} --seed 1", stopped["trials"]))["outcomes"]);
 }
 
 #[test]
