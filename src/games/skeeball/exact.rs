@@ -2,46 +2,88 @@
 
 use super::gaussian::swept_chance;
 use super::outline::{Path, Point, pieces};
-use super::{Board, Settings};
+use super::{Aim, Board, Hoop, Settings};
+
+/// Rounding leaves the chance of an outcome that is out of reach near 10^-17, of either sign.
+const NOISE: f64 = 1e-15;
+/// A region thinner than this share of the numbers that place its rims comes from their rounding,
+/// as when hoops that touch in decimals cross in binary.
+const SLIVER: f64 = 1e-14;
 
 /// The chance of each row of [`Board::row_points`], to 10^-9 or better.
 pub fn exact_probabilities(settings: &Settings) -> Vec<f64> {
     let board = &settings.board;
-    let mut by_hoop = vec![0.0; board.hoops.len()];
-    let mut origins = vec![None; board.hoops.len()];
-    for piece in pieces(board) {
-        for (hoop, sign) in [(Some(piece.inside), 1.0), (piece.outside, -1.0)] {
-            let Some(hoop) = hoop else { continue };
-            // Measured from a point of its own boundary, a tiny region keeps its digits.
-            let origin = *origins[hoop].get_or_insert_with(|| piece.path.at(0.0, (0.0, 0.0)).0);
-            by_hoop[hoop] += sign
-                * match settings.aim {
-                    None => swept_area(&piece.path, origin) / (board.width * board.height),
-                    Some(aim) => swept_chance(&piece.path, aim),
-                };
+    let mut rows = vec![0.0; board.row_points().len()];
+    for ((row, region), hoop) in board.rows_of_hoops().into_iter().zip(regions(board)).zip(&board.hoops) {
+        let chance = match settings.aim {
+            None => region.area_in(board.width * board.height),
+            Some(aim) => region.aimed_chance(aim),
+        };
+        if !(chance.abs() <= NOISE && region.is_empty_or_sliver(hoop)) {
+            rows[row] += chance;
         }
     }
-    let mut rows = vec![0.0; board.row_points().len()];
-    for (row, chance) in board.rows_of_hoops().into_iter().zip(by_hoop) {
-        rows[row] += chance;
-    }
     rows[0] = 1.0 - rows.iter().sum::<f64>();
-    // Rounding leaves an aimed outcome that is out of reach near 10^-17, of either sign.
-    let noise = if settings.aim.is_some() { 1e-15 } else { 0.0 };
+    let noise = if settings.aim.is_some() { NOISE } else { 0.0 };
     rows.iter().map(|&chance| if chance <= noise { 0.0 } else { chance.min(1.0) }).collect()
 }
 
 /// The hoops, from 0, that lie off the field or under earlier ones.
 pub fn unreachable_hoops(board: &Board) -> Vec<usize> {
-    let mut boundary = vec![0.0; board.hoops.len()];
+    let regions = regions(board);
+    (0..regions.len()).filter(|&index| regions[index].is_empty_or_sliver(&board.hoops[index])).collect()
+}
+
+/// The part of the field where one hoop wins.
+#[derive(Clone, Default)]
+struct Region {
+    /// Each path comes with 1 if the region is on its inside, and -1 if on its outside.
+    boundary: Vec<(Path, f64)>,
+}
+
+/// The region of each hoop.
+fn regions(board: &Board) -> Vec<Region> {
+    let mut regions = vec![Region::default(); board.hoops.len()];
     for piece in pieces(board) {
-        for hoop in [Some(piece.inside), piece.outside].into_iter().flatten() {
-            boundary[hoop] += piece.path.length();
+        if let Some(outside) = piece.outside {
+            regions[outside].boundary.push((piece.path.clone(), -1.0));
         }
+        regions[piece.inside].boundary.push((piece.path, 1.0));
     }
-    // Where three rims meet, rounding can leave a speck.
-    let speck = |index: usize| 1e-9 * board.hoops[index].radius.min(board.width).min(board.height);
-    (0..boundary.len()).filter(|&index| boundary[index] <= speck(index)).collect()
+    regions
+}
+
+impl Region {
+    /// Measured from a point of its own boundary, a tiny region keeps its digits.
+    fn origin(&self) -> Point {
+        self.boundary.first().map_or((0.0, 0.0), |(path, _)| path.at(0.0, (0.0, 0.0)).0)
+    }
+
+    /// The area, as a multiple of `unit`.
+    fn area_in(&self, unit: f64) -> f64 {
+        let origin = self.origin();
+        self.boundary.iter().map(|(path, sign)| sign * (swept_area(path, origin) / unit)).sum()
+    }
+
+    fn aimed_chance(&self, aim: Aim) -> f64 {
+        self.boundary.iter().map(|(path, sign)| sign * swept_chance(path, aim)).sum()
+    }
+
+    fn is_empty_or_sliver(&self, own_hoop: &Hoop) -> bool {
+        let magnitude = |hoop: &Hoop| hoop.radius + hoop.x.abs() + hoop.y.abs();
+        let origin = self.origin();
+        let (mut extent, mut largest_magnitude) = (0.0_f64, magnitude(own_hoop));
+        for (path, _) in &self.boundary {
+            let (x, y) = path.at(0.5, origin).0;
+            extent = extent.max(libm::hypot(x, y));
+            if let Path::Arc { hoop, .. } = path {
+                largest_magnitude = largest_magnitude.max(magnitude(hoop));
+            }
+        }
+        // A whole hoop is no sliver, however small it is.
+        let thickness = (SLIVER * largest_magnitude).min(0.01 * own_hoop.radius);
+        extent == 0.0 || self.area_in(1.0) < thickness * extent
+    }
 }
 
 /// The signed area of the fan between `origin` and a path: a triangle, and an arc's bulge.

@@ -6,6 +6,7 @@ mod exact;
 mod gaussian;
 mod kernel;
 mod outline;
+mod overlap;
 mod queue;
 mod scatter;
 mod screen;

@@ -2,14 +2,15 @@
 //!
 //! By Green's theorem, the chance of an outcome is a sum of integrals along the pieces that
 //! bound it.
+//!
+//! There is no tolerance here, and the pieces need not agree on where they meet. Each crossing is
+//! within a few dozen roundings of its true place, so only that much of any rim can be given to the
+//! wrong outcome, however closely the rims run together.
 
+use super::overlap::{covered_half_angle, half_chord};
 use super::{Board, Hoop};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::Range;
-
-/// Shapes that miss or cross by less than this share of their size are taken to touch. Left to
-/// rounding, three that touch at one point could be cut in ways that do not join up.
-const TOUCHING: f64 = 1e-14;
 
 pub(super) type Point = (f64, f64);
 
@@ -87,15 +88,9 @@ impl Edge {
     fn crossing(&self, hoop: &Hoop) -> (f64, f64, f64) {
         let (x, y) = (hoop.x - self.start.0, hoop.y - self.start.1);
         let (along, depth) = (x * self.direction.0 + y * self.direction.1, y * self.direction.0 - x * self.direction.1);
-        let overlap = hoop.radius - depth.abs();
-        let crosses = overlap > TOUCHING * magnitude(hoop);
-        (along, depth, if crosses { (overlap * (hoop.radius + depth.abs())).sqrt() } else { 0.0 })
+        let (centre, line) = if self.direction.0 == 0.0 { (hoop.x, self.start.0) } else { (hoop.y, self.start.1) };
+        (along, depth, half_chord(hoop.radius, centre, line))
     }
-}
-
-/// The size of the numbers that place a rim, which sets their rounding.
-fn magnitude(hoop: &Hoop) -> f64 {
-    hoop.radius + hoop.x.abs() + hoop.y.abs()
 }
 
 /// The part of a rim that lies within `reach` of the angle `middle`.
@@ -108,21 +103,8 @@ struct Cover {
 impl Cover {
     /// What `other` covers of the rim of `hoop`. Of two equal hoops, the earlier covers the later.
     fn by_hoop(hoop: &Hoop, other: &Hoop, other_is_earlier: bool) -> Self {
-        let (x, y) = (other.x - hoop.x, other.y - hoop.y);
-        let (distance, sum, difference) = (libm::hypot(x, y), hoop.radius + other.radius, hoop.radius - other.radius);
-        let slack = TOUCHING * (magnitude(hoop) + magnitude(other));
-        let reach = if distance <= difference.abs() + slack {
-            if difference < 0.0 || (difference == 0.0 && other_is_earlier) { PI } else { 0.0 }
-        } else if distance >= sum - slack {
-            0.0
-        } else {
-            // Heron's formula gives both hoops the same chord, so that their pieces meet.
-            let half_chord = ((sum - distance) * (sum + distance)).sqrt()
-                * ((distance - difference) * (distance + difference)).sqrt()
-                / (2.0 * distance);
-            libm::atan2(half_chord, 0.5 * (distance + difference * sum / distance))
-        };
-        Self { middle: libm::atan2(y, x), reach }
+        let reach = covered_half_angle(hoop, other).unwrap_or(if other_is_earlier { PI } else { 0.0 });
+        Self { middle: libm::atan2(other.y - hoop.y, other.x - hoop.x), reach }
     }
 
     /// What lies beyond an edge.

@@ -50,14 +50,39 @@ fn boards() -> impl Strategy<Value = Board> {
     })
 }
 
-fn settings() -> impl Strategy<Value = Settings> {
-    (boards(), prop::option::of((-0.2..1.2, 0.0..1.0, 0.01..1.0))).prop_map(|(board, aim)| Settings {
+/// Zero, or a step of either sign and any size from the last digit to a thousandth.
+fn nudges() -> impl Strategy<Value = f64> + Clone {
+    let size = prop_oneof![4 => -15.0..-12.5, 2 => -17.0..-3.0, 1 => -323.0..-100.0];
+    (size, -1..=1).prop_map(|(exponent, sign)| f64::from(sign) * 10_f64.powf(exponent))
+}
+
+/// Hoops that are nearly the same, or that nearly touch each other, and perhaps an edge, at one point.
+fn nearly_degenerate_boards() -> impl Strategy<Value = Board> {
+    let place = || prop_oneof![0.0..1.0, Just(0.0), Just(1.0)];
+    let direction = prop_oneof![0.0..2.0 * PI, (0..4).prop_map(|quarters| f64::from(quarters) * PI / 2.0)];
+    // A hoop's centre lies this far from the shared point, on either side.
+    let offset = || prop_oneof![-0.6..-0.05, 0.05..0.6];
+    let hoop = (prop::option::of(offset()), [nudges(), nudges(), nudges()]);
+    let shared = (place(), place(), direction, offset(), any::<bool>());
+    (prop_oneof![Just(1.0), 1e-3..1e4], shared, prop::collection::vec(hoop, 2..7)).prop_map(|(side, shared, hoops)| {
+        let (x, y, direction, shared_offset, all_alike): (f64, f64, f64, f64, bool) = shared;
+        let hoops = hoops.into_iter().map(|(offset, [dx, dy, dr])| {
+            let offset = offset.filter(|_| !all_alike).unwrap_or(shared_offset);
+            let (x, y) = (x + offset * direction.cos() + dx, y + offset * direction.sin() + dy);
+            (x * side, y * side, (offset.abs() + dr) * side)
+        });
+        board(side, side, &hoops.collect::<Vec<_>>())
+    })
+}
+
+fn aimed_or_not(boards: impl Strategy<Value = Board>) -> impl Strategy<Value = Settings> {
+    (boards, prop::option::of((-0.2..1.2, 0.0..1.0, 0.01..1.0))).prop_map(|(board, aim)| Settings {
         aim: aim.map(|(x, y, spread)| Aim { x: x * board.width, y: y * board.height, spread: spread * board.width }),
         board,
     })
 }
 
-/// An independent exact answer: each column of the field in closed form, summed by the midpoint
+/// An independent exact answer: each column of the field in closed form, summed by the tanh-sinh
 /// rule between the places where a column's makeup changes.
 fn by_columns(Settings { board, aim }: &Settings) -> Vec<f64> {
     let mut cuts: Vec<f64> = (0..=16).map(|step| board.width * f64::from(step) / 16.0).collect();
@@ -127,6 +152,42 @@ fn aiming_at_a_corner_loses_three_quarters() {
 }
 
 #[test]
+fn three_hoops_a_few_roundings_apart_score_as_one() {
+    let hoops = [
+        (5.0, 5.000_000_000_000_1, 4.000_000_000_000_2),
+        (4.999_999_999_999_7, 4.999_999_999_999_8, 4.0),
+        (5.000_000_000_000_3, 4.999_999_999_999_9, 4.000_000_000_000_3),
+    ];
+    let (board, uniform, aimed) = (board(10.0, 10.0, &hoops), 0.16 * PI, 1.0 - (-2.0_f64).exp());
+    assert_close(&exact(&board, None), &[1.0 - uniform, uniform, 0.0, 0.0], 1e-12);
+    assert_close(&exact(&board, Some((5.0, 5.0, 2.0))), &[1.0 - aimed, aimed, 0.0, 0.0], 1e-12);
+}
+
+#[test]
+fn hoops_whose_distance_has_no_square_score_as_one() {
+    for distance in [1e-170, 1e-300, 5e-324] {
+        let hoops = [(0.0, 0.0, 1.0), (distance, 0.0, 1.0), (distance, distance, 1.0)];
+        assert_close(&exact(&board(1.0, 1.0, &hoops), None), &[1.0 - PI / 4.0, PI / 4.0, 0.0, 0.0], 1e-14);
+    }
+}
+
+#[test]
+fn hoops_that_touch_from_inside_in_decimals_are_unreachable() {
+    let tenths = |count: i32| f64::from(count) / 10.0;
+    for (radius, shift) in (1..30).flat_map(|radius| (1..20).map(move |shift| (radius, shift))) {
+        let outer = (5.1, 5.3, tenths(radius + shift));
+        let board = board(10.2, 10.6, &[outer, (tenths(51 + shift), 5.3, tenths(radius))]);
+        assert_eq!((unreachable_hoops(&board), exact(&board, None)[2]), (vec![1], 0.0), "{board:?}");
+    }
+}
+
+#[test]
+fn thin_rings_and_tiny_hoops_are_reachable() {
+    let hoops = [(5.0, 5.0, 2.0), (5.0, 5.0, 2.0 + 1e-11), (1.0, 1.0, 1e-20), (9.0, 9.0, 1e-200)];
+    assert_eq!(unreachable_hoops(&board(10.0, 10.0, &hoops)), [0_usize; 0]);
+}
+
+#[test]
 fn hidden_repeated_and_outlying_hoops_are_unreachable() {
     let halves = [(3.0, 5.0, 3.0), (7.0, 5.0, 3.0)];
     let hoops = [(5.0, 5.0, 1.5), (3.0, 5.0, 3.0), (12.0, 5.0, 2.0), (1.0, 5.0, 1.0), (9.0, 9.0, 1e-5)];
@@ -178,10 +239,19 @@ fn a_throws_place_depends_neither_on_the_hoops_nor_on_skipping() {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded_cases(500))]
+
+    #[test]
+    fn hoops_that_nearly_touch_or_coincide_get_the_right_chances(settings in aimed_or_not(nearly_degenerate_boards())) {
+        assert_close(&exact_probabilities(&settings), &by_columns(&settings), 1e-11);
+    }
+}
+
+proptest! {
     #![proptest_config(crate::seeded_cases(100))]
 
     #[test]
-    fn kernel_reference_and_exact_answer_agree(settings in settings(), seed: u64) {
+    fn kernel_reference_and_exact_answer_agree(settings in aimed_or_not(boards()), seed: u64) {
         const TRIALS: u64 = 20_000;
         let counts = reference_counts(&settings, seed, TRIALS);
         for level in Level::available() {
