@@ -6,7 +6,10 @@
 #
 # The first argument is a folder for this run alone, which every node can reach; the rest is the
 # game with its settings, count and seed. Options for how to run go in `options` below, so that a
-# resumed task gets them too. To redo only some tasks, give the size of the whole array too:
+# resumed task gets them too.
+#
+# The array may be any range, such as 1-100 or 0-990:10. To redo only some shards, list their
+# numbers, which `merge` prints, and give the size of the whole array too:
 #
 #   SHARDS=100 sbatch --array=3,17-19 slurm_array.sh shards skeeball -n 1e14 --seed 7
 #
@@ -18,10 +21,34 @@ set -euo pipefail
 folder=${1:?give a folder for the shards, then the command}
 shift
 montecarlo=${MONTECARLO:-montecarlo}
-shard=${SLURM_ARRAY_TASK_ID:?submit this with sbatch --array}
+
+refuse() {
+    echo "$1" >&2
+    exit 1
+}
+
+task=${SLURM_ARRAY_TASK_ID:?submit this with sbatch --array}
+step=${SLURM_ARRAY_TASK_STEP:-1}
+first=${SLURM_ARRAY_TASK_MIN:-$task}
+last=${SLURM_ARRAY_TASK_MAX:-$task}
+shards=${SHARDS:-$SLURM_ARRAY_TASK_COUNT}
+if [[ -n ${SHARDS:-} ]]; then
+    [[ $SHARDS =~ ^[1-9][0-9]*$ ]] || refuse "SHARDS must be a whole number above 0, not '$SHARDS'"
+    ((last - first < shards)) || refuse "tasks $first to $last do not fit in SHARDS=$shards"
+    step=1
+elif ((last - first > (shards - 1) * step)); then
+    refuse "the array has gaps; use one range, or set SHARDS to the number of shards in the whole run"
+fi
+# Any range meets each remainder once. In 1-100, task 100 runs shard 0 and the others keep their numbers.
+shard=$((task / step % shards))
+
+# Slurm sets the first variable only with --cpus-per-task. 0 means every CPU that the process may use.
+cpus=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-0}}
+most_threads=256
+options=(--threads "$((cpus < most_threads ? cpus : most_threads))" --quiet)
+
 file=$folder/shard-$shard.json
-options=(--threads "${SLURM_CPUS_PER_TASK:-1}" --quiet)
-command=("$@" --shard "$shard/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}")
+command=("$@" --shard "$shard/$shards")
 # `resume` takes everything from the file, so it would not notice another command.
 record=$folder/shard-$shard.command
 mkdir -p "$folder"
@@ -33,5 +60,4 @@ if [[ ! -e $file ]]; then
 elif [[ $(cat "$record") == "${command[*]}" ]]; then
     exec "$montecarlo" resume "$file" "${options[@]}"
 fi
-echo "$file is from another command, '$(cat "$record")'; repeat that, or use a new folder" >&2
-exit 1
+refuse "$file is from another command, '$(cat "$record")'; repeat that, or use a new folder"

@@ -10,6 +10,8 @@ mod saved_runs;
 #[cfg(unix)]
 mod signals;
 mod skeeball;
+#[cfg(unix)]
+mod slurm_script;
 mod snapshots;
 mod support;
 mod trail;
