@@ -4,6 +4,8 @@ use super::gaussian::swept_chance;
 use super::outline::{Path, Point, pieces};
 use super::{Aim, Board, Hoop, Settings};
 
+/// How far from the truth a chance may be.
+const ACCURACY: f64 = 1e-9;
 /// Rounding leaves the chance of an outcome that is out of reach near 10^-17, of either sign.
 const NOISE: f64 = 1e-15;
 /// A region thinner than this share of the numbers that place its rims comes from their rounding,
@@ -11,7 +13,9 @@ const NOISE: f64 = 1e-15;
 const SLIVER: f64 = 1e-14;
 
 /// The chance of each row of [`Board::row_points`], to 10^-9 or better.
-pub fn exact_probabilities(settings: &Settings) -> Vec<f64> {
+///
+/// `None` if the chances do not sum to 1, which would show that rounding has spoilt them.
+pub fn exact_probabilities(settings: &Settings) -> Option<Vec<f64>> {
     let board = &settings.board;
     let mut rows = vec![0.0; board.row_points().len()];
     for ((row, region), hoop) in board.rows_of_hoops().into_iter().zip(regions(board)).zip(&board.hoops) {
@@ -24,8 +28,14 @@ pub fn exact_probabilities(settings: &Settings) -> Vec<f64> {
         }
     }
     rows[0] = 1.0 - rows.iter().sum::<f64>();
-    let noise = if settings.aim.is_some() { NOISE } else { 0.0 };
-    rows.iter().map(|&chance| if chance <= noise { 0.0 } else { chance.min(1.0) }).collect()
+    as_distribution(&rows, if settings.aim.is_some() { NOISE } else { 0.0 })
+}
+
+/// The chances with any up to `noise` made 0, provided that they still sum to 1.
+pub(super) fn as_distribution(chances: &[f64], noise: f64) -> Option<Vec<f64>> {
+    let chances: Vec<f64> = chances.iter().map(|&chance| if chance <= noise { 0.0 } else { chance }).collect();
+    let sums_to_one = (chances.iter().sum::<f64>() - 1.0).abs() <= ACCURACY;
+    sums_to_one.then(|| chances.iter().map(|chance| chance.min(1.0)).collect())
 }
 
 /// The hoops, from 0, that lie off the field or under earlier ones.

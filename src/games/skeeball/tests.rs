@@ -1,3 +1,4 @@
+use super::exact::as_distribution;
 use super::screen::Screen;
 use super::throws::{anywhere, uniforms};
 use super::*;
@@ -12,6 +13,7 @@ fn board(width: f64, height: f64, hoops: &[(f64, f64, f64)]) -> Board {
 
 fn exact(board: &Board, aim: Option<(f64, f64, f64)>) -> Vec<f64> {
     exact_probabilities(&Settings { board: board.clone(), aim: aim.map(|(x, y, spread)| Aim { x, y, spread }) })
+        .unwrap()
 }
 
 #[track_caller]
@@ -188,6 +190,14 @@ fn thin_rings_and_tiny_hoops_are_reachable() {
 }
 
 #[test]
+fn chances_that_do_not_sum_to_one_are_no_answer() {
+    assert_eq!(as_distribution(&[-1e-16, 1.0 + 1e-15], 0.0), Some(vec![0.0, 1.0]));
+    for spoilt in [[0.803, 0.503, -0.306], [-0.5, 1.5, 0.0], [-2e-8, 0.5 + 2e-8, 0.5], [f64::NAN, 0.5, 0.5]] {
+        assert_eq!(as_distribution(&spoilt, 0.0), None);
+    }
+}
+
+#[test]
 fn hidden_repeated_and_outlying_hoops_are_unreachable() {
     let halves = [(3.0, 5.0, 3.0), (7.0, 5.0, 3.0)];
     let hoops = [(5.0, 5.0, 1.5), (3.0, 5.0, 3.0), (12.0, 5.0, 2.0), (1.0, 5.0, 1.0), (9.0, 9.0, 1e-5)];
@@ -227,7 +237,7 @@ fn the_most_hoops_work_too() {
     let hoops: Vec<_> = (0..256).map(|i| (f64::from(i / 16) * 3.0, f64::from(i % 16) * 4.0, 2.2)).collect();
     let settings = Settings { board: board(48.0, 60.0, &hoops), aim: None };
     assert_eq!(kernel_counts(&settings, Level::best(), 1, 20_000), reference_counts(&settings, 1, 20_000));
-    let scoring = 1.0 - exact_probabilities(&settings)[0];
+    let scoring = 1.0 - exact_probabilities(&settings).unwrap()[0];
     assert!((reference_counts(&settings, 1, 20_000)[0] as f64 / 20_000.0 + scoring - 1.0).abs() < 0.01);
 }
 
@@ -243,7 +253,7 @@ proptest! {
 
     #[test]
     fn hoops_that_nearly_touch_or_coincide_get_the_right_chances(settings in aimed_or_not(nearly_degenerate_boards())) {
-        assert_close(&exact_probabilities(&settings), &by_columns(&settings), 1e-11);
+        assert_close(&exact_probabilities(&settings).unwrap(), &by_columns(&settings), 1e-11);
     }
 }
 
@@ -257,7 +267,7 @@ proptest! {
         for level in Level::available() {
             prop_assert_eq!(&kernel_counts(&settings, level, seed, TRIALS), &counts, "{:?}", level);
         }
-        let chances = exact_probabilities(&settings);
+        let chances = exact_probabilities(&settings).unwrap();
         assert_close(&chances, &by_columns(&settings), 1e-9);
         for (count, chance) in counts.into_iter().zip(chances) {
             let expected = chance * TRIALS as f64;

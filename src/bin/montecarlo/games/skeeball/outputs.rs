@@ -15,7 +15,8 @@ impl Outputs {
         for (&points, &count) in listed.iter().zip(hits) {
             counts.add(points, count);
         }
-        let exact = with_exact.then(|| Exact::new(listed.iter().copied().zip(exact_probabilities(settings)).collect()));
+        let chances = if with_exact { exact_probabilities(settings) } else { None };
+        let exact = chances.map(|chances| Exact::new(listed.iter().copied().zip(chances).collect()));
         Self { points: Distribution::new(counts, listed, confidence, exact) }
     }
 }

@@ -2,8 +2,7 @@
 
 use super::outputs::Outputs;
 use crate::report::Report;
-use crate::report::distribution::Exact;
-use crate::terminal::numbers::{Digits, grouped, share, standard_errors_off};
+use crate::terminal::numbers::{Digits, NONE, grouped, share, standard_errors_off};
 use crate::terminal::table;
 use montecarlo::{Estimate, Histogram, Status};
 use std::io::{self, Write};
@@ -21,9 +20,9 @@ pub fn write(report: &Report<Outputs>, with_stats: bool, out: &mut dyn Write) ->
     let points = &report.outputs.points;
     let rows: Vec<u32> = points.rows.iter().map(|row| row.value).collect();
     write_table(opening, report.run.elapsed, &rows, &points.counts, out)?;
-    if with_stats && let Some(exact) = &points.exact {
+    if with_stats {
         writeln!(out)?;
-        write_stats(report, exact, out)?;
+        write_stats(report, out)?;
     }
     Ok(())
 }
@@ -43,10 +42,13 @@ pub fn write_table(
     table::write(&lines, 1, " ", out)
 }
 
-fn write_stats(report: &Report<Outputs>, exact: &Exact, out: &mut dyn Write) -> io::Result<()> {
-    let line = |label: String, digits: Digits, estimate: &Estimate, exact: f64, std_dev: f64| {
-        let off = standard_errors_off(estimate.value(), exact, std_dev, report.run.trials);
-        [label, digits.show(estimate.value()), digits.interval(estimate), digits.show_exact(exact), off]
+fn write_stats(report: &Report<Outputs>, out: &mut dyn Write) -> io::Result<()> {
+    let exact = report.outputs.points.exact.as_ref();
+    let line = |label: String, digits: Digits, estimate: &Estimate, exact_and_std_dev: Option<(f64, f64)>| {
+        let (exact, off) = exact_and_std_dev.map_or((NONE.into(), NONE.into()), |(exact, std_dev)| {
+            (digits.show_exact(exact), standard_errors_off(estimate.value(), exact, std_dev, report.run.trials))
+        });
+        [label, digits.show(estimate.value()), digits.interval(estimate), exact, off]
     };
     let (rows, mean) = (&report.outputs.points.rows, report.outputs.points.mean);
     // A row that was never or always hit has a far narrower interval than the rest.
@@ -56,13 +58,16 @@ fn write_stats(report: &Report<Outputs>, exact: &Exact, out: &mut dyn Write) -> 
         vec![["Outcome", "Estimate", &format!("{} interval", report.run.level()), "Exact", "Off by"].map(String::from)];
     lines.extend(rows.iter().map(|row| {
         let digits = if is_mixed(&&row.probability) { digits } else { Digits::percent([&row.probability].into_iter()) };
-        let chance = exact.chance_of(row.value);
-        line(label(row.value), digits, &row.probability, chance, (chance * (1.0 - chance)).sqrt())
+        let exact = row.exact.map(|chance| (chance, (chance * (1.0 - chance)).sqrt()));
+        line(label(row.value), digits, &row.probability, exact)
     }));
-    lines.push(line("Mean points".into(), Digits::plain(&mean), &mean, exact.mean, exact.std_dev));
+    lines.push(line("Mean points".into(), Digits::plain(&mean), &mean, exact.map(|exact| (exact.mean, exact.std_dev))));
     table::write(&lines, 1, "  ", out)?;
-    if mean.half_width() == Some(0.0) && exact.std_dev > 0.0 {
+    if mean.half_width() == Some(0.0) && exact.is_none_or(|exact| exact.std_dev > 0.0) {
         writeln!(out, "Every throw scored the same, so the mean's interval has no width and cannot be trusted.")?;
+    }
+    if exact.is_none() {
+        return writeln!(out, "The exact answer is left out: rounding keeps this board's chances from summing to 1.");
     }
     writeln!(out, "SE: standard errors. Chance alone leaves about 19 estimates in 20 within 2.")
 }
