@@ -16,6 +16,7 @@ fn an_option_that_does_not_apply_is_refused_by_name() {
         ("skeeball -n 9 --plot a.svg --save a.svg", "--plot"),
         ("skeeball -n -5", "negative"),
         ("skeeball -n 9 --threads 257", "256"),
+        ("skeeball --time-limit 18446744073709551615s1000ms", "--time-limit"),
         ("skeeball --precision 5", "below 1"),
         ("skeeball -n 9 --shard 0/2 --save a", "--seed"),
         ("skeeball --shard 0/2 --save a --seed 1", "count"),
@@ -82,4 +83,11 @@ fn control_characters_in_arguments_stay_out_of_messages() {
         let message = TestDir::new().run(words).err;
         assert!(message.starts_with("error") && !message.contains(['\x1b', '\x07', '\u{9b}']));
     }
+}
+
+#[test]
+fn the_longest_times_are_as_good_as_none() {
+    let (dir, longest) = (TestDir::new(), "18446744073709551615s999ms");
+    let json = dir.json(&format!("darts -n 9999 --seed 1 --time-limit {longest} --save a --save-every {longest}"));
+    assert_eq!(json, dir.json("darts -n 9999 --seed 1"));
 }

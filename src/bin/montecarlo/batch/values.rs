@@ -49,11 +49,23 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     let text = text.trim().to_lowercase();
     let duration = match text.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(&text).ok(),
+        Err(_) => sum_of_terms(&text),
     };
     duration
         .filter(|duration| !duration.is_zero())
-        .ok_or_else(|| "it must be a time above 0, such as 500ms, 30s, 5m or 2h".into())
+        .ok_or_else(|| "it must be a time above 0 and below 2^64 seconds, such as 500ms, 30s, 5m or 2h".into())
+}
+
+/// Adds up a time such as `1h 30m`. humantime gets one term at a time, as its own sum can panic.
+fn sum_of_terms(mut text: &str) -> Option<Duration> {
+    let mut total = Duration::ZERO;
+    while !text.is_empty() {
+        let unit = text.find(char::is_alphabetic)?;
+        let end = text[unit..].find(|next: char| next.is_ascii_digit()).map_or(text.len(), |length| unit + length);
+        total = total.checked_add(humantime::parse_duration(&text[..end]).ok()?)?;
+        text = &text[end..];
+    }
+    Some(total)
 }
 
 pub fn seed(text: &str) -> Result<u64, String> {
@@ -86,6 +98,7 @@ pub fn svg_path(text: &str) -> Result<PathBuf, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::prelude::*;
 
     #[test]
     fn percentages_are_the_same_floats_as_their_fractions() {
@@ -106,5 +119,24 @@ mod tests {
                 .iter()
                 .all(|text| duration(text).is_err())
         );
+    }
+
+    #[test]
+    fn a_sum_that_overflows_is_refused() {
+        for text in ["18446744073709551615s1000ms", "1000ms 18446744073709551615s", "307445734561825860m 15.5s 0.5s"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+        assert_eq!(duration("18446744073709551614s1000ms"), Ok(Duration::from_secs(u64::MAX)));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5_000, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_gives_a_time_above_zero_or_a_reason(
+            text in r"((1844674407370955161[45]|307445734561825860|1000|500|[0-9]{0,21})(\.(5|[0-9]{0,21}))? ?(ns|µs|ms|s|m|h|y|é|\.)?){1,3}",
+        ) {
+            prop_assert!(duration(&text).map_or_else(|reason| reason.contains("such as"), |time| !time.is_zero()));
+        }
     }
 }
