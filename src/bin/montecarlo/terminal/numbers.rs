@@ -51,7 +51,7 @@ impl Digits {
 
     pub fn show(self, value: f64) -> String {
         let (value, Self { unit, decimals, .. }) = (value * self.scale, self);
-        if value.is_nan() { NONE.into() } else { format!("{value:.decimals$}{unit}") }
+        if value.is_nan() { NONE.into() } else { format!("{:.decimals$}{unit}", without_minus_zero(value, decimals)) }
     }
 
     /// As [`show`](Self::show), but what is merely tiny does not look like zero.
@@ -72,5 +72,23 @@ impl Digits {
 /// How far an estimate lies from the exact answer, in standard errors of `trials` trials.
 pub fn standard_errors_off(estimate: f64, exact: f64, std_dev: f64, trials: u64) -> String {
     let distance = (estimate - exact) / (std_dev / (trials as f64).sqrt());
-    if distance.is_finite() { format!("{distance:+.2} SE") } else { NONE.into() }
+    if distance.is_finite() { format!("{:+.2} SE", without_minus_zero(distance, 2)) } else { NONE.into() }
+}
+
+/// Zero for a value that would print as `-0.00`.
+fn without_minus_zero(value: f64, decimals: usize) -> f64 {
+    if format!("{value:.decimals$}").parse() == Ok(0.0) { 0.0 } else { value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_rounds_to_zero_has_no_minus_sign() {
+        let off = |estimate| standard_errors_off(estimate, 0.0, 1.0, 1);
+        assert_eq!([-0.004, -0.0, -0.006].map(off), ["+0.00 SE", "+0.00 SE", "-0.01 SE"]);
+        let estimate = Estimate::new(1.0, Some((-0.001, 2.001)));
+        assert_eq!(Digits::plain(&estimate).interval(&estimate), "0.00 to 2.00");
+    }
 }

@@ -154,7 +154,9 @@ fn reworded(message: &str) -> Option<String> {
     if let Some(key) = found.strip_prefix("unknown field ") {
         let key = key.trim_matches('`');
         let advice = match key {
-            "width" | "height" => "it belongs above the first [[hoop]]".into(),
+            "width" | "height" => format!(
+                "hoops are circles, sized by `radius`, and the field's `{key}` belongs above the first [[hoop]]"
+            ),
             _ => format!("the keys here are {}", expected.trim_start_matches("one of ").replace('`', "")),
         };
         return Some(format!("unknown key `{key:.60}`; {advice}"));
