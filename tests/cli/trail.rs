@@ -49,3 +49,13 @@ fn input_that_ends_at_any_question_gives_one_line() {
         assert_eq!((ran.code, ran.err.lines().count()), (Some(1), 1));
     }
 }
+
+#[test]
+fn answers_may_have_any_line_ends() {
+    let (dir, answers) = (TestDir::new(), ANSWERS.replace("Bo", "\nBo"));
+    let expected = dir.answer("trail", &answers).out;
+    assert!(expected.contains("cannot be empty") && expected.ends_with("$648.00\n"));
+    for end in ["\r", "\r\n"] {
+        assert_eq!(dir.answer("trail", answers.replace('\n', end)).out, expected);
+    }
+}

@@ -1,10 +1,11 @@
 //! Asks questions, at a terminal or through a pipe.
 
 use crate::terminal::failure::{CliResult, Failure};
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// No answer is nearly this long, and input without line ends must not be read for ever.
-const LONGEST_LINE: u64 = 1 << 20;
+const LONGEST_LINE: usize = 1 << 20;
 
 /// Asks until `parse` accepts the answer, and hands each reason for refusing one to `refuse`.
 pub fn ask<W: Write + ?Sized, T>(
@@ -16,14 +17,13 @@ pub fn ask<W: Write + ?Sized, T>(
     loop {
         write!(out, "{question}")?;
         out.flush()?;
-        let mut line = Vec::new();
-        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
+        let line = read_line().map_err(|cause| Failure::Run(format!("cannot read the answer: {cause}")))?;
         // A terminal has echoed the end of the line.
         if !(io::stdin().is_terminal() && line.ends_with(b"\n")) {
             writeln!(out)?;
             out.flush()?;
         }
-        match read.map_err(|cause| Failure::Run(format!("cannot read the answer: {cause}")))? as u64 {
+        match line.len() {
             0 => return Err(Failure::Run("the input ended before the question was answered".into())),
             LONGEST_LINE => return Err(Failure::Run("the answer is too long: a line is at most 1 MiB".into())),
             _ => {}
@@ -40,4 +40,22 @@ pub fn ask<W: Write + ?Sized, T>(
             Err(reason) => refuse(out, &reason)?,
         }
     }
+}
+
+/// The next line of stdin with its end, which may be LF, CR LF or CR.
+fn read_line() -> io::Result<Vec<u8>> {
+    // Looking for an LF straight after a CR would wait for input that may never come.
+    static FOLLOWS_CR: AtomicBool = AtomicBool::new(false);
+    let mut line = Vec::new();
+    for byte in io::stdin().lock().bytes() {
+        let byte = byte?;
+        if FOLLOWS_CR.swap(byte == b'\r', Ordering::Relaxed) && byte == b'\n' {
+            continue;
+        }
+        line.push(byte);
+        if matches!(byte, b'\r' | b'\n') || line.len() == LONGEST_LINE {
+            break;
+        }
+    }
+    Ok(line)
 }
