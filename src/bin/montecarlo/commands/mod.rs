@@ -102,7 +102,8 @@ Examples:
 
 /// Reads the arguments, and runs the command that they name.
 pub fn run() -> CliResult {
-    let matches = match Cli::command().try_get_matches() {
+    // `wild` expands `shard-*.json` on Windows, whose shells leave that to the program.
+    let matches = match Cli::command().try_get_matches_from(wild::args_os()) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Err(Failure::Arguments(error)),
         Err(help) => return Ok(help.print()?),
