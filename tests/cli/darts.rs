@@ -82,3 +82,23 @@ fn each_bar_of_the_picture_has_the_place_and_height_of_its_count() {
         assert!((height - pixels_per_game * count_at(x)).abs() <= 1.5, "{height} at {x}");
     }
 }
+
+#[test]
+fn the_json_has_the_statistics_of_the_text() {
+    let (dir, batch) = (TestDir::new(), "darts -n 3000 --seed 7");
+    let text = dir.text(&format!("{batch} --stats")).split_whitespace().collect::<Vec<_>>().join(" ");
+    let json = dir.json(batch);
+    let (sd, mode, fit) = (&json["sd"], &json["mode"], &json["fit"]);
+    let float = |value: &serde_json::Value| value.as_f64().unwrap();
+    let mut lines = vec![
+        format!("(sd) {:.2} {:.2} ", float(&sd["estimate"]), float(&sd["exact"])),
+        format!("Mode {} {} ", mode["estimate"], mode["exact"]),
+        format!("chi-square {:.1} on {} degrees", float(&fit["chi_square"]), fit["degrees_of_freedom"]),
+        format!("p = {:.3}", float(&fit["p_value"])),
+    ];
+    for row in json["quantiles"].as_array().unwrap() {
+        let line = format!("{}th percentile {} {} ", row["percent"], row["estimate"], row["exact"]);
+        lines.push(line.replace("50th percentile", "Median"));
+    }
+    assert!(lines.len() == 10 && lines.iter().all(|line| text.contains(line)), "{lines:?} in {text}");
+}

@@ -48,6 +48,11 @@ impl Exact {
         Self { chances, mean, std_dev: variance.sqrt() }
     }
 
+    /// The likeliest value, and the lowest on a tie.
+    pub fn mode(&self) -> Option<u32> {
+        self.chances.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|&(value, _)| value)
+    }
+
     pub fn chance_of(&self, value: u32) -> f64 {
         self.chances.binary_search_by_key(&value, |&(value, _)| value).map_or(0.0, |index| self.chances[index].1)
     }

@@ -1,7 +1,6 @@
 //! Counts beside an exact distribution, which is a list of values with their chances.
 
 use montecarlo::Histogram;
-use statrs::distribution::{ChiSquared, ContinuousCDF};
 use std::ops::RangeInclusive;
 
 /// Thinner bins make the chi-square distribution a poor guide.
@@ -46,15 +45,45 @@ pub fn chi_square(outcomes: &Histogram<u32>, exact: &[(u32, f64)]) -> Option<Fit
     let mut start = 0;
     let terms = ends.iter().map(|&end| {
         let (count, chance) = within(outcomes, exact, std::mem::replace(&mut start, end.saturating_add(1))..=end);
-        (count as f64 - chance * trials).powi(2) / (chance * trials)
+        let excess = count as f64 - chance * trials;
+        excess * excess / (chance * trials)
     });
     let (statistic, freedom) = (terms.sum(), ends.len() - 1);
-    Some(Fit { statistic, freedom, p_value: ChiSquared::new(freedom as f64).ok()?.sf(statistic) })
+    (freedom > 0).then(|| Fit { statistic, freedom, p_value: chi_square_tail(statistic, freedom) })
+}
+
+/// The chance that a chi-square variable exceeds `statistic`, with the same bits on every CPU.
+///
+/// With h = statistic / 2, it is the sum of e^-h h^a / Γ(a + 1) over a = freedom / 2 - 1,
+/// freedom / 2 - 2 and so on down to 0 or 1/2. An odd `freedom` adds erfc(√h).
+fn chi_square_tail(statistic: f64, freedom: usize) -> f64 {
+    let half = 0.5 * statistic;
+    if half == 0.0 {
+        return 1.0;
+    }
+    let (lowest, rest) = if freedom % 2 == 1 { (0.5, libm::erfc(half.sqrt())) } else { (0.0, 0.0) };
+    let term = |power: f64| libm::exp(power * libm::log(half) - half - libm::lgamma(power + 1.0));
+    (rest + (0..freedom / 2).map(|step| term(lowest + step as f64)).sum::<f64>()).min(1.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+    #[test]
+    fn the_tail_agrees_with_statrs() {
+        for freedom in [1, 2, 3, 4, 7, 165, 1_000, 2_001] {
+            for ratio in [0.0, 0.01, 0.5, 0.95, 1.0, 1.05, 1.5] {
+                let statistic = ratio * freedom as f64;
+                let expected = ChiSquared::new(freedom as f64).unwrap().sf(statistic);
+                assert!(
+                    (chi_square_tail(statistic, freedom) / expected - 1.0).abs() < 1e-9,
+                    "{statistic} on {freedom}"
+                );
+            }
+        }
+    }
 
     #[test]
     fn thin_bins_are_pooled_at_both_ends() {

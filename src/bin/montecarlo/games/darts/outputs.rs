@@ -5,6 +5,9 @@ use montecarlo::internal::darts::{Extreme, Lengths, Settings, exact_distribution
 use montecarlo::{Confidence, Run};
 use serde::Serialize;
 
+/// Those that the text and the JSON show.
+pub const PERCENTILES: [u32; 6] = [10, 25, 50, 75, 90, 99];
+
 pub struct Outputs {
     /// The length of a game. Every length that was seen has a row.
     pub throws: Distribution,

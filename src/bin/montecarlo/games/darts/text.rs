@@ -1,22 +1,13 @@
 //! Darts as text.
 
 use super::histogram;
-use super::outputs::{NumberedGame, Outputs};
+use super::outputs::{NumberedGame, Outputs, PERCENTILES};
 use crate::report::distribution::Exact;
 use crate::report::{Report, fit};
 use crate::terminal::numbers::{Digits, NONE, counted, grouped, standard_errors_off};
 use crate::terminal::{console, table};
 use montecarlo::internal::darts::Settings;
 use std::io::{self, Write};
-
-const PERCENTILES: [(&str, f64); 6] = [
-    ("10th percentile", 0.1),
-    ("25th percentile", 0.25),
-    ("Median", 0.5),
-    ("75th percentile", 0.75),
-    ("90th percentile", 0.9),
-    ("99th percentile", 0.99),
-];
 
 pub fn write(settings: Settings, report: &Report<Outputs>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
     write_summary(settings, report, with_stats, out)?;
@@ -70,7 +61,6 @@ fn write_comparison(report: &Report<Outputs>, exact: &Exact, out: &mut dyn Write
         let [found, exact] = [found, exact].map(|throws| throws.map_or(NONE.into(), grouped));
         [label.into(), found, exact, String::new()]
     };
-    let exact_mode = exact.chances.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|&(throws, _)| throws);
     let mut lines = vec![
         ["Throws", "Simulated", "Exact", "Off by"].map(String::from),
         ["Mean".into(), digits.show(mean.value()), digits.show(exact.mean), off],
@@ -80,11 +70,12 @@ fn write_comparison(report: &Report<Outputs>, exact: &Exact, out: &mut dyn Write
             digits.show(exact.std_dev),
             String::new(),
         ],
-        whole("Mode", outcomes.mode(), exact_mode),
+        whole("Mode", outcomes.mode(), exact.mode()),
     ];
-    lines.extend(
-        PERCENTILES
-            .map(|(label, share)| whole(label, outcomes.quantile(share), Some(fit::quantile(&exact.chances, share)))),
-    );
+    lines.extend(PERCENTILES.map(|percent| {
+        let label = if percent == 50 { "Median".into() } else { format!("{percent}th percentile") };
+        let share = f64::from(percent) / 100.0;
+        whole(&label, outcomes.quantile(share), Some(fit::quantile(&exact.chances, share)))
+    }));
     table::write(&lines, 1, "  ", out)
 }
