@@ -1,5 +1,7 @@
 //! The commands, end to end.
 
+#[cfg(target_os = "linux")]
+mod blocked_output;
 mod boards;
 mod darts;
 mod golden;

@@ -15,4 +15,4 @@ pub mod values;
 
 pub use files::{check_outputs, is_same_file};
 pub use run::{BatchRun, seed, start};
-pub use show::show;
+pub use show::render;

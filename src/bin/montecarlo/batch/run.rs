@@ -5,7 +5,7 @@ use super::game::Game;
 use super::options::{Batch, Reporting, Running};
 use super::progress::Bar;
 use super::ranks::Runner;
-use super::show::show;
+use super::show::render;
 use super::signals::Signals;
 use crate::report::Machine;
 use crate::terminal::console;
@@ -23,8 +23,12 @@ pub fn seed(given: Option<u64>, quiet: bool) -> CliResult<u64> {
         return Ok(seed);
     }
     let seed = random_seed()?;
-    console::notice(quiet, format!("Seed: {seed}"));
+    console::notice(quiet, seed_notice(seed));
     Ok(seed)
+}
+
+fn seed_notice(seed: u64) -> String {
+    format!("Seed: {seed}")
 }
 
 /// A new batch. `ask_count` is for when nothing else says when to stop.
@@ -49,13 +53,16 @@ pub fn start<G: Game>(
         None if precision.is_none() && running.time_limit.is_none() => ask_count()?,
         count => count.unwrap_or(MAX_TRIALS),
     };
-    let signals = Signals::catch()?;
-    let mut simulation = Simulation::new(model).seed(seed(args.seed, running.quiet)?).trials(count);
-    if let Some((index, shards)) = args.shard {
-        simulation = simulation.shard(index, shards);
-    }
+    let seed = args.seed.map_or_else(random_seed, Ok)?;
     let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
-    BatchRun { runner, game, running, reporting, file, is_instant: count <= INSTANT_BATCH }.run(simulation, &signals)
+    let drawn_seed = args.seed.is_none().then_some(seed);
+    let is_instant = count <= INSTANT_BATCH;
+    BatchRun { runner, game, running, reporting, file, drawn_seed, is_instant }.run(model, |mut simulation| {
+        if let Some((index, shards)) = args.shard {
+            simulation = simulation.shard(index, shards);
+        }
+        simulation.seed(seed).trials(count)
+    })
 }
 
 /// What a new batch and a resumed one have in common.
@@ -65,26 +72,48 @@ pub struct BatchRun<'a, G> {
     pub running: &'a Running,
     pub reporting: &'a Reporting,
     pub file: Option<(&'a Path, RunFile)>,
+    /// The seed, if the user has yet to be told it.
+    pub drawn_seed: Option<u64>,
     pub is_instant: bool,
 }
 
 impl<G: Game> BatchRun<'_, G> {
-    pub fn run<'s>(self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> CliResult {
+    /// `set_goal` gives the simulation its seed and count, or the run to resume.
+    pub fn run(
+        self,
+        model: G::Model,
+        set_goal: impl for<'s> FnOnce(Simulation<'s, G::Model>) -> Simulation<'s, G::Model>,
+    ) -> CliResult {
+        let (signals, quiet) = (Signals::catch()?, self.running.quiet);
         if !self.is_instant {
             signals.quit_on_second_interrupt();
         }
-        let threads = self.running.threads();
-        let run = self.simulate(simulation.threads(threads), signals)?;
-        let machine = Machine { threads, simd: self.running.level().name() };
-        let shown = show(self.game, &run, Some(machine), self.reporting, self.running.quiet);
+        let mut bar = Bar::new(G::TRIALS, quiet);
+        if let Some(seed) = self.drawn_seed.filter(|_| !quiet) {
+            bar.announce(seed_notice(seed));
+        }
+        let machine = Machine { threads: self.running.threads(), simd: self.running.level().name() };
+        let simulation = set_goal(Simulation::new(model)).threads(machine.threads).cancel_on(signals.flag());
+        let result = self
+            .simulate(simulation.on_progress(|progress| bar.update(progress)))
+            .map(|run| (render(self.game, &run, Some(machine), self.reporting), run));
 
+        signals.only_printing_remains();
+        drop(bar);
+        let (report, run) = result?;
+        let shown = report.print(quiet);
+        self.conclude(&run, shown, &signals)
+    }
+
+    /// Says what follows from the way that the run ended, and chooses the exit code.
+    fn conclude(&self, run: &Run<G::Tally>, shown: CliResult, signals: &Signals) -> CliResult {
         if let Some(error) = run.save_error() {
             if let Err(failure) = shown {
                 failure.report();
             }
             return Err(Failure::Run(format!("the last save failed, so the file is behind this result: {error}")));
         }
-        if let (Some((path, _)), Status::Interrupted | Status::TimeLimit) = (self.file, run.status()) {
+        if let (Some((path, _)), Status::Interrupted | Status::TimeLimit) = (&self.file, run.status()) {
             let (place, option) = if self.running.mpi { (", under mpirun", " --mpi") } else { ("", "") };
             let path = path.to_string_lossy();
             let quoted = shlex::try_quote(&path).unwrap_or_default();
@@ -93,6 +122,8 @@ impl<G: Game> BatchRun<'_, G> {
         }
         let ending = match run.status() {
             Status::Interrupted => signals.failure(),
+            // Ctrl-C must end a shell loop even if it came just after the last trial.
+            _ if signals.was_interrupt() => signals.failure(),
             Status::Unconverged => {
                 Failure::Run(format!("unconverged: the cap on {} came before the precision", G::TRIALS))
             }
@@ -104,10 +135,8 @@ impl<G: Game> BatchRun<'_, G> {
         Err(ending)
     }
 
-    fn simulate<'s>(&self, simulation: Simulation<'s, G::Model>, signals: &'s Signals) -> CliResult<Run<G::Tally>> {
+    fn simulate(&self, mut simulation: Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {
         let running = self.running;
-        let mut bar = Bar::new(G::TRIALS, running.quiet);
-        let mut simulation = simulation.cancel_on(signals.flag()).on_progress(move |progress| bar.update(progress));
         if let Some(precision) = running.half_width(G::check_precision)? {
             simulation = simulation.precision(precision);
         }

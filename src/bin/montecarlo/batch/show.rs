@@ -8,38 +8,46 @@ use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::numbers::percentage;
 use montecarlo::Run;
 use montecarlo::internal::write_atomically;
-use std::io::Write;
+use std::io::{self, Write};
 
-/// Draws the plot and prints the report. A plot that fails does not cost the result.
-pub fn show<G: Game>(
-    game: &G,
-    run: &Run<G::Tally>,
-    machine: Option<Machine>,
-    options: &Reporting,
-    quiet: bool,
-) -> CliResult {
+/// A report whose plot is drawn, and which only remains to be printed.
+pub struct Rendered {
+    text: io::Result<Vec<u8>>,
+    /// For stderr.
+    notice: Option<String>,
+    plotted: CliResult,
+}
+
+/// Draws the plot, and lays out the report in memory.
+pub fn render<G: Game>(game: &G, run: &Run<G::Tally>, machine: Option<Machine>, options: &Reporting) -> Rendered {
     let facts = facts::<G>(run, machine, options);
     let report = Report { outputs: game.outputs(run, facts.confidence, options), run: facts };
     let plotted = options.plot.as_deref().map_or(Ok(()), |path| {
         let written = game.plot(&report).and_then(|svg| write_atomically(path, svg.as_bytes()));
         written.map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))
     });
-    let printed = console::print(|out| match options.format.unwrap_or_default() {
-        Format::Text => {
-            game.write_text(&report, options, out)?;
-            report.run.ending().map_or(Ok(()), |ending| writeln!(out, "\n{ending}"))
+    let (format, ending, mut text) = (options.format.unwrap_or_default(), report.run.ending(), Vec::new());
+    let written = match format {
+        Format::Text => game
+            .write_text(&report, options, &mut text)
+            .and_then(|()| ending.as_ref().map_or(Ok(()), |ending| writeln!(text, "\n{ending}"))),
+        Format::Json => json::write(&report.run, game.json_settings(), game.json(&report.outputs), &mut text),
+        Format::Csv => game.write_csv(&report.outputs, &mut text),
+    };
+    // CSV has no place for how the run ended.
+    Rendered { text: written.map(|()| text), notice: ending.filter(|_| format == Format::Csv), plotted }
+}
+
+impl Rendered {
+    /// A plot that failed is an error only after the result is out.
+    pub fn print(self, quiet: bool) -> CliResult {
+        if let Some(notice) = self.notice {
+            console::notice(quiet, notice);
         }
-        Format::Json => json::write(&report.run, game.json_settings(), game.json(&report.outputs), out),
-        Format::Csv => {
-            // CSV has no place for it.
-            if let Some(ending) = report.run.ending() {
-                console::notice(quiet, ending);
-            }
-            game.write_csv(&report.outputs, out)
-        }
-    });
-    plotted?;
-    Ok(printed?)
+        let printed = self.text.and_then(|text| console::print(|out| out.write_all(&text)));
+        self.plotted?;
+        Ok(printed?)
+    }
 }
 
 fn facts<G: Game>(run: &Run<G::Tally>, machine: Option<Machine>, options: &Reporting) -> RunFacts {

@@ -87,7 +87,7 @@ impl SavedRunTask for MergeTask<'_> {
         }
 
         let saved = saving.save.as_deref().map_or(Ok(()), |path| game.file(path).overwrite(saving.force).save(&run));
-        let shown = batch::show(&game, &run, None, reporting, *quiet);
+        let shown = batch::render(&game, &run, None, reporting).print(*quiet);
         saved?;
         shown
     }

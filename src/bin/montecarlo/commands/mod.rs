@@ -24,7 +24,7 @@ Examples:
   montecarlo trail
 
 Counts can be typed as 5000000, 5,000,000, 5e6 or 5M.
-Exit codes: 0 done; 1 a file, input or precision failed; 2 bad usage; 130 SIGINT; 143 SIGTERM."
+Exit codes: 0 done; 1 a file, input or precision failed; 2 bad usage; 128 + N signal N."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -3,7 +3,6 @@
 use crate::batch::game::Game;
 use crate::batch::options::{Reporting, Running, Saving};
 use crate::batch::ranks::Runner;
-use crate::batch::signals::Signals;
 use crate::batch::{self, BatchRun};
 use crate::games::{SavedRunTask, with_saved_run};
 use crate::terminal::console;
@@ -11,7 +10,7 @@ use crate::terminal::count::parse_count;
 use crate::terminal::failure::{CliResult, Failure};
 use clap::Args;
 use montecarlo::internal::MAX_TRIALS;
-use montecarlo::{Run, Simulation, Status};
+use montecarlo::{Run, Status};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -75,13 +74,22 @@ impl SavedRunTask for ResumeTask<'_> {
         };
         batch::check_outputs(&saving, reporting, &[file])?;
 
-        let signals = Signals::catch()?;
-        let mut simulation = Simulation::new(game.model(running.level()).map_err(Failure::Run)?).resume(run);
-        if let Some(trials) = *trials {
-            simulation = simulation.trials(trials);
-        }
+        let model = game.model(running.level()).map_err(Failure::Run)?;
         let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
-        BatchRun { runner: self.runner, game: &game, running, reporting, file, is_instant: stays_as_is }
-            .run(simulation, &signals)
+        let batch = BatchRun {
+            runner: self.runner,
+            game: &game,
+            running,
+            reporting,
+            file,
+            drawn_seed: None,
+            is_instant: stays_as_is,
+        };
+        batch.run(model, |mut simulation| {
+            if let Some(trials) = *trials {
+                simulation = simulation.trials(trials);
+            }
+            simulation.resume(run)
+        })
     }
 }

@@ -2,8 +2,10 @@
 
 use crate::terminal::console;
 use montecarlo::{Error, FileProblem};
+use signal_hook::consts::SIGINT;
+use std::ffi::c_int;
 use std::fmt::Display;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -18,7 +20,7 @@ pub enum Failure {
     /// Writing to stdout.
     Output(io::Error),
     /// With the signal's number. The report has said so already.
-    Signal(u8),
+    Signal(c_int),
 }
 
 impl Failure {
@@ -37,7 +39,13 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {
             Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-            Self::Signal(number) => return ExitCode::from(128 + number),
+            Self::Signal(signal) => {
+                if dies_by_signal(signal) {
+                    // If this fails, the exit code below says the same.
+                    drop(signal_hook::low_level::emulate_default_handler(signal));
+                }
+                return ExitCode::from(128 + signal as u8);
+            }
             Self::Arguments(error) => (error.render().to_string(), 2),
             Self::Usage(message) => (format!("error: {message}"), 2),
             Self::Run(message) => (format!("error: {message}"), 1),
@@ -46,6 +54,14 @@ impl Failure {
         console::tell(message.trim_end());
         ExitCode::from(code)
     }
+}
+
+/// Whether to end by the signal itself and not with an exit code. After Ctrl-C at a terminal, a
+/// shell leaves its loop or script only if the program died of the signal.
+pub fn dies_by_signal(signal: c_int) -> bool {
+    cfg!(unix)
+        && signal == SIGINT
+        && (io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal())
 }
 
 impl From<io::Error> for Failure {
