@@ -167,3 +167,30 @@ fn format_1_opens_and_resumes() {
         assert_eq!(dir.json("resume run.json"), dir.json(&format!("{batch} --seed 7")));
     }
 }
+
+#[test]
+fn a_run_that_gains_nothing_says_so_with_the_remedy() {
+    let dir = TestDir::new();
+    dir.fetch("tests/fixtures/v1-darts-unfinished.json", "run.json");
+    for words in ["darts --time-limit 1ns", "resume run.json --time-limit 1ns"] {
+        let ran = dir.run(words);
+        assert!(
+            ran.code == Some(0) && ran.err.contains("no new games") && ran.err.contains("longer --time-limit"),
+            "{ran:?}"
+        );
+    }
+    assert_eq!([dir.run("resume run.json").err, dir.run("resume run.json --time-limit 1ns").err], ["", ""]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_hint_to_carry_on_can_be_pasted_into_a_shell() {
+    for name in ["run.json", "-x.json", "-it's $HOME *.json", "~"] {
+        let dir = TestDir::new();
+        let mut command = dir.command("darts -n 9 --seed 1 --time-limit 1ns");
+        let ran = Ran::from(command.arg(format!("--save={name}")).output().unwrap());
+        let words = ran.err.split_once("To carry on: montecarlo").unwrap().1;
+        let resumed = dir.program("sh", "-c").arg(format!("\"$0\" {words}")).arg(MONTECARLO).output().unwrap();
+        assert_eq!(Ran::from(resumed).out, dir.text("darts -n 9 --seed 1"), "{words}");
+    }
+}

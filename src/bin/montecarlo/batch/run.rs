@@ -57,12 +57,15 @@ pub fn start<G: Game>(
     let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
     let drawn_seed = args.seed.is_none().then_some(seed);
     let is_instant = count <= INSTANT_BATCH;
-    BatchRun { runner, game, running, reporting, file, drawn_seed, is_instant }.run(model, |mut simulation| {
-        if let Some((index, shards)) = args.shard {
-            simulation = simulation.shard(index, shards);
-        }
-        simulation.seed(seed).trials(count)
-    })
+    BatchRun { runner, game, running, reporting, file, drawn_seed, trials_before: 0, is_instant }.run(
+        model,
+        |mut simulation| {
+            if let Some((index, shards)) = args.shard {
+                simulation = simulation.shard(index, shards);
+            }
+            simulation.seed(seed).trials(count)
+        },
+    )
 }
 
 /// What a new batch and a resumed one have in common.
@@ -74,6 +77,8 @@ pub struct BatchRun<'a, G> {
     pub file: Option<(&'a Path, RunFile)>,
     /// The seed, if the user has yet to be told it.
     pub drawn_seed: Option<u64>,
+    /// The trials of the run that is resumed, or 0.
+    pub trials_before: u64,
     pub is_instant: bool,
 }
 
@@ -113,12 +118,8 @@ impl<G: Game> BatchRun<'_, G> {
             }
             return Err(Failure::Run(format!("the last save failed, so the file is behind this result: {error}")));
         }
-        if let (Some((path, _)), Status::Interrupted | Status::TimeLimit) = (&self.file, run.status()) {
-            let (place, option) = if self.running.mpi { (", under mpirun", " --mpi") } else { ("", "") };
-            let path = path.to_string_lossy();
-            let quoted = shlex::try_quote(&path).unwrap_or_default();
-            let hint = format!("Saved. To carry on{place}: montecarlo resume {quoted}{option}");
-            console::notice(self.running.quiet, hint);
+        if matches!(run.status(), Status::Interrupted | Status::TimeLimit) {
+            self.advise_on_stopped_run(run);
         }
         let ending = match run.status() {
             Status::Interrupted => signals.failure(),
@@ -133,6 +134,27 @@ impl<G: Game> BatchRun<'_, G> {
             failure.report();
         }
         Err(ending)
+    }
+
+    fn advise_on_stopped_run(&self, run: &Run<G::Tally>) {
+        let Running { quiet, mpi, .. } = *self.running;
+        if run.trials() <= self.trials_before {
+            let remedy =
+                if run.status() == Status::TimeLimit { "Give a longer --time-limit" } else { "Let it run longer" };
+            let warning = format!(
+                "warning: no new {} were counted. They are counted a whole chunk at a time, and the run stopped before its next chunk was done. {remedy}.",
+                G::TRIALS
+            );
+            console::notice(quiet, warning);
+        }
+        if let Some((path, _)) = self.file {
+            let (place, option) = if mpi { (", under mpirun", " --mpi") } else { ("", "") };
+            let path = path.to_string_lossy();
+            // Without a folder, a name such as -x.json would be taken for an option.
+            let folder = if path.starts_with('-') { "./" } else { "" };
+            let quoted = shlex::try_quote(&path).unwrap_or_default();
+            console::notice(quiet, format!("Saved. To carry on{place}: montecarlo resume {folder}{quoted}{option}"));
+        }
     }
 
     fn simulate(&self, mut simulation: Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {

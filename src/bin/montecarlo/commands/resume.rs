@@ -83,6 +83,7 @@ impl SavedRunTask for ResumeTask<'_> {
             reporting,
             file,
             drawn_seed: None,
+            trials_before: run.trials(),
             is_instant: stays_as_is,
         };
         batch.run(model, |mut simulation| {
