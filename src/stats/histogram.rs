@@ -19,6 +19,8 @@ pub struct Histogram<V = i64> {
     origin: u64,
     window: Vec<u64>,
     outliers: BTreeMap<u64, u64>,
+    /// The sum of the outliers' counts. The window's is not kept, which would slow every trial.
+    outlier_count: u64,
     value_type: PhantomData<V>,
 }
 
@@ -65,9 +67,10 @@ integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 impl<V: Integer> Histogram<V> {
     /// Counts `value` a number of times at once.
     pub fn add(&mut self, value: V, times: u64) {
-        if times > 0 {
-            let count = self.slot(value.key());
-            *count = count.saturating_add(times);
+        match self.window_index(value.key()) {
+            Some(index) => self.window[index] = self.window[index].saturating_add(times),
+            None if times > 0 => self.add_outside_window(value.key(), times),
+            None => {}
         }
     }
 
@@ -78,7 +81,8 @@ impl<V: Integer> Histogram<V> {
 
     /// All trials.
     pub fn count(&self) -> u64 {
-        self.by_key().fold(0, |total, (_, count)| total.saturating_add(count))
+        let in_window: u128 = self.window.iter().map(|&count| u128::from(count)).sum();
+        u64::try_from(in_window + u128::from(self.outlier_count)).unwrap_or(u64::MAX)
     }
 
     /// How often one value came up, which gives its probability and interval.
@@ -165,29 +169,24 @@ impl<V: Integer> Histogram<V> {
         (index < self.window.len() as u64).then_some(index as usize)
     }
 
-    #[inline]
-    fn slot(&mut self, key: u64) -> &mut u64 {
-        match self.window_index(key) {
-            Some(index) => &mut self.window[index],
-            None => self.slot_outside_window(key),
-        }
-    }
-
     /// The window only grows, so a key that it cannot take now it never can.
     #[cold]
-    fn slot_outside_window(&mut self, key: u64) -> &mut u64 {
+    fn add_outside_window(&mut self, key: u64, times: u64) {
         if self.window.is_empty() {
             self.origin = key;
         }
         let first = self.origin.min(key);
         let last = key.max(self.origin + self.window.len().saturating_sub(1) as u64);
         if last - first >= WIDEST_WINDOW {
-            return self.outliers.entry(key).or_default();
+            let count = self.outliers.entry(key).or_default();
+            *count = count.saturating_add(times);
+            self.outlier_count = self.outlier_count.saturating_add(times);
+            return;
         }
         self.window.splice(..0, std::iter::repeat_n(0, (self.origin - first) as usize));
         self.window.resize((last - first) as usize + 1, 0);
         self.origin = first;
-        &mut self.window[(key - first) as usize]
+        self.window[(key - first) as usize] = times;
     }
 }
 
@@ -204,7 +203,10 @@ impl<V: Integer> Tally for Histogram<V> {
 impl<V: Integer> Record<V> for Histogram<V> {
     #[inline]
     fn record(&mut self, value: V) {
-        *self.slot(value.key()) += 1;
+        match self.window_index(value.key()) {
+            Some(index) => self.window[index] += 1,
+            None => self.add_outside_window(value.key(), 1),
+        }
     }
 }
 
@@ -218,7 +220,7 @@ impl<V: Integer> Outcome for V {
 
 impl<V: Integer> Default for Histogram<V> {
     fn default() -> Self {
-        Self { origin: 0, window: Vec::new(), outliers: BTreeMap::new(), value_type: PhantomData }
+        Self { origin: 0, window: Vec::new(), outliers: BTreeMap::new(), outlier_count: 0, value_type: PhantomData }
     }
 }
 
@@ -289,6 +291,15 @@ mod tests {
         assert_eq!(tally(&[i64::MIN, i64::MAX, 1]).mean(), Some(0.0));
     }
 
+    #[test]
+    fn a_table_of_many_values_has_the_right_counts() {
+        let mut histogram = Histogram::default();
+        (0..100_000).for_each(|value| histogram.add(value * 7, 2));
+        assert!(histogram.iter().all(|(value, _)| histogram.proportion(value) == Proportion::from_counts(2, 199_998)));
+        histogram.add(-1_000_000, u64::MAX);
+        assert_eq!(histogram.count(), u64::MAX);
+    }
+
     proptest! {
         #![proptest_config(crate::seeded_cases(200))]
 
@@ -300,6 +311,7 @@ mod tests {
             let (mut merged, mut expected) = (Histogram::default(), BTreeMap::new());
             values.chunks(size).for_each(|part| merged.merge(&tally(part)));
             values.iter().for_each(|&value| *expected.entry(value).or_insert(0) += 1);
+            prop_assert_eq!(merged.count(), values.len() as u64);
             prop_assert!(merged.iter().eq(expected));
             let stored = serde_json::to_string(&merged).unwrap();
             prop_assert_eq!(serde_json::from_str::<Histogram>(&stored).unwrap(), merged);
