@@ -1,18 +1,67 @@
 //! A value with its error bars.
 
 use super::Confidence;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use std::fmt;
+
+/// With fewer outcomes, a sample says little about its own spread.
+pub(super) const ENOUGH_TRIALS: u64 = 30;
+/// The rare events that an interval needs: hits, misses or values far from the rest.
+pub(super) const ENOUGH_EVENTS: u64 = 10;
+/// A value this many standard deviations from the mean is far from the rest.
+const FAR: f64 = 5.0;
 
 /// An estimate with its confidence interval.
 ///
 /// It prints as `3.1410 [3.1378, 3.1442]`, with enough digits to show the error, or with those
-/// that the format asks for.
+/// that the format asks for. It is serialised as `{"estimate": 3.141, "interval": [3.1378, 3.1442]}`.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     value: f64,
     interval: Option<(f64, f64)>,
     /// For a mean, the outcomes behind it, which in a tally of groups are fewer than the trials.
     pub(crate) outcomes: Option<u64>,
+    pub(crate) weakness: Option<Weakness>,
+}
+
+/// Why an interval may cover less than its level says. See [`Estimate::weakness`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Weakness {
+    /// There are fewer than 30 outcomes.
+    FewTrials,
+    /// A probability rests on fewer than 10 hits, or fewer than 10 misses.
+    FewHits,
+    /// Every outcome was the same, so the mean's interval has no width. A rare other one may be yet to come.
+    EqualOutcomes,
+    /// One outcome lies over 5 standard deviations from the mean, and makes up over a tenth of the variance.
+    FewExtremes,
+}
+
+impl Weakness {
+    /// For a sample whose outcomes lie at most `farthest` from their mean.
+    fn of_mean(count: u64, variance: Option<f64>, farthest: f64) -> Option<Self> {
+        if count < ENOUGH_TRIALS {
+            return Some(Self::FewTrials);
+        }
+        if farthest == 0.0 {
+            return Some(Self::EqualOutcomes);
+        }
+        let squared_score = farthest * farthest / variance?;
+        (squared_score > FAR * FAR && squared_score > count as f64 / ENOUGH_EVENTS as f64).then_some(Self::FewExtremes)
+    }
+}
+
+/// Completes "the interval rests on ...".
+impl fmt::Display for Weakness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::FewTrials => "few trials",
+            Self::FewHits => "few hits or few misses",
+            Self::EqualOutcomes => "outcomes that were all equal",
+            Self::FewExtremes => "a few extreme outcomes",
+        })
+    }
 }
 
 impl PartialEq for Estimate {
@@ -24,17 +73,23 @@ impl PartialEq for Estimate {
 impl Estimate {
     /// An estimate for a tally of your own, with its interval as `(low, high)` if it has one.
     pub fn new(value: f64, interval: Option<(f64, f64)>) -> Self {
-        Self { value, interval, outcomes: None }
+        Self { value, interval, outcomes: None, weakness: None }
     }
 
-    /// Student's t interval round a sample's mean.
-    pub(crate) fn of_mean(count: u64, mean: Option<f64>, variance: Option<f64>, confidence: Confidence) -> Self {
+    /// Student's t interval round a sample's mean. `farthest` is the greatest distance of an outcome from it.
+    pub(crate) fn of_mean(
+        count: u64,
+        mean: Option<f64>,
+        variance: Option<f64>,
+        farthest: f64,
+        confidence: Confidence,
+    ) -> Self {
         let value = mean.unwrap_or(f64::NAN);
         let interval = variance.filter(|variance| variance.is_finite()).map(|variance| {
             let reach = confidence.student(count - 1) * (variance / count as f64).sqrt();
             (value - reach, value + reach)
         });
-        Self { value, interval, outcomes: Some(count) }
+        Self { value, interval, outcomes: Some(count), weakness: Weakness::of_mean(count, variance, farthest) }
     }
 
     /// The best guess. It is NaN if there were no trials.
@@ -55,6 +110,23 @@ impl Estimate {
     /// Whether there is an interval and it holds `value`.
     pub fn covers(&self, value: f64) -> bool {
         self.interval.is_some_and(|(low, high)| low <= value && value <= high)
+    }
+
+    /// Why the interval rests on too little to be trusted, if the outcomes show that it does.
+    ///
+    /// `None` is no proof: outcomes cannot reveal an event that has not happened yet.
+    /// An estimate from [`new`](Self::new) always gives `None`.
+    pub fn weakness(&self) -> Option<Weakness> {
+        self.weakness
+    }
+}
+
+impl Serialize for Estimate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Estimate", 2)?;
+        fields.serialize_field("estimate", &self.value)?;
+        fields.serialize_field("interval", &self.interval)?;
+        fields.end()
     }
 }
 

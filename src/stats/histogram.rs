@@ -143,7 +143,10 @@ impl<V: Integer> Histogram<V> {
 
     /// The mean with Student's t interval. This is what a precision applies to.
     pub fn estimate(&self, confidence: Confidence) -> Estimate {
-        Estimate::of_mean(self.count(), self.mean(), self.variance(), confidence)
+        let (floor, fraction) = self.mean_key().unwrap_or_default();
+        let distance = |value: V| ((i128::from(value.key()) - i128::from(floor)) as f64 - fraction).abs();
+        let farthest = self.min().into_iter().chain(self.max()).map(distance).fold(0.0, f64::max);
+        Estimate::of_mean(self.count(), self.mean(), self.variance(), farthest, confidence)
     }
 
     /// The mean of the keys, as a whole part and a fraction, so that large values lose no digits.

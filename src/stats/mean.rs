@@ -92,8 +92,9 @@ impl Mean {
     /// [`Error::NonFinite`] if any outcome was NaN or infinite.
     pub fn estimate(&self, confidence: Confidence) -> Result<Estimate, Error> {
         let variance = self.variance().filter(|&variance| variance >= LEAST_VARIANCE || self.min == self.max);
+        let farthest = self.mean().map_or(0.0, |mean| (self.max - mean).max(mean - self.min));
         match self.non_finite {
-            0 => Ok(Estimate::of_mean(self.count, self.mean(), variance, confidence)),
+            0 => Ok(Estimate::of_mean(self.count, self.mean(), variance, farthest, confidence)),
             count => Err(Error::NonFinite { count }),
         }
     }

@@ -8,7 +8,7 @@ mod proportion;
 mod tally;
 
 pub use confidence::Confidence;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, Weakness};
 pub use histogram::{Histogram, Integer};
 pub use mean::Mean;
 pub use proportion::Proportion;

@@ -1,6 +1,7 @@
 //! The tally for a yes or no.
 
-use super::{Confidence, Estimate, Outcome, Record, Tally};
+use super::estimate::{ENOUGH_EVENTS, ENOUGH_TRIALS};
+use super::{Confidence, Estimate, Outcome, Record, Tally, Weakness};
 use crate::Error;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,16 @@ impl Proportion {
 
     /// The probability with Wilson's score interval (1927), which has a width even with no hits.
     pub fn estimate(&self, confidence: Confidence) -> Estimate {
+        let mut estimate = self.wilson(confidence);
+        if self.trials < ENOUGH_TRIALS {
+            estimate.weakness = Some(Weakness::FewTrials);
+        } else if self.hits.min(self.trials.saturating_sub(self.hits)) < ENOUGH_EVENTS {
+            estimate.weakness = Some(Weakness::FewHits);
+        }
+        estimate
+    }
+
+    fn wilson(&self, confidence: Confidence) -> Estimate {
         let (hits, trials) = (self.hits as f64, self.trials as f64);
         if self.trials == 0 {
             return Estimate::new(f64::NAN, Some((0.0, 1.0)));

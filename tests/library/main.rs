@@ -1,6 +1,7 @@
 //! The library, through its public API.
 
 mod coverage;
+mod estimates;
 mod golden;
 #[cfg(feature = "mpi")]
 mod mpi;

@@ -1,0 +1,41 @@
+use montecarlo::{Confidence, Estimate, Histogram, Mean, Proportion, Record, Weakness};
+
+/// The two tallies of numbers, each with these values so many times.
+fn tallies(counts: &[(i64, u64)]) -> (Mean, Histogram) {
+    let mut tallies = (Mean::default(), Histogram::default());
+    for &(value, times) in counts {
+        (0..times).for_each(|_| tallies.record((value as f64, value)));
+    }
+    tallies
+}
+
+#[test]
+fn a_probability_needs_thirty_trials_and_ten_of_each_outcome() {
+    let weakness = |hits, misses| Proportion::from_counts(hits, misses).estimate(Confidence::default()).weakness();
+    assert_eq!([weakness(0, 0), weakness(14, 15)], [Some(Weakness::FewTrials); 2]);
+    assert_eq!([weakness(0, 1_000), weakness(9, 1_000), weakness(1_000, 9)], [Some(Weakness::FewHits); 3]);
+    assert_eq!([weakness(10, 20), weakness(1_000_000, 10)], [None; 2]);
+}
+
+#[test]
+fn a_mean_needs_thirty_trials_and_a_spread_that_many_share() {
+    for (counts, expected) in [
+        (&[][..], Some(Weakness::FewTrials)),
+        (&[(1, 14), (2, 15)], Some(Weakness::FewTrials)),
+        (&[(1_000, 1_024)], Some(Weakness::EqualOutcomes)),
+        (&[(999, 5_000), (1_001, 5_000), (100_000_000, 9)], Some(Weakness::FewExtremes)),
+        (&[(0, 5_000), (-7, 1)], Some(Weakness::FewExtremes)),
+        (&[(999, 5_000), (1_001, 5_000), (100_000_000, 11)], None),
+        (&[(1, 14), (2, 15), (4, 1)], None),
+    ] {
+        let (mean, histogram) = tallies(counts);
+        let estimates = [mean.estimate(Confidence::default()).unwrap(), histogram.estimate(Confidence::default())];
+        assert_eq!(estimates.map(|estimate| estimate.weakness()), [expected; 2], "{counts:?}");
+    }
+}
+
+#[test]
+fn an_estimate_is_serialised_with_its_interval() {
+    let json = serde_json::to_string(&[Estimate::new(2.5, Some((2.0, 3.0))), Estimate::new(f64::NAN, None)]).unwrap();
+    assert_eq!(json, r#"[{"estimate":2.5,"interval":[2.0,3.0]},{"estimate":null,"interval":null}]"#);
+}
