@@ -119,6 +119,12 @@ impl Estimate {
     pub fn weakness(&self) -> Option<Weakness> {
         self.weakness
     }
+
+    /// The decimals that show two digits of the error, if there is one.
+    pub(super) fn decimals(&self) -> Option<usize> {
+        let half_width = self.half_width().filter(|&half_width| half_width > 0.0)?;
+        Some((1.0 - libm::log10(half_width).floor()).max(0.0) as usize)
+    }
 }
 
 impl Serialize for Estimate {
@@ -132,11 +138,7 @@ impl Serialize for Estimate {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let showing_error = self
-            .half_width()
-            .filter(|&half_width| half_width > 0.0)
-            .map(|half_width| (1.0 - libm::log10(half_width).floor()).max(0.0) as usize);
-        let decimals = f.precision().or(showing_error);
+        let decimals = f.precision().or(self.decimals());
         let show = |value: f64| match decimals {
             Some(decimals) => format!("{value:.decimals$}"),
             None => value.to_string(),

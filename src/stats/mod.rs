@@ -5,6 +5,7 @@ mod estimate;
 mod histogram;
 mod mean;
 mod proportion;
+mod summary;
 mod tally;
 
 pub use confidence::Confidence;

@@ -39,3 +39,20 @@ fn an_estimate_is_serialised_with_its_interval() {
     let json = serde_json::to_string(&[Estimate::new(2.5, Some((2.0, 3.0))), Estimate::new(f64::NAN, None)]).unwrap();
     assert_eq!(json, r#"[{"estimate":2.5,"interval":[2.0,3.0]},{"estimate":null,"interval":null}]"#);
 }
+
+#[test]
+fn tallies_print_as_a_line() {
+    let chance = Proportion::from_counts(81, 182);
+    assert_eq!(chance.to_string(), "0.308 [0.255, 0.366] at 95%, 81 hits in 263 trials");
+    assert_eq!(format!("{chance:.1}"), "0.3 [0.3, 0.4] at 95%, 81 hits in 263 trials");
+    let (mut mean, histogram) = tallies(&[(1, 50), (3, 50)]);
+    assert_eq!(mean.to_string(), "mean 2.00 [1.80, 2.20] at 95%, sd 1.01, from 1.00 to 3.00, 100 trials");
+    assert_eq!(histogram.to_string(), "mean 2.00 [1.80, 2.20] at 95%, sd 1.01, from 1 to 3, 100 trials");
+    assert_eq!(tallies(&[(4, 1)]).1.to_string(), "mean 4 [no interval] at 95%, from 4 to 4, 1 trial");
+    assert_eq!(
+        [Proportion::default().to_string(), tallies(&[]).0.to_string(), tallies(&[]).1.to_string()],
+        ["no trials"; 3]
+    );
+    mean.record(f64::NAN);
+    assert_eq!(mean.to_string(), "no mean: 1 of the outcomes were NaN or infinite");
+}
