@@ -5,6 +5,7 @@ mod estimates;
 mod golden;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod pairing;
 mod reproducibility;
 mod saving;
 mod stopping;
