@@ -6,9 +6,11 @@ use super::stop::StopSignal;
 use super::{Chunk, Model, Node, lock};
 use crate::Error;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Barrier, Mutex};
+use std::sync::{Barrier, Mutex, RwLock};
+use std::thread;
 use std::time::Instant;
 
 /// The most threads in a pool of the engine's own.
@@ -16,7 +18,7 @@ pub const MAX_THREADS: usize = 256;
 
 /// The CPUs that this process may use, up to [`MAX_THREADS`].
 pub fn default_threads() -> usize {
-    std::thread::available_parallelism().map_or(1, |cpus| cpus.get().min(MAX_THREADS))
+    thread::available_parallelism().map_or(1, |cpus| cpus.get().min(MAX_THREADS))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,23 +54,82 @@ impl<'a, M: Model> Threads<'a, M> {
             work();
             return Ok(());
         }
-        if self.owns_pool && self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() < workers) {
-            let pool = ThreadPoolBuilder::new().num_threads(workers.next_power_of_two().min(self.count)).build();
-            self.pool = Some(pool.map_err(|cause| Error::system("start threads", cause))?);
-        }
-        let Some(pool) = &self.pool else {
-            rayon::scope(|scope| (0..workers).for_each(|_| scope.spawn(|_| work())));
+        if !self.owns_pool {
+            in_current_pool(workers, work);
             return Ok(());
+        }
+        let pool = match self.pool.take().filter(|pool| pool.current_num_threads() >= workers) {
+            Some(pool) => pool,
+            None => ThreadPoolBuilder::new()
+                .num_threads(workers.next_power_of_two().min(self.count))
+                .build()
+                .map_err(|cause| Error::system("start threads", cause))?,
         };
-        // If a tally's merge uses rayon, its thread could steal a worker that has not started, and
-        // wait for a lock that it holds itself. So all start first.
-        let all_started = Barrier::new(pool.current_num_threads());
+        in_own_pool(self.pool.insert(pool), work)
+    }
+}
+
+/// Calls `work` on every thread of `pool`.
+fn in_own_pool(pool: &ThreadPool, work: impl Fn() + Sync) -> Result<(), Error> {
+    // If a tally's merge uses rayon, its thread could steal a worker that has not started, and
+    // wait for a lock that it holds itself. So all start first.
+    let all_started = Barrier::new(pool.current_num_threads());
+    let broadcast = || {
         pool.broadcast(|_| {
             all_started.wait();
             work();
         });
-        Ok(())
+    };
+    if rayon::current_thread_index().is_none() {
+        broadcast();
+        return Ok(());
     }
+    // A thread of another rayon pool takes on that pool's jobs while it waits for ours. If those
+    // are runs too, they nest without end. So a plain thread does the waiting.
+    thread::scope(|scope| {
+        let waiter = thread::Builder::new().spawn_scoped(scope, broadcast);
+        let outcome = waiter.map_err(|cause| Error::system("start threads", cause))?.join();
+        outcome.map_err(|panic| resume_unwind(panic))
+    })
+}
+
+thread_local! {
+    /// Whether a run further up this thread's stack is using the caller's pool.
+    static IN_RUN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Calls `work` on up to `workers` threads of the caller's pool. Each call must return only when no work is left.
+fn in_current_pool(workers: usize, work: impl Fn() + Sync) {
+    struct Leave;
+
+    impl Drop for Leave {
+        fn drop(&mut self) {
+            IN_RUN.set(false);
+        }
+    }
+
+    if rayon::current_thread_index().is_none() {
+        return rayon::scope(|scope| (0..workers).for_each(|_| scope.spawn(|_| work())));
+    }
+    // A thread that waits at the end of a scope takes on the pool's other jobs. A run among them
+    // opens no scope of its own, so that runs cannot nest without end.
+    if IN_RUN.replace(true) {
+        return work();
+    }
+    let _leave = Leave;
+    let helping = RwLock::new(());
+    rayon::scope(|scope| {
+        for _ in 1..workers {
+            scope.spawn(|_| {
+                if let Ok(_helping) = helping.try_read() {
+                    work();
+                }
+            });
+        }
+        work();
+        // Waiting here instead keeps other jobs from using up this run's time.
+        drop(helping.write());
+    });
 }
 
 impl<M: Model> Executor<M::Tally> for Threads<'_, M> {

@@ -5,6 +5,7 @@ mod estimates;
 mod golden;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod nesting;
 mod pairing;
 mod reproducibility;
 mod saving;
