@@ -1,11 +1,13 @@
 //! What the engine asks of a model.
 
 use super::ChunkSizes;
+use super::failure::Failure;
 use super::stop::StopSignal;
 use crate::random::{Address, Stream};
 use crate::stats::Tally;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A simulation that runs a chunk of trials at a time, to vectorise them or to share scratch space.
 ///
@@ -87,7 +89,10 @@ pub struct Chunk<'a> {
     start: u64,
     trials: u64,
     stop: Option<&'a StopSignal<'a>>,
+    /// The lowest chunk of this process that has failed.
+    lowest_failed: Option<&'a AtomicU64>,
     abandoned: Cell<bool>,
+    failure: RefCell<Option<Failure>>,
 }
 
 impl<'a> Chunk<'a> {
@@ -99,12 +104,14 @@ impl<'a> Chunk<'a> {
             start,
             trials: sizes.trials_in(index..index + 1).min(total - start),
             stop: None,
+            lowest_failed: None,
             abandoned: Cell::new(false),
+            failure: RefCell::new(None),
         }
     }
 
-    pub(super) fn stopped_by(self, stop: &'a StopSignal<'a>) -> Self {
-        Self { stop: Some(stop), ..self }
+    pub(super) fn stopped_by(self, stop: &'a StopSignal<'a>, lowest_failed: &'a AtomicU64) -> Self {
+        Self { stop: Some(stop), lowest_failed: Some(lowest_failed), ..self }
     }
 
     /// How many trials to run: at least one. Only a run's last chunk is ever cut short.
@@ -122,13 +129,32 @@ impl<'a> Chunk<'a> {
         Stream::new(self.address, lane)
     }
 
-    /// Whether the run was cancelled or is out of time. A model with slow chunks may ask now and
-    /// then. Once it has been told `true` it should return, and its tally is thrown away.
+    /// Whether the run was cancelled, is out of time, or has failed in an earlier chunk. A model with
+    /// slow chunks may ask now and then. Once it has been told `true` it should return, and its
+    /// tally is thrown away.
     pub fn should_stop(&self) -> bool {
-        if self.stop.is_some_and(|stop| stop.reason().is_some()) {
+        let follows_failure =
+            self.lowest_failed.is_some_and(|lowest| lowest.load(Ordering::Relaxed) < self.address.chunk);
+        if follows_failure || self.stop.is_some_and(|stop| stop.reason().is_some()) {
             self.abandoned.set(true);
         }
         self.abandoned.get()
+    }
+
+    /// Reports that one of this chunk's trials, numbered from 1 in the run, failed. The run ends with
+    /// [`Error::Panicked`](crate::Error::Panicked) for the lowest such trial. The model should return
+    /// once it knows that no earlier trial of the chunk fails.
+    #[doc(hidden)]
+    pub fn fail(&self, trial: u64, message: impl Into<String>) {
+        let trial = trial.clamp(self.first_trial(), self.start + self.trials);
+        let mut failure = self.failure.borrow_mut();
+        if failure.as_ref().is_none_or(|earlier| trial < earlier.first_trial) {
+            *failure = Some(Failure::of_trial(trial, message.into()));
+        }
+    }
+
+    pub(super) fn take_failure(&self) -> Option<Failure> {
+        self.failure.take()
     }
 
     pub(super) fn trial_numbers(&self) -> RangeInclusive<u64> {

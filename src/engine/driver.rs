@@ -5,7 +5,7 @@ use super::executor::{Executor, Job};
 use super::precision::check_from;
 use super::progress::Observer;
 use super::stop::StopSignal;
-use super::{MAX_TRIALS, Model, Run, Simulation, Status};
+use super::{MAX_TRIALS, Model, Node, Run, Simulation, Status};
 use crate::Error;
 use crate::stats::Tally;
 use std::time::Instant;
@@ -87,8 +87,10 @@ fn advance<T: Tally>(
         let job = Job { seed: plan.seed, trials: plan.trials, chunks, begin_by: None };
         let outcome = executor.compute(&job, stop, &|node| collector.add(node));
         let nodes = collector.unbroken();
+        let end = nodes.last().map_or(job.chunks.start, Node::end);
         run.parts.extend(nodes);
-        if let Some(failure) = outcome? {
+        // A failure beyond chunks that were stopped may not be the earliest. A resume will find that one.
+        if let Some(failure) = outcome?.filter(|failure| plan.sizes.chunk_of(failure.first_trial - 1) <= end) {
             return Err(failure.into_error(plan.seed));
         }
     }

@@ -20,6 +20,10 @@ pub(super) struct Failure {
 }
 
 impl Failure {
+    pub fn of_trial(trial: u64, message: String) -> Self {
+        Self { first_trial: trial, last_trial: trial, message }
+    }
+
     /// A panic in the chunk that holds these trials.
     pub fn of_panic(trials: RangeInclusive<u64>, payload: Box<dyn Any + Send>) -> Self {
         let (first_trial, last_trial, payload) = match payload.downcast::<PanicInTrial>() {

@@ -141,9 +141,9 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
     ) -> Result<Option<Failure>, Error> {
         let model = self.model;
         // Chunks are claimed in order, so few nodes wait for a sibling, and every chunk before
-        // one that panics has been claimed and will be finished.
+        // one that fails has been claimed and will be finished.
         let next = AtomicU64::new(job.chunks.start);
-        let panics = Mutex::new(Vec::new());
+        let (failures, lowest_failed) = (Mutex::new(Vec::new()), AtomicU64::new(u64::MAX));
         self.on_threads(job.chunks.end - job.chunks.start, || {
             let _on_exit = EndClaims(&next, job.chunks.end);
             while stop.reason().is_none() {
@@ -151,19 +151,25 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
                 if index >= job.chunks.end {
                     return;
                 }
-                let chunk = Chunk::new(job.seed, model.chunk_sizes(), index, job.trials).stopped_by(stop);
+                let chunk =
+                    Chunk::new(job.seed, model.chunk_sizes(), index, job.trials).stopped_by(stop, &lowest_failed);
                 let mut tally = model.empty_tally();
-                match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
+                let failure = match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
                     Ok(()) if chunk.was_abandoned() => return,
-                    Ok(()) => deliver(Node { first: index, chunks: 1, tally }),
-                    Err(payload) => return lock(&panics).push(Failure::of_panic(chunk.trial_numbers(), payload)),
+                    Ok(()) => chunk.take_failure(),
+                    Err(payload) => Some(Failure::of_panic(chunk.trial_numbers(), payload)),
+                };
+                if let Some(failure) = failure {
+                    lowest_failed.fetch_min(index, Ordering::Relaxed);
+                    return lock(&failures).push(failure);
                 }
+                deliver(Node { first: index, chunks: 1, tally });
                 if job.begin_by.is_some_and(|limit| Instant::now() >= limit) {
                     return;
                 }
             }
         })?;
-        Ok(lock(&panics).drain(..).min_by_key(|panic| panic.first_trial))
+        Ok(lock(&failures).drain(..).min_by_key(|failure| failure.first_trial))
     }
 }
 

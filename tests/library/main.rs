@@ -2,6 +2,7 @@
 
 mod coverage;
 mod estimates;
+mod failing;
 mod golden;
 #[cfg(feature = "mpi")]
 mod mpi;

@@ -1,3 +1,4 @@
+use crate::failing::{failing_from, failure};
 use crate::rough;
 use montecarlo::{Cluster, Error, Simulation};
 use rand::RngExt;
@@ -28,6 +29,11 @@ fn a_panic_on_any_rank_reaches_rank_0_and_the_job_goes_on() {
     let unlucky = Simulation::from_fn(|rng| 1 / rng.random_range(0..300_000)).seed(3).trials(10_000_000);
     let error = unlucky.run_on(&cluster).err().map(|error| error.to_string());
     assert_eq!(error, (rank == 0).then(|| unlucky.run().unwrap_err().to_string()));
+
+    for lowest in [17, 70_005] {
+        let outcome = failing_from(lowest).run_on(&cluster);
+        assert_eq!((rank == 0).then(|| failure(outcome).1), (rank == 0).then_some(lowest));
+    }
 
     let sound = rough(1).trials(999_999);
     let tally = sound.run_on(&cluster).unwrap().map(|run| run.tally().clone());
