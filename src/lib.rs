@@ -20,7 +20,9 @@ pub use store::RunFile;
 /// the compatibility promise and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::engine::{MAX_THREADS, MAX_TRIALS, check_shard, default_threads, launched_processes, random_seed};
+    pub use crate::engine::{
+        HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, check_shard, default_threads, launched_processes, random_seed,
+    };
     pub use crate::games::{darts, skeeball};
     pub use crate::random::raw;
     pub use crate::simd::{Level, UnusableLevel};

@@ -52,25 +52,26 @@ fn advance<T: Tally>(
     stop: &StopSignal<'_>,
     observer: &mut Observer<'_, '_, T>,
 ) -> Result<Status, Error> {
-    let plan = run.plan;
+    let plan = run.plan.clone();
     loop {
         let mut gap = run.parts.first_gap(plan.span());
         let trials = run.trials();
-        if let Some(precision) = plan.precision {
+        if let Some(precision) = &plan.precision {
             let excess =
                 precision.excess(&run.parts.total().unwrap_or_else(|| run.empty.clone()), trials, plan.confidence)?;
+            let is_met = excess <= 1.0 && trials >= precision.min_trials;
             let Some(gap) = &mut gap else {
-                return Ok(if excess <= 1.0 { Status::Converged } else { Status::Unconverged });
+                return Ok(if is_met { Status::Converged } else { Status::Unconverged });
             };
             let reached = plan.sizes.start(gap.start);
-            if excess <= 1.0 && trials >= fewest && reached == trials && reached == check_from(reached, plan.sizes) {
+            if is_met && trials >= fewest && reached == trials && reached == check_from(reached, plan.sizes) {
                 return Ok(Status::Converged);
             }
             let next_check = check_from(reached + 1, plan.sizes);
             gap.end = gap.end.min(plan.sizes.chunk_of(next_check));
             // Intervals shrink with the square root of the count.
             let needed = (trials as f64 * excess * excess).min(plan.trials as f64) as u64;
-            let forecast = check_from(needed.max(next_check), plan.sizes).min(plan.trials);
+            let forecast = check_from(needed.max(next_check).max(precision.min_trials), plan.sizes).min(plan.trials);
             observer.expected_trials = (trials > 0 && forecast < MAX_TRIALS).then_some(forecast);
         }
         let Some(chunks) = gap else {

@@ -32,7 +32,7 @@ pub(crate) use forest::{Forest, Node};
 pub use launcher::launched_processes;
 pub use plan::{MAX_TRIALS, check_shard};
 pub(crate) use plan::{Plan, Shard};
-pub(crate) use precision::Precision;
+pub use precision::{HalfWidth, Precision};
 pub use progress::Progress;
 pub(crate) use progress::Saver;
 pub use run::{Run, Status};

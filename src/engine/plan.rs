@@ -10,7 +10,7 @@ pub const MAX_TRIALS: u64 = 1_000_000_000_000_000;
 /// The most shards of a run.
 const MAX_SHARDS: u64 = 1_000_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub seed: u64,
     pub sizes: ChunkSizes,
@@ -43,7 +43,7 @@ impl Plan {
         if !(1..=MAX_TRIALS).contains(&self.trials) {
             return Err(Error::invalid("trials", "must be from 1 to 10^15"));
         }
-        if let Some(precision) = self.precision {
+        if let Some(precision) = &self.precision {
             precision.validate()?;
         }
         if let Some(Shard { index, count }) = self.shard {

@@ -1,6 +1,6 @@
 //! When a run is precise enough.
 
-use super::ChunkSizes;
+use super::{ChunkSizes, MAX_TRIALS};
 use crate::Error;
 use crate::stats::{Confidence, Proportion, Tally};
 
@@ -9,38 +9,57 @@ const FIRST_CHECK: u64 = 1_024;
 
 /// The largest half-width that is allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Precision {
+pub enum HalfWidth {
+    /// In the estimate's own units.
     Absolute(f64),
     /// As a share of the estimate's size.
     Relative(f64),
 }
 
+/// What a run must reach before it stops.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Precision {
+    /// The limit on each interval.
+    pub half_width: HalfWidth,
+    /// The fewest trials to stop at, or 0.
+    pub min_trials: u64,
+}
+
 impl Precision {
-    pub fn validate(self) -> Result<(), Error> {
-        let (Self::Absolute(target) | Self::Relative(target)) = self;
-        if target > 0.0 && target.is_finite() {
-            Ok(())
-        } else {
+    pub(crate) fn new(half_width: HalfWidth, min_trials: u64) -> Self {
+        // No run stops sooner anyway, and without a minimum older releases can open its file.
+        Self { half_width, min_trials: if min_trials > FIRST_CHECK { min_trials } else { 0 } }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let (HalfWidth::Absolute(target) | HalfWidth::Relative(target)) = self.half_width;
+        if !(target > 0.0 && target.is_finite()) {
             Err(Error::invalid("precision", "must be a number above 0"))
+        } else if self.min_trials > MAX_TRIALS {
+            Err(Error::invalid("min_trials", "must be at most 10^15"))
+        } else {
+            Ok(())
         }
     }
 
-    pub fn is_coarser_than(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Absolute(a), Self::Absolute(b)) | (Self::Relative(a), Self::Relative(b)) => a > b,
+    pub(super) fn is_coarser_than(&self, other: &Self) -> bool {
+        match (self.half_width, other.half_width) {
+            (HalfWidth::Absolute(a), HalfWidth::Absolute(b)) | (HalfWidth::Relative(a), HalfWidth::Relative(b)) => {
+                a > b
+            }
             _ => false,
         }
     }
 
     /// How many times too wide the worst interval is. The target is met at 1 or less.
-    pub fn excess(self, tally: &impl Tally, trials: u64, confidence: Confidence) -> Result<f64, Error> {
+    pub(super) fn excess(&self, tally: &impl Tally, trials: u64, confidence: Confidence) -> Result<f64, Error> {
         // Outcomes that were all equal give an interval of no width, though a rare other one may
         // be yet to come. They are judged as a probability with no hits is.
         let unseen = |count| Proportion::from_counts(0, count).estimate(confidence).half_width().unwrap_or(0.5);
         let excesses = tally.estimates(confidence)?.into_iter().map(|estimate| {
-            let (target, unit) = match self {
-                Self::Absolute(target) => (target, 1.0),
-                Self::Relative(share) => (share, estimate.value().abs()),
+            let (target, unit) = match self.half_width {
+                HalfWidth::Absolute(target) => (target, 1.0),
+                HalfWidth::Relative(share) => (share, estimate.value().abs()),
             };
             let outcomes = estimate.outcomes.unwrap_or(trials);
             let half_width =
@@ -71,7 +90,7 @@ mod tests {
     fn checks_fall_on_chunk_edges_and_close_together() {
         for sizes in [ChunkSizes::default(), ChunkSizes::new(4_096, 1 << 22)] {
             let mut check = check_from(0, sizes);
-            while check < crate::engine::MAX_TRIALS {
+            while check < MAX_TRIALS {
                 assert_eq!(sizes.start(sizes.chunk_of(check)), check);
                 let next = check_from(check + 1, sizes);
                 assert!(next - check <= sizes.first.max(check / 8));

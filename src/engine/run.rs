@@ -1,6 +1,6 @@
 //! The result of a run, whole or partial.
 
-use super::{ChunkSizes, Forest, Plan, Precision};
+use super::{ChunkSizes, Forest, HalfWidth, Plan, Precision};
 use crate::Error;
 use crate::stats::{Confidence, Tally};
 use std::fmt;
@@ -125,9 +125,9 @@ impl<T: Tally> Run<T> {
     /// The absolute precision that was asked for.
     #[doc(hidden)]
     pub fn planned_precision(&self) -> Option<f64> {
-        match self.plan.precision {
-            Some(Precision::Absolute(target)) => Some(target),
-            _ => None,
+        match self.plan.precision.as_ref()?.half_width {
+            HalfWidth::Absolute(target) => Some(target),
+            HalfWidth::Relative(_) => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::progress::Callback;
 use super::threads::{Pool, Threads};
-use super::{Chunk, MAX_TRIALS, Model, Precision, Progress, Run, Saver, Shard};
+use super::{Chunk, HalfWidth, MAX_TRIALS, Model, Progress, Run, Saver, Shard};
 use crate::Error;
 use crate::stats::Confidence;
 use std::sync::Mutex;
@@ -18,7 +18,8 @@ pub struct Simulation<'a, M: Model> {
     pub(super) model: M,
     pub(super) seed: Option<u64>,
     pub(super) trials: Option<u64>,
-    pub(super) precision: Option<Precision>,
+    pub(super) precision: Option<HalfWidth>,
+    pub(super) min_trials: Option<u64>,
     pub(super) confidence: Option<Confidence>,
     pub(super) shard: Option<Shard>,
     pub(super) resumed: Option<Run<M::Tally>>,
@@ -37,6 +38,7 @@ impl<'a, M: Model> Simulation<'a, M> {
             seed: None,
             trials: None,
             precision: None,
+            min_trials: None,
             confidence: None,
             shard: None,
             resumed: None,
@@ -66,17 +68,29 @@ impl<'a, M: Model> Simulation<'a, M> {
     /// That is tested at fixed counts, from 1,024 on and at most 12.5% or one chunk apart, and at
     /// the cap. So a seed stops at the same trial on any number of threads. A mean whose outcomes
     /// were all equal is not taken to be exact: it needs as many of them as a probability with no
-    /// hits would, about 2 / `half_width`. That suits outcomes of about 1. A rare jackpot can still
-    /// be missed, so for one use [`relative_precision`](Self::relative_precision) or a count.
+    /// hits would, about 2 / `half_width`. That suits outcomes of about 1.
+    ///
+    /// No precision, absolute or relative, can allow for a rare jackpot that has not come up yet:
+    /// the run stops early on a narrow interval that is wrong. For such a model set
+    /// [`min_trials`](Self::min_trials) or a count, and look at [`Estimate::weakness`](crate::Estimate::weakness).
     pub fn precision(mut self, half_width: f64) -> Self {
-        self.precision = Some(Precision::Absolute(half_width));
+        self.precision = Some(HalfWidth::Absolute(half_width));
         self
     }
 
     /// As [`precision`](Self::precision), which it replaces, with the half-width as a share of
     /// each estimate: 0.01 for 1%. An estimate of zero never meets it.
     pub fn relative_precision(mut self, share: f64) -> Self {
-        self.precision = Some(Precision::Relative(share));
+        self.precision = Some(HalfWidth::Relative(share));
+        self
+    }
+
+    /// No precision stops the run before this many trials. Without a precision it has no effect.
+    ///
+    /// Choose it so that the rarest outcome that matters is expected some tens of times:
+    /// 5,000,000 for a jackpot of 1 in 100,000. It must not be above the cap.
+    pub fn min_trials(mut self, trials: u64) -> Self {
+        self.min_trials = Some(trials);
         self
     }
 
@@ -135,7 +149,7 @@ impl<'a, M: Model> Simulation<'a, M> {
     /// count or cap, no lower than the last trial counted, and makes a converged run go on to it,
     /// unless it is the cap that the run had.
     /// [`precision`](Self::precision) may set a finer one; the count of a run that had none is
-    /// then no longer a cap. A shard cannot be extended: merge first.
+    /// then no longer a cap. [`min_trials`](Self::min_trials) may be raised. A shard cannot be extended: merge first.
     pub fn resume(mut self, run: Run<M::Tally>) -> Self {
         self.resumed = Some(run);
         self

@@ -1,6 +1,6 @@
 //! Turns a simulation's options, and the run that it resumes, into a plan.
 
-use super::{Forest, MAX_TRIALS, Model, Plan, Run, Simulation, Status};
+use super::{Forest, MAX_TRIALS, Model, Plan, Precision, Run, Simulation, Status};
 use crate::Error;
 use rand::TryRng;
 use std::time::Duration;
@@ -18,6 +18,9 @@ impl<M: Model> Simulation<'_, M> {
             None => self.fresh_plan()?,
         };
         let (plan, mut elapsed) = (plan.validated()?, Duration::ZERO);
+        if plan.precision.is_some() && self.min_trials.is_some_and(|fewest| fewest > plan.trials) {
+            return Err(Error::invalid("min_trials", format!("is above the cap of {} trials", plan.trials)));
+        }
         let mut parts = Forest::new(plan.whole_chunks());
         if let Some(earlier) = &self.resumed {
             let same_count = plan.trials == earlier.plan.trials;
@@ -26,6 +29,12 @@ impl<M: Model> Simulation<'_, M> {
             elapsed = earlier.elapsed;
         }
         Ok(Run::new(plan, parts, self.model.empty_tally(), Status::Partial, elapsed))
+    }
+
+    /// What is not set is taken from the precision of the run to resume.
+    fn planned_precision(&self, old: Option<&Precision>) -> Option<Precision> {
+        let half_width = self.precision.or(old.map(|old| old.half_width))?;
+        Some(Precision::new(half_width, self.min_trials.or(old.map(|old| old.min_trials)).unwrap_or(0)))
     }
 
     fn fresh_plan(&self) -> Result<Plan, Error> {
@@ -42,26 +51,28 @@ impl<M: Model> Simulation<'_, M> {
             seed: self.seed.map_or_else(random_seed, Ok)?,
             sizes: self.model.chunk_sizes(),
             trials: self.trials.unwrap_or(MAX_TRIALS),
-            precision: self.precision,
+            precision: self.planned_precision(None),
             confidence: self.confidence.unwrap_or_default(),
             shard: self.shard,
         })
     }
 
     fn continued_plan(&self, earlier: &Run<M::Tally>) -> Result<Plan, Error> {
-        let old = earlier.plan;
+        let old = &earlier.plan;
         let converged = earlier.status == Status::Converged;
-        let mut plan =
-            Plan { trials: self.trials.unwrap_or(old.trials), precision: self.precision.or(old.precision), ..old };
+        let precision = self.planned_precision(old.precision.as_ref());
+        let same_precision = precision == old.precision;
+        let mut plan = Plan { trials: self.trials.unwrap_or(old.trials), precision, ..*old };
         match (self.trials, self.precision) {
             // Repeating the cap is not a request to go on to it.
-            (Some(trials), None) if converged && trials != old.trials => plan.precision = None,
+            (Some(trials), None) if converged && same_precision && trials != old.trials => plan.precision = None,
             (None, Some(_)) if old.precision.is_none() => plan.trials = MAX_TRIALS,
             _ => {}
         }
         plan.confidence = self.confidence.unwrap_or(old.confidence);
 
         let counted_to = earlier.counted().last().map_or(0, |(trials, _)| trials.end);
+        let precisions = plan.precision.as_ref().zip(old.precision.as_ref());
         let refusal = if old.sizes != self.model.chunk_sizes() {
             ("resume", "the run was made with other chunk sizes".into())
         } else if self.seed.is_some_and(|seed| seed != old.seed) {
@@ -75,9 +86,11 @@ impl<M: Model> Simulation<'_, M> {
             ("trials", format!("a run can only grow, and this one, with its gaps, reaches to trial {counted_to}"))
         } else if plan.trials < counted_to {
             ("trials", format!("a run can only grow, and this one has reached {counted_to} trials"))
-        } else if plan.precision.zip(old.precision).is_some_and(|(new, old)| new.is_coarser_than(old)) {
+        } else if precisions.is_some_and(|(new, old)| new.is_coarser_than(old)) {
             ("precision", "it can only be made finer than the run's".into())
-        } else if plan.precision.and(old.precision).is_some() && plan.confidence < old.confidence {
+        } else if let Some((_, old)) = precisions.filter(|(new, old)| new.min_trials < old.min_trials) {
+            ("min_trials", format!("the run's is {}, which can only be raised", old.min_trials))
+        } else if precisions.is_some() && plan.confidence < old.confidence {
             ("confidence", format!("the run's precision is at {}, which can only be raised", old.confidence.level()))
         } else {
             return Ok(plan);

@@ -3,7 +3,7 @@
 use super::checksum::{checksum, normalise_numbers};
 use super::disk::read_text;
 use super::lossless::{Role, from_json, to_json};
-use crate::engine::{Forest, Node, Plan, Precision, Shard};
+use crate::engine::{Forest, HalfWidth, Node, Plan, Precision, Shard};
 use crate::random::STREAM_VERSION;
 use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
 use serde::de::DeserializeOwned;
@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 const FORMAT: &str = "montecarlo-run";
-const VERSION: u64 = 1;
+const NEWEST_VERSION: u64 = 2;
 const MAX_BYTES: u64 = 16 << 20;
 /// serde_json reads nothing deeper.
 const MAX_DEPTH: usize = 127;
@@ -64,6 +64,16 @@ struct Target {
     precision: Option<StoredPrecision>,
     confidence: f64,
     shard: Option<[u64; 2]>,
+    /// From version 2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_trials: Option<u64>,
+}
+
+impl Target {
+    /// The oldest format that holds this target. A reader of an older one would ignore the new keys, and stop too soon.
+    fn version(&self) -> u64 {
+        if self.min_trials.is_some() { 2 } else { 1 }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -89,19 +99,20 @@ impl Document {
         let tally = |tally: &T| to_json(tally, Role::Tally).map_err(FileProblem::Unsavable);
         let node =
             |node: &Node<T>| Ok(StoredNode { first: node.first, chunks: node.chunks, tally: tally(&node.tally)? });
-        let plan = run.plan;
+        let (plan, precision) = (&run.plan, run.plan.precision.as_ref());
         Ok(Self {
             model,
             settings,
             seed: plan.seed.to_string(),
             target: Target {
                 trials: plan.trials,
-                precision: plan.precision.map(|precision| match precision {
-                    Precision::Absolute(target) => StoredPrecision::Absolute(target),
-                    Precision::Relative(share) => StoredPrecision::Relative(share),
+                precision: precision.map(|precision| match precision.half_width {
+                    HalfWidth::Absolute(target) => StoredPrecision::Absolute(target),
+                    HalfWidth::Relative(share) => StoredPrecision::Relative(share),
                 }),
                 confidence: plan.confidence.level(),
                 shard: plan.shard.map(|shard| [shard.index, shard.count]),
+                min_trials: precision.map(|precision| precision.min_trials).filter(|&trials| trials > 0),
             },
             chunk_sizes: [plan.sizes.first, plan.sizes.longest],
             status: run.status().to_string(),
@@ -113,7 +124,8 @@ impl Document {
 
     pub(super) fn to_text(&self) -> Result<String, FileProblem> {
         let mut json = serde_json::to_value(self).map_err(|cause| FileProblem::Unsavable(cause.to_string()))?;
-        (json["format"], json["version"], json["streams"]) = (FORMAT.into(), VERSION.into(), STREAM_VERSION.into());
+        (json["format"], json["version"], json["streams"]) =
+            (FORMAT.into(), self.target.version().into(), STREAM_VERSION.into());
         if depth(&json) > MAX_DEPTH {
             return Err(FileProblem::Unsavable("it is nested too deeply to be read back".into()));
         }
@@ -144,9 +156,9 @@ impl Document {
             return Err(FileProblem::Foreign(cause.into()));
         }
         // Before the checksum, which a later version may compute differently.
-        for (key, what, known) in [("version", "format", VERSION), ("streams", "stream", STREAM_VERSION)] {
+        for (key, what, known) in [("version", "format", NEWEST_VERSION), ("streams", "stream", STREAM_VERSION)] {
             match json[key].as_u64() {
-                Some(found) if found == known => {}
+                Some(found) if (1..=known).contains(&found) => {}
                 Some(found) if found > known => return Err(FileProblem::Newer(format!("{what} version {found}"))),
                 _ => return Err(damaged(format!("it has no valid {what} version"))),
             }
@@ -190,19 +202,20 @@ impl Document {
     }
 
     fn plan(&self) -> Result<Plan, FileProblem> {
-        let Target { trials, ref precision, confidence, shard } = self.target;
+        let Target { trials, ref precision, confidence, shard, min_trials } = self.target;
         let sizes = ChunkSizes::new(self.chunk_sizes[0], self.chunk_sizes[1]);
         if [sizes.first, sizes.longest] != self.chunk_sizes {
             return Err(damaged("its chunk sizes are impossible"));
         }
+        let half_width = precision.as_ref().map(|precision| match *precision {
+            StoredPrecision::Absolute(target) => HalfWidth::Absolute(target),
+            StoredPrecision::Relative(share) => HalfWidth::Relative(share),
+        });
         let plan = Plan {
             seed: self.seed.parse().map_err(|_| damaged("its seed is not a number"))?,
             sizes,
             trials,
-            precision: precision.as_ref().map(|precision| match *precision {
-                StoredPrecision::Absolute(target) => Precision::Absolute(target),
-                StoredPrecision::Relative(share) => Precision::Relative(share),
-            }),
+            precision: half_width.map(|half_width| Precision::new(half_width, min_trials.unwrap_or(0))),
             confidence: Confidence::new(confidence).map_err(damaged)?,
             shard: shard.map(|[index, count]| Shard { index, count }),
         };

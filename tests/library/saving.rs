@@ -94,3 +94,16 @@ fn a_users_run_in_format_1_resumes() {
     let resumed = every_tally().resume(file.load().unwrap()).trials(9_000).run().unwrap();
     assert_eq!(resumed.tally(), every_tally().seed(7).trials(9_000).run().unwrap().tally());
 }
+
+#[test]
+fn only_a_run_that_needs_format_2_is_saved_in_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let version = |simulation: Simulation<'static, _>| {
+        let path = folder.path().join("run.json");
+        simulation.save_to(RunFile::new(&path, "rough", 1).overwrite(true)).run().unwrap();
+        std::fs::read_to_string(path).unwrap().parse::<serde_json::Value>().unwrap()["version"].clone()
+    };
+    assert_eq!(version(rough(1).precision(1e9).min_trials(1_025)), 2);
+    assert_eq!(version(rough(1).precision(1e9).min_trials(1_024)), 1);
+    assert_eq!(version(rough(1).trials(2_000).min_trials(1_025)), 1);
+}

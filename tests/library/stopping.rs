@@ -1,5 +1,5 @@
 use crate::rough;
-use montecarlo::{Confidence, Error, Estimate, Mean, Record, Simulation, Status, Stream, Tally};
+use montecarlo::{Confidence, Error, Estimate, Mean, Record, Simulation, Status, Stream, Tally, Weakness};
 use rand::RngExt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -130,4 +130,35 @@ fn a_finer_precision_or_a_higher_cap_equals_the_direct_run() {
     let capped = rough(1).precision(700.0).trials(5_001).run().unwrap();
     assert_eq!(rough(1).resume(capped).trials(1 << 40).run().unwrap().tally(), direct.tally());
     assert!(matches!(rough(1).resume(coarse).precision(4_000.0).run(), Err(Error::InvalidOption { .. })));
+}
+
+#[test]
+fn a_minimum_count_waits_for_a_jackpot() {
+    let prize = |rng: &mut Stream| if rng.random::<f64>() < 1e-5 { 1e8 } else { 1_000.0 };
+    let jackpot = || Simulation::from_fn(prize).seed(1).relative_precision(0.1);
+    let hasty = jackpot().run().unwrap();
+    let estimate = hasty.tally().estimate(hasty.confidence()).unwrap();
+    assert_eq!((hasty.trials(), estimate.value(), estimate.weakness()), (1_024, 1e3, Some(Weakness::EqualOutcomes)));
+
+    let patient = jackpot().min_trials(5_000_000).run().unwrap();
+    let estimate = patient.tally().estimate(patient.confidence()).unwrap();
+    assert!(patient.status() == Status::Converged && estimate.covers(1_999.99) && estimate.weakness().is_none());
+    assert_eq!(jackpot().resume(hasty).min_trials(5_000_000).run().unwrap().tally(), patient.tally());
+}
+
+#[test]
+fn a_minimum_count_ends_at_the_next_check_and_stays_with_the_run() {
+    let easy = || rough(1).precision(1e9);
+    let trials = [0, 1_024, 1_025, 65_536, 100_000].map(|fewest| easy().min_trials(fewest).run().unwrap().trials());
+    assert_eq!(trials, [1_024, 1_024, 1_152, 65_536, 106_496]);
+    assert_eq!(easy().min_trials(5_001).trials(5_001).run().unwrap().status(), Status::Converged);
+    assert_eq!(rough(1).min_trials(5_001).trials(9).run().unwrap().status(), Status::Complete);
+
+    let unstarted = easy().min_trials(65_536).time_limit(Duration::ZERO).run().unwrap();
+    let resumed = || rough(1).resume(unstarted.clone());
+    assert_eq!(resumed().precision(1e8).run().unwrap().trials(), 65_536);
+    assert_eq!(resumed().trials(5_000).run().unwrap().status(), Status::Unconverged);
+    for refused in [resumed().min_trials(9_999).run(), easy().min_trials(5_001).trials(5_000).run()] {
+        assert!(matches!(refused, Err(Error::InvalidOption { option: "min_trials", .. })));
+    }
 }
