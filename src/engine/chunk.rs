@@ -3,8 +3,9 @@
 use super::ChunkSizes;
 use super::failure::Failure;
 use super::stop::StopSignal;
+use crate::Error;
 use crate::random::{Address, Stream};
-use crate::stats::Tally;
+use crate::stats::{Confidence, Estimate, Tally};
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -58,6 +59,12 @@ pub trait Model: Sync {
     fn chunk_sizes(&self) -> ChunkSizes {
         ChunkSizes::default()
     }
+
+    /// The tally's estimates with this name. A model whose tally cannot work them out alone overrides it.
+    #[doc(hidden)]
+    fn estimates_named(&self, tally: &Self::Tally, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        tally.estimates_named(name, confidence)
+    }
 }
 
 macro_rules! models_behind {
@@ -75,6 +82,10 @@ macro_rules! models_behind {
 
             fn chunk_sizes(&self) -> ChunkSizes {
                 M::chunk_sizes(self)
+            }
+
+            fn estimates_named(&self, tally: &M::Tally, name: &str, level: Confidence) -> Result<Vec<Estimate>, Error> {
+                M::estimates_named(self, tally, name, level)
             }
         }
     )*};
@@ -142,7 +153,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Reports that one of this chunk's trials, numbered from 1 in the run, failed. The run ends with
-    /// [`Error::Panicked`](crate::Error::Panicked) for the lowest such trial. The model should return
+    /// [`Error::Panicked`] for the lowest such trial. The model should return
     /// once it knows that no earlier trial of the chunk fails.
     #[doc(hidden)]
     pub fn fail(&self, trial: u64, message: impl Into<String>) {

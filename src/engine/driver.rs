@@ -7,12 +7,15 @@ use super::progress::Observer;
 use super::stop::StopSignal;
 use super::{MAX_TRIALS, Model, Node, Run, Simulation, Status};
 use crate::Error;
-use crate::stats::Tally;
 use std::time::Instant;
 
 impl<M: Model> Simulation<'_, M> {
     pub(super) fn drive(&self, executor: &mut dyn Executor<M::Tally>) -> Result<Run<M::Tally>, Error> {
         let mut run = self.starting_point()?;
+        if let Some(precision) = &run.plan.precision {
+            // A precision that cannot be judged is refused before a file is written.
+            precision.excess(&self.model, &run)?;
+        }
         if let Some(saver) = &self.saver {
             saver.save(&run, true)?;
         }
@@ -32,7 +35,8 @@ impl<M: Model> Simulation<'_, M> {
         };
         // Extending a run redoes its short last chunk, and must not end with fewer trials than it had.
         let fewest = self.resumed.as_ref().map_or(0, Run::trials);
-        let outcome = advance(&mut run, fewest, executor, &StopSignal::new(self.cancel, deadline), &mut observer);
+        let outcome =
+            advance(&self.model, &mut run, fewest, executor, &StopSignal::new(self.cancel, deadline), &mut observer);
 
         let status = *outcome.as_ref().unwrap_or(&Status::Partial);
         let mut run = Run::new(run.plan, run.parts, run.empty, status, run.elapsed.saturating_add(started.elapsed()));
@@ -45,20 +49,20 @@ impl<M: Model> Simulation<'_, M> {
 }
 
 /// Computes one stretch after another, until there is a reason to end.
-fn advance<T: Tally>(
-    run: &mut Run<T>,
+fn advance<M: Model>(
+    model: &M,
+    run: &mut Run<M::Tally>,
     fewest: u64,
-    executor: &mut dyn Executor<T>,
+    executor: &mut dyn Executor<M::Tally>,
     stop: &StopSignal<'_>,
-    observer: &mut Observer<'_, '_, T>,
+    observer: &mut Observer<'_, '_, M::Tally>,
 ) -> Result<Status, Error> {
     let plan = run.plan.clone();
     loop {
         let mut gap = run.parts.first_gap(plan.span());
         let trials = run.trials();
         if let Some(precision) = &plan.precision {
-            let excess =
-                precision.excess(&run.parts.total().unwrap_or_else(|| run.empty.clone()), trials, plan.confidence)?;
+            let excess = precision.excess(model, run)?;
             let is_met = excess <= 1.0 && trials >= precision.min_trials;
             let Some(gap) = &mut gap else {
                 return Ok(if is_met { Status::Converged } else { Status::Unconverged });

@@ -1,8 +1,8 @@
 //! When a run is precise enough.
 
-use super::{ChunkSizes, MAX_TRIALS};
+use super::{ChunkSizes, MAX_TRIALS, Model, Run};
 use crate::Error;
-use crate::stats::{Confidence, Proportion, Tally};
+use crate::stats::{Proportion, Tally};
 
 /// With fewer trials, a sample's variance is too rough a guide to stop by.
 const FIRST_CHECK: u64 = 1_024;
@@ -21,14 +21,16 @@ pub enum HalfWidth {
 pub struct Precision {
     /// The limit on each interval.
     pub half_width: HalfWidth,
+    /// The one estimate that it applies to, or else all.
+    pub name: Option<String>,
     /// The fewest trials to stop at, or 0.
     pub min_trials: u64,
 }
 
 impl Precision {
-    pub(crate) fn new(half_width: HalfWidth, min_trials: u64) -> Self {
+    pub(crate) fn new(half_width: HalfWidth, name: Option<String>, min_trials: u64) -> Self {
         // No run stops sooner anyway, and without a minimum older releases can open its file.
-        Self { half_width, min_trials: if min_trials > FIRST_CHECK { min_trials } else { 0 } }
+        Self { half_width, name, min_trials: if min_trials > FIRST_CHECK { min_trials } else { 0 } }
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {
@@ -45,18 +47,24 @@ impl Precision {
     pub(super) fn is_coarser_than(&self, other: &Self) -> bool {
         match (self.half_width, other.half_width) {
             (HalfWidth::Absolute(a), HalfWidth::Absolute(b)) | (HalfWidth::Relative(a), HalfWidth::Relative(b)) => {
-                a > b
+                a > b && self.name == other.name
             }
             _ => false,
         }
     }
 
-    /// How many times too wide the worst interval is. The target is met at 1 or less.
-    pub(super) fn excess(&self, tally: &impl Tally, trials: u64, confidence: Confidence) -> Result<f64, Error> {
+    /// How many times too wide the run's worst interval is. The target is met at 1 or less.
+    pub(super) fn excess<M: Model>(&self, model: &M, run: &Run<M::Tally>) -> Result<f64, Error> {
+        let (trials, confidence) = (run.trials(), run.confidence());
+        let tally = run.parts.total().unwrap_or_else(|| run.empty.clone());
+        let estimates = match &self.name {
+            Some(name) => model.estimates_named(&tally, name, confidence)?,
+            None => tally.estimates(confidence)?,
+        };
         // Outcomes that were all equal give an interval of no width, though a rare other one may
         // be yet to come. They are judged as a probability with no hits is.
         let unseen = |count| Proportion::from_counts(0, count).estimate(confidence).half_width().unwrap_or(0.5);
-        let excesses = tally.estimates(confidence)?.into_iter().map(|estimate| {
+        let excesses = estimates.into_iter().map(|estimate| {
             let (target, unit) = match self.half_width {
                 HalfWidth::Absolute(target) => (target, 1.0),
                 HalfWidth::Relative(share) => (share, estimate.value().abs()),

@@ -19,6 +19,7 @@ pub struct Simulation<'a, M: Model> {
     pub(super) seed: Option<u64>,
     pub(super) trials: Option<u64>,
     pub(super) precision: Option<HalfWidth>,
+    pub(super) precision_on: Option<String>,
     pub(super) min_trials: Option<u64>,
     pub(super) confidence: Option<Confidence>,
     pub(super) shard: Option<Shard>,
@@ -38,6 +39,7 @@ impl<'a, M: Model> Simulation<'a, M> {
             seed: None,
             trials: None,
             precision: None,
+            precision_on: None,
             min_trials: None,
             confidence: None,
             shard: None,
@@ -82,6 +84,14 @@ impl<'a, M: Model> Simulation<'a, M> {
     /// each estimate: 0.01 for 1%. An estimate of zero never meets it.
     pub fn relative_precision(mut self, share: f64) -> Self {
         self.precision = Some(HalfWidth::Relative(share));
+        self
+    }
+
+    /// Applies the precision only to the estimates with this name. A resumed run keeps its name
+    /// unless it is given another.
+    #[doc(hidden)]
+    pub fn precision_on(mut self, name: impl Into<String>) -> Self {
+        self.precision_on = Some(name.into());
         self
     }
 

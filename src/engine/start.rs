@@ -34,7 +34,8 @@ impl<M: Model> Simulation<'_, M> {
     /// What is not set is taken from the precision of the run to resume.
     fn planned_precision(&self, old: Option<&Precision>) -> Option<Precision> {
         let half_width = self.precision.or(old.map(|old| old.half_width))?;
-        Some(Precision::new(half_width, self.min_trials.or(old.map(|old| old.min_trials)).unwrap_or(0)))
+        let name = self.precision_on.clone().or_else(|| old?.name.clone());
+        Some(Precision::new(half_width, name, self.min_trials.or(old.map(|old| old.min_trials)).unwrap_or(0)))
     }
 
     fn fresh_plan(&self) -> Result<Plan, Error> {

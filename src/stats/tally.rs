@@ -22,6 +22,14 @@ pub trait Tally: Clone + Send + Sync {
         let _ = confidence;
         Err(Error::NoEstimates)
     }
+
+    /// As [`estimates`](Self::estimates), for a precision on one name. A name that the tally can
+    /// never have is an [`Error::InvalidOption`].
+    #[doc(hidden)]
+    fn estimates_named(&self, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        let _ = confidence;
+        Err(Error::invalid("precision", format!("there is no estimate named {name:?}; leave the name out")))
+    }
 }
 
 /// The estimates of those parts that offer any.

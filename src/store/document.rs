@@ -67,12 +67,15 @@ struct Target {
     /// From version 2.
     #[serde(skip_serializing_if = "Option::is_none")]
     min_trials: Option<u64>,
+    /// From version 2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    precision_on: Option<String>,
 }
 
 impl Target {
-    /// The oldest format that holds this target. A reader of an older one would ignore the new keys, and stop too soon.
+    /// The oldest format that holds this target. A reader of an older one would ignore the new keys, and stop at the wrong trial.
     fn version(&self) -> u64 {
-        if self.min_trials.is_some() { 2 } else { 1 }
+        if self.min_trials.is_some() || self.precision_on.is_some() { 2 } else { 1 }
     }
 }
 
@@ -113,6 +116,7 @@ impl Document {
                 confidence: plan.confidence.level(),
                 shard: plan.shard.map(|shard| [shard.index, shard.count]),
                 min_trials: precision.map(|precision| precision.min_trials).filter(|&trials| trials > 0),
+                precision_on: precision.and_then(|precision| precision.name.clone()),
             },
             chunk_sizes: [plan.sizes.first, plan.sizes.longest],
             status: run.status().to_string(),
@@ -202,7 +206,7 @@ impl Document {
     }
 
     fn plan(&self) -> Result<Plan, FileProblem> {
-        let Target { trials, ref precision, confidence, shard, min_trials } = self.target;
+        let Target { trials, ref precision, confidence, shard, min_trials, ref precision_on } = self.target;
         let sizes = ChunkSizes::new(self.chunk_sizes[0], self.chunk_sizes[1]);
         if [sizes.first, sizes.longest] != self.chunk_sizes {
             return Err(damaged("its chunk sizes are impossible"));
@@ -215,7 +219,8 @@ impl Document {
             seed: self.seed.parse().map_err(|_| damaged("its seed is not a number"))?,
             sizes,
             trials,
-            precision: half_width.map(|half_width| Precision::new(half_width, min_trials.unwrap_or(0))),
+            precision: half_width
+                .map(|half_width| Precision::new(half_width, precision_on.clone(), min_trials.unwrap_or(0))),
             confidence: Confidence::new(confidence).map_err(damaged)?,
             shard: shard.map(|[index, count]| Shard { index, count }),
         };

@@ -6,6 +6,7 @@ mod failing;
 mod golden;
 #[cfg(feature = "mpi")]
 mod mpi;
+mod named_precision;
 mod nesting;
 mod pairing;
 mod reproducibility;

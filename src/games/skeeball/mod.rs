@@ -17,7 +17,7 @@ pub use exact::{exact_probabilities, unreachable_hoops};
 pub use throws::{Throw, throws};
 
 use crate::simd::Level;
-use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Proportion, Tally};
+use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Histogram, Model, Proportion, Tally};
 use scatter::Scatter;
 use screen::Screen;
 use serde::{Deserialize, Serialize};
@@ -72,6 +72,18 @@ impl Model for Skeeball {
 
     fn chunk_sizes(&self) -> ChunkSizes {
         CHUNK_SIZES
+    }
+
+    fn estimates_named(&self, tally: &Scores, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        if name != "mean" {
+            let reason = format!("there is no estimate named {name:?}; use mean, or no name for the probabilities");
+            return Err(Error::invalid("precision", reason));
+        }
+        let mut points = Histogram::default();
+        for (row, &count) in self.settings.board.row_points().into_iter().zip(&tally.0) {
+            points.add(row, count);
+        }
+        points.estimates(confidence)
     }
 }
 
