@@ -131,6 +131,12 @@ impl<T: Tally> Run<T> {
         }
     }
 
+    /// The precision that was asked for, of whatever kind, with its name and its minimum count.
+    #[doc(hidden)]
+    pub fn precision_target(&self) -> Option<&Precision> {
+        self.plan.precision.as_ref()
+    }
+
     /// The shard's index, and the number of shards.
     #[doc(hidden)]
     pub fn planned_shard(&self) -> Option<(u64, u64)> {

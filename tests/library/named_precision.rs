@@ -1,4 +1,5 @@
 use crate::rough;
+use montecarlo::internal::{HalfWidth, Precision};
 use montecarlo::{Confidence, Error, Estimate, Proportion, Record, RunFile, Simulation, Status, Stream, Tally};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -60,5 +61,7 @@ fn a_users_run_in_format_2_resumes() {
     let file = RunFile::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v2-library.json"), "events", 1);
     let resumed = events().resume(file.load().unwrap()).trials(1_000_000).run().unwrap();
     assert_eq!((resumed.status(), resumed.trials()), (Status::Converged, 20_480));
+    let target = Precision { half_width: HalfWidth::Absolute(0.002), name: Some("rare".into()), min_trials: 20_000 };
+    assert_eq!(resumed.precision_target(), Some(&target));
     assert_eq!(resumed.tally(), events().trials(20_480).run().unwrap().tally());
 }
