@@ -1,9 +1,8 @@
-//! Reads files as editors save them, and writes files that are never seen half done.
+//! Reads files as editors save them.
 
-use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 /// A file's text, or `None` if it has more than `limit` bytes.
@@ -26,37 +25,6 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
     Ok(Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")))
 }
 
-/// Replaces a file in one step, once its new content is on the disk.
-pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let mut file = open_replacement(path)?;
-    file.write_all(content)?;
-    file.commit()
-}
-
-/// Finds out whether [`write_atomically`] would be allowed, and changes nothing.
-pub fn check_writable(path: &Path) -> io::Result<()> {
-    open_replacement(path)?.discard()
-}
-
-fn open_replacement(path: &Path) -> io::Result<AtomicWriteFile> {
-    if path.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into())) {
-        return Err(io::Error::other("names a folder, not a file"));
-    }
-    // A rename would replace a link, a device or a read-only file just as readily.
-    match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("not a regular file")),
-        Ok(_) => {
-            File::options().append(true).open(path)?;
-            AtomicWriteFile::open(path.canonicalize()?)
-        }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
-            Ok(target) => open_replacement(&path.with_file_name(target)),
-            Err(_) => AtomicWriteFile::open(path),
-        },
-        Err(error) => Err(error),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -65,7 +33,7 @@ mod tests {
     fn text_is_read_as_editors_save_it() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let read = |bytes: &[u8]| {
-            fs::write(file.path(), bytes).unwrap();
+            std::fs::write(file.path(), bytes).unwrap();
             read_text(file.path(), 99).unwrap()
         };
         for text in ["a é\r\n🎯\r", "\u{feff}a é\n🎯\n"] {

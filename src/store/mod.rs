@@ -1,11 +1,13 @@
 //! Saved runs. docs/clusters.md describes the format.
 
+mod atomic;
 mod checksum;
 mod disk;
 mod document;
 mod lossless;
 mod run_file;
 
-pub use disk::{check_writable, read_text, write_atomically};
+pub use atomic::{check_writable, write_atomically};
+pub use disk::read_text;
 pub use document::Document;
 pub use run_file::RunFile;

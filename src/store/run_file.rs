@@ -1,7 +1,7 @@
 //! The public way to save and load runs.
 
+use super::atomic::{create_atomically, write_atomically};
 use super::checksum::normalise_numbers;
-use super::disk::write_atomically;
 use super::document::{Document, ModelName};
 use super::lossless::{Role, to_json};
 use crate::engine::Saver;
@@ -9,6 +9,7 @@ use crate::{Error, FileProblem, Model, Run, Simulation, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -104,11 +105,15 @@ impl<T: Tally + Serialize> Saver<T> for RunFile {
     fn save(&self, run: &Run<T>, first: bool) -> Result<(), Error> {
         let settings = self.stored_settings()?;
         let write = || {
-            if first && !self.overwrite && self.path.symlink_metadata().is_ok() {
+            let must_be_new = first && !self.overwrite;
+            if must_be_new && self.path.symlink_metadata().is_ok() {
                 return Err(FileProblem::Exists);
             }
             let text = Document::new(self.model.clone(), settings, run)?.to_text()?;
-            Ok(write_atomically(&self.path, text.as_bytes())?)
+            let write = if must_be_new { create_atomically } else { write_atomically };
+            write(&self.path, text.as_bytes()).map_err(|cause| {
+                if cause.kind() == ErrorKind::AlreadyExists { FileProblem::Exists } else { cause.into() }
+            })
         };
         write().map_err(|problem| problem.at(&self.path))
     }
