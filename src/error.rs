@@ -111,6 +111,12 @@ pub enum FileProblem {
     /// The `Serialize` of the tally or the settings failed.
     #[error("cannot be serialised: {0}")]
     Unsavable(String),
+    /// Another process, or another run in this one, is saving to the file.
+    #[error("in use by another run; wait for that to end, or save to another file")]
+    InUse,
+    /// The run was loaded from this file, and another process has saved to it since.
+    #[error("another process has saved to it since it was read; read it again")]
+    Changed,
 }
 
 impl FileProblem {

@@ -26,7 +26,7 @@ pub mod internal {
     pub use crate::games::{darts, skeeball};
     pub use crate::random::raw;
     pub use crate::simd::{Level, UnusableLevel};
-    pub use crate::store::{Document, check_writable, read_text, write_atomically};
+    pub use crate::store::{Document, Ownership, check_writable, read_text, write_atomically};
 }
 
 /// Property tests draw the same cases on every run.

@@ -16,9 +16,7 @@ impl<M: Model> Simulation<'_, M> {
             // A precision that cannot be judged is refused before a file is written.
             precision.excess(&self.model, &run)?;
         }
-        if let Some(saver) = &self.saver {
-            saver.save(&run, true)?;
-        }
+        let _ownership = self.saver.as_ref().map(|saver| saver.begin(&run)).transpose()?;
         let started = Instant::now();
         let deadline = self.time_limit.and_then(|limit| started.checked_add(limit));
         let planned = run.plan.trials_in(run.plan.span());

@@ -35,6 +35,7 @@ pub(crate) use plan::{Plan, Shard};
 pub use precision::{HalfWidth, Precision};
 pub use progress::Progress;
 pub(crate) use progress::Saver;
+pub(crate) use run::Source;
 pub use run::{Run, Status};
 pub use simulation::Simulation;
 pub use sizes::ChunkSizes;

@@ -2,6 +2,7 @@
 
 use super::{Run, lock};
 use crate::Error;
+use std::any::Any;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -51,8 +52,10 @@ pub(super) type Callback<'a> = Mutex<Box<dyn FnMut(&Progress) + Send + 'a>>;
 pub(crate) trait Saver<T>: Send + Sync {
     fn interval(&self) -> Duration;
 
-    /// `first` is true for the save that comes before any work.
-    fn save(&self, run: &Run<T>, first: bool) -> Result<(), Error>;
+    /// The save that comes before any work. No one else may save there until its result is dropped.
+    fn begin(&self, run: &Run<T>) -> Result<Box<dyn Any>, Error>;
+
+    fn save(&self, run: &Run<T>) -> Result<(), Error>;
 }
 
 /// The state of reporting and saving for one call of `run`.
@@ -84,7 +87,7 @@ impl<T> Observer<'_, '_, T> {
 
     pub fn save(&mut self, run: &Run<T>) {
         if let Some(saver) = self.saver {
-            self.save_error = saver.save(run, false).err().map(Arc::new);
+            self.save_error = saver.save(run).err().map(Arc::new);
             self.last_save = Instant::now();
         }
     }

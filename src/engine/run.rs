@@ -4,6 +4,7 @@ use super::{ChunkSizes, Forest, HalfWidth, Plan, Precision};
 use crate::Error;
 use crate::stats::{Confidence, Tally};
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -54,12 +55,20 @@ pub struct Run<T> {
     pub(super) status: Status,
     pub(super) elapsed: Duration,
     pub(super) save_error: Option<Arc<Error>>,
+    pub(crate) source: Option<Source>,
+}
+
+/// The file that a run was loaded from, and the checksum that it had then.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub path: PathBuf,
+    pub checksum: String,
 }
 
 impl<T: Tally> Run<T> {
     pub(crate) fn new(plan: Plan, parts: Forest<T>, empty: T, status: Status, elapsed: Duration) -> Self {
         let total = parts.total().unwrap_or_else(|| empty.clone());
-        Self { plan, parts, empty, total, status, elapsed, save_error: None }
+        Self { plan, parts, empty, total, status, elapsed, save_error: None, source: None }
     }
 
     /// The tally of all counted trials.

@@ -28,7 +28,8 @@ impl<M: Model> Simulation<'_, M> {
             parts.extend(nodes.filter(|node| same_count || node.end() <= earlier.plan.whole_chunks()).cloned());
             elapsed = earlier.elapsed;
         }
-        Ok(Run::new(plan, parts, self.model.empty_tally(), Status::Partial, elapsed))
+        let source = self.resumed.as_ref().and_then(|earlier| earlier.source.clone());
+        Ok(Run { source, ..Run::new(plan, parts, self.model.empty_tally(), Status::Partial, elapsed) })
     }
 
     /// What is not set is taken from the precision of the run to resume.

@@ -49,6 +49,9 @@ pub struct Document {
     seconds: f64,
     empty: Value,
     nodes: Vec<StoredNode>,
+    /// Known once the document has been read.
+    #[serde(skip)]
+    pub(super) checksum: String,
 }
 
 /// A model's name and version.
@@ -123,10 +126,12 @@ impl Document {
             seconds: run.elapsed().as_secs_f64(),
             empty: tally(&run.empty)?,
             nodes: run.parts.nodes().iter().map(node).collect::<Result<_, FileProblem>>()?,
+            checksum: String::new(),
         })
     }
 
-    pub(super) fn to_text(&self) -> Result<String, FileProblem> {
+    /// The file's text, and its checksum.
+    pub(super) fn to_text(&self) -> Result<(String, String), FileProblem> {
         let mut json = serde_json::to_value(self).map_err(|cause| FileProblem::Unsavable(cause.to_string()))?;
         (json["format"], json["version"], json["streams"]) =
             (FORMAT.into(), self.target.version().into(), STREAM_VERSION.into());
@@ -134,9 +139,10 @@ impl Document {
             return Err(FileProblem::Unsavable("it is nested too deeply to be read back".into()));
         }
         normalise_numbers(&mut json);
-        json["checksum"] = checksum(&json).into();
+        let checksum = checksum(&json);
+        json["checksum"] = checksum.as_str().into();
         let text = format!("{{\n{}\n}}\n", KEYS.map(|key| format!("  \"{key}\": {}", json[key])).join(",\n"));
-        if text.len() as u64 > MAX_BYTES { Err(FileProblem::TooLarge) } else { Ok(text) }
+        if text.len() as u64 > MAX_BYTES { Err(FileProblem::TooLarge) } else { Ok((text, checksum)) }
     }
 
     /// Reads a file and checks that it is whole.
@@ -168,10 +174,11 @@ impl Document {
             }
         }
         let stated = json.as_object_mut().and_then(|entries| entries.remove("checksum"));
-        if stated.is_none_or(|stated| stated != checksum(&json)) {
+        let checksum = checksum(&json);
+        if stated.is_none_or(|stated| stated != checksum) {
             return Err(damaged("its checksum does not match, so it was edited or corrupted"));
         }
-        serde_json::from_value(json).map_err(damaged)
+        Ok(Self { checksum, ..serde_json::from_value(json).map_err(damaged)? })
     }
 
     /// The run, with tallies of type `T`.
@@ -253,7 +260,7 @@ mod tests {
         document.nodes =
             nodes.iter().map(|&(first, chunks)| StoredNode { first, chunks, tally: tally.clone() }).collect();
         (document.target.shard, document.status) = (shard, status.to_string());
-        match Document::parse(&document.to_text().unwrap()).unwrap().decode::<Proportion>() {
+        match Document::parse(&document.to_text().unwrap().0).unwrap().decode::<Proportion>() {
             Ok(run) => Ok(run.trials()),
             Err(FileProblem::Damaged(cause)) => Err(cause),
             Err(other) => panic!("{other}"),

@@ -5,9 +5,11 @@ mod checksum;
 mod disk;
 mod document;
 mod lossless;
+mod ownership;
 mod run_file;
 
 pub use atomic::{check_writable, write_atomically};
 pub use disk::read_text;
 pub use document::Document;
+pub use ownership::Ownership;
 pub use run_file::RunFile;

@@ -8,6 +8,7 @@ mod golden;
 mod mpi;
 mod named_precision;
 mod nesting;
+mod ownership;
 mod pairing;
 mod reproducibility;
 mod saving;

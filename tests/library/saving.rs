@@ -4,7 +4,7 @@ use rand::Rng;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-fn problem<T: std::fmt::Debug>(outcome: Result<T, Error>) -> FileProblem {
+pub fn problem<T: std::fmt::Debug>(outcome: Result<T, Error>) -> FileProblem {
     match outcome {
         Err(Error::File { problem, .. }) => problem,
         other => panic!("{other:?}"),
