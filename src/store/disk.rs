@@ -21,8 +21,8 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
         [0, 1..=255, ..] => UTF_16BE,
         _ => UTF_8,
     };
-    let (text, ..) = encoding.decode(&bytes);
-    Ok(Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")))
+    let text = encoding.decode(&bytes).0.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    Ok(Some(text.replace('\r', "\n")))
 }
 
 #[cfg(test)]

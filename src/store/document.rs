@@ -2,6 +2,7 @@
 
 use super::checksum::{checksum, normalise_numbers};
 use super::disk::read_text;
+use super::header::{FORMAT, damaged, verify};
 use super::lossless::{Role, from_json, to_json};
 use crate::engine::{Forest, HalfWidth, Node, Plan, Precision, Shard};
 use crate::random::STREAM_VERSION;
@@ -12,8 +13,6 @@ use serde_json::Value;
 use std::path::Path;
 use std::time::Duration;
 
-const FORMAT: &str = "montecarlo-run";
-const NEWEST_VERSION: u64 = 2;
 const MAX_BYTES: u64 = 16 << 20;
 /// serde_json reads nothing deeper.
 const MAX_DEPTH: usize = 127;
@@ -132,14 +131,15 @@ impl Document {
 
     /// The file's text, and its checksum.
     pub(super) fn to_text(&self) -> Result<(String, String), FileProblem> {
-        let mut json = serde_json::to_value(self).map_err(|cause| FileProblem::Unsavable(cause.to_string()))?;
+        let unsavable = |cause: serde_json::Error| FileProblem::Unsavable(cause.to_string());
+        let mut json = serde_json::to_value(self).map_err(unsavable)?;
         (json["format"], json["version"], json["streams"]) =
             (FORMAT.into(), self.target.version().into(), STREAM_VERSION.into());
         if depth(&json) > MAX_DEPTH {
             return Err(FileProblem::Unsavable("it is nested too deeply to be read back".into()));
         }
         normalise_numbers(&mut json);
-        let checksum = checksum(&json);
+        let checksum = checksum(&json).map_err(unsavable)?;
         json["checksum"] = checksum.as_str().into();
         let text = format!("{{\n{}\n}}\n", KEYS.map(|key| format!("  \"{key}\": {}", json[key])).join(",\n"));
         if text.len() as u64 > MAX_BYTES { Err(FileProblem::TooLarge) } else { Ok((text, checksum)) }
@@ -152,32 +152,9 @@ impl Document {
     }
 
     fn parse(text: &str) -> Result<Self, FileProblem> {
-        let mut json: Value = serde_json::from_str(text).map_err(|cause| match cause.is_eof() {
-            _ if text.trim().is_empty() => FileProblem::Foreign("the file is empty".into()),
-            true if text.trim_start().starts_with('{') => damaged("it is truncated"),
-            _ if text.contains(FORMAT) => damaged(format!("its JSON is broken: {cause}")),
-            _ => FileProblem::Foreign("it is not JSON".into()),
-        })?;
+        let checksum = verify(text)?;
+        let mut json: Value = serde_json::from_str(text).map_err(damaged)?;
         normalise_numbers(&mut json);
-        if json["format"] != FORMAT {
-            let is_report = json["schema"].is_number() && json["outcomes"].is_array();
-            let cause =
-                if is_report { "it is a report, which holds too little to carry on" } else { "it is other JSON" };
-            return Err(FileProblem::Foreign(cause.into()));
-        }
-        // Before the checksum, which a later version may compute differently.
-        for (key, what, known) in [("version", "format", NEWEST_VERSION), ("streams", "stream", STREAM_VERSION)] {
-            match json[key].as_u64() {
-                Some(found) if (1..=known).contains(&found) => {}
-                Some(found) if found > known => return Err(FileProblem::Newer(format!("{what} version {found}"))),
-                _ => return Err(damaged(format!("it has no valid {what} version"))),
-            }
-        }
-        let stated = json.as_object_mut().and_then(|entries| entries.remove("checksum"));
-        let checksum = checksum(&json);
-        if stated.is_none_or(|stated| stated != checksum) {
-            return Err(damaged("its checksum does not match, so it was edited or corrupted"));
-        }
         Ok(Self { checksum, ..serde_json::from_value(json).map_err(damaged)? })
     }
 
@@ -241,10 +218,6 @@ fn depth(value: &Value) -> usize {
         Value::Object(entries) => 1 + entries.values().map(depth).max().unwrap_or(0),
         _ => 0,
     }
-}
-
-fn damaged(cause: impl ToString) -> FileProblem {
-    FileProblem::Damaged(cause.to_string())
 }
 
 #[cfg(test)]

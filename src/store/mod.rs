@@ -4,6 +4,7 @@ mod atomic;
 mod checksum;
 mod disk;
 mod document;
+mod header;
 mod lossless;
 mod ownership;
 mod run_file;

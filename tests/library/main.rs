@@ -4,6 +4,8 @@ mod coverage;
 mod estimates;
 mod failing;
 mod golden;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod named_precision;
