@@ -1,9 +1,9 @@
 //! Gathers the nodes of one stretch of chunks as they finish, in any order.
 
 use super::progress::Observer;
-use super::{Forest, Node, Run, Status, lock};
+use super::{Forest, Node, Run, Snapshot, Status, lock};
 use crate::stats::Tally;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 pub(super) struct Collector<'a, 'o, 'f, T> {
     /// The run up to this stretch. Its time is that from before this call of `run`.
@@ -23,14 +23,18 @@ impl<'a, 'o, 'f, T: Tally> Collector<'a, 'o, 'f, T> {
     pub fn add(&self, node: Node<T>) {
         lock(&self.arrived).insert(node);
         if let Ok(mut observer) = self.observer.try_lock() {
-            let elapsed = observer.started.elapsed();
-            observer.tick(|| self.trials(), || self.snapshot(elapsed));
+            if observer.is_save_due() {
+                self.save(&mut observer);
+            }
+            observer.report_if_due(|| self.trials());
         }
     }
 
     /// Nodes beyond a gap are dropped, so that a stopped run equals a plain run of its length.
-    pub fn unbroken(&self) -> Vec<Node<T>> {
-        lock(&self.arrived).unbroken_from(self.start).to_vec()
+    pub fn into_unbroken(self) -> Vec<Node<T>> {
+        let arrived = self.arrived.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let count = arrived.unbroken_from(self.start).len();
+        arrived.into_nodes().into_iter().take(count).collect()
     }
 
     fn trials(&self) -> u64 {
@@ -38,9 +42,11 @@ impl<'a, 'o, 'f, T: Tally> Collector<'a, 'o, 'f, T> {
         self.before.trials() + self.before.plan.trials_in(self.start..end)
     }
 
-    fn snapshot(&self, elapsed: std::time::Duration) -> Run<T> {
-        let Run { plan, mut parts, empty, elapsed: earlier, .. } = self.before.clone();
-        parts.extend(self.unbroken());
-        Run::new(plan, parts, empty, Status::Partial, earlier.saturating_add(elapsed))
+    fn save(&self, observer: &mut Observer<'_, '_, T>) {
+        let mut parts = self.before.parts.clone();
+        let arrived = lock(&self.arrived).unbroken_from(self.start).to_vec();
+        parts.extend(arrived);
+        let elapsed = self.before.elapsed.saturating_add(observer.started.elapsed());
+        observer.save(Snapshot { nodes: parts.nodes(), status: Status::Partial, elapsed, ..self.before.snapshot() });
     }
 }

@@ -38,7 +38,7 @@ impl<M: Model> Simulation<'_, M> {
 
         let status = *outcome.as_ref().unwrap_or(&Status::Partial);
         let mut run = Run::new(run.plan, run.parts, run.empty, status, run.elapsed.saturating_add(started.elapsed()));
-        observer.save(&run);
+        observer.save(run.snapshot());
         observer.expected_trials = Some(run.trials());
         observer.report(run.trials());
         run.save_error = observer.save_error;
@@ -89,7 +89,7 @@ fn advance<M: Model>(
         let collector = Collector::new(run, chunks.start, observer);
         let job = Job { seed: plan.seed, trials: plan.trials, chunks, begin_by: None };
         let outcome = executor.compute(&job, stop, &|node| collector.add(node));
-        let nodes = collector.unbroken();
+        let nodes = collector.into_unbroken();
         let end = nodes.last().map_or(job.chunks.start, Node::end);
         run.parts.extend(nodes);
         // A failure beyond chunks that were stopped may not be the earliest. A resume will find that one.

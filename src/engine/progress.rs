@@ -1,6 +1,6 @@
 //! Tells the caller how a run is going, and saves it along the way.
 
-use super::{Run, lock};
+use super::{Run, Snapshot, lock};
 use crate::Error;
 use std::any::Any;
 use std::sync::{Arc, Mutex};
@@ -55,7 +55,7 @@ pub(crate) trait Saver<T>: Send + Sync {
     /// The save that comes before any work. No one else may save there until its result is dropped.
     fn begin(&self, run: &Run<T>) -> Result<Box<dyn Any>, Error>;
 
-    fn save(&self, run: &Run<T>) -> Result<(), Error>;
+    fn save(&self, run: Snapshot<'_, T>) -> Result<(), Error>;
 }
 
 /// The state of reporting and saving for one call of `run`.
@@ -72,20 +72,19 @@ pub(super) struct Observer<'a, 'f, T> {
 }
 
 impl<T> Observer<'_, '_, T> {
-    /// Reports and saves if it is time to.
-    pub fn tick(&mut self, trials: impl FnOnce() -> u64, snapshot: impl FnOnce() -> Run<T>) {
-        let now = Instant::now();
-        if self.saver.is_some_and(|saver| now - self.last_save >= saver.interval()) {
-            self.save(&snapshot());
-        }
-        if self.callback.is_some() && now - self.last_report >= REPORT_EVERY {
+    pub fn is_save_due(&self) -> bool {
+        self.saver.is_some_and(|saver| self.last_save.elapsed() >= saver.interval())
+    }
+
+    pub fn report_if_due(&mut self, trials: impl FnOnce() -> u64) {
+        if self.callback.is_some() && self.last_report.elapsed() >= REPORT_EVERY {
             self.report(trials());
             // From its end, or a slow callback would be due again after every chunk.
             self.last_report = Instant::now();
         }
     }
 
-    pub fn save(&mut self, run: &Run<T>) {
+    pub fn save(&mut self, run: Snapshot<'_, T>) {
         if let Some(saver) = self.saver {
             self.save_error = saver.save(run).err().map(Arc::new);
             self.last_save = Instant::now();

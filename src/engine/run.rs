@@ -1,6 +1,6 @@
 //! The result of a run, whole or partial.
 
-use super::{ChunkSizes, Forest, HalfWidth, Plan, Precision};
+use super::{ChunkSizes, Forest, HalfWidth, Node, Plan, Precision};
 use crate::Error;
 use crate::stats::{Confidence, Tally};
 use std::fmt;
@@ -58,6 +58,15 @@ pub struct Run<T> {
     pub(crate) source: Option<Source>,
 }
 
+/// What is saved of a run. It lacks the total, which for a large tally is costly to make.
+pub(crate) struct Snapshot<'a, T> {
+    pub plan: &'a Plan,
+    pub nodes: &'a [Node<T>],
+    pub empty: &'a T,
+    pub status: Status,
+    pub elapsed: Duration,
+}
+
 /// The file that a run was loaded from, and the checksum that it had then.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -66,6 +75,11 @@ pub(crate) struct Source {
 }
 
 impl<T: Tally> Run<T> {
+    pub(crate) fn snapshot(&self) -> Snapshot<'_, T> {
+        let Self { plan, parts, empty, status, elapsed, .. } = self;
+        Snapshot { plan, nodes: parts.nodes(), empty, status: *status, elapsed: *elapsed }
+    }
+
     pub(crate) fn new(plan: Plan, parts: Forest<T>, empty: T, status: Status, elapsed: Duration) -> Self {
         let total = parts.total().unwrap_or_else(|| empty.clone());
         Self { plan, parts, empty, total, status, elapsed, save_error: None, source: None }

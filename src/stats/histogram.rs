@@ -244,10 +244,14 @@ impl<V: Integer> fmt::Debug for Histogram<V> {
 /// Stored as stretches of neighbouring values: `[[first value, [count, count, ...]], ...]`.
 impl<V: Integer> Serialize for Histogram<V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let entries: Vec<(u64, u64)> = self.by_key().collect();
-        serializer.collect_seq(entries.chunk_by(|a, b| a.0 + 1 == b.0).map(|stretch| {
-            let counts: Vec<u64> = stretch.iter().map(|&(_, count)| count).collect();
-            (V::from_key(stretch[0].0), counts)
+        let mut entries = self.by_key().peekable();
+        serializer.collect_seq(std::iter::from_fn(|| {
+            let (first, count) = entries.next()?;
+            let mut counts = vec![count];
+            while let Some((_, count)) = entries.next_if(|&(key, _)| key - first == counts.len() as u64) {
+                counts.push(count);
+            }
+            Some((V::from_key(first), counts))
         }))
     }
 }

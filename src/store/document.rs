@@ -3,8 +3,8 @@
 use super::checksum::{checksum, normalise_numbers};
 use super::disk::read_text;
 use super::header::{FORMAT, damaged, verify};
-use super::lossless::{Role, from_json, to_json};
-use crate::engine::{Forest, HalfWidth, Node, Plan, Precision, Shard};
+use super::lossless::{Role, from_json, is_longer_than, to_json};
+use crate::engine::{Forest, HalfWidth, Node, Plan, Precision, Shard, Snapshot};
 use crate::random::STREAM_VERSION;
 use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
 use serde::de::DeserializeOwned;
@@ -99,12 +99,16 @@ impl Document {
     pub(super) fn new<T: Tally + Serialize>(
         model: ModelName,
         settings: Value,
-        run: &Run<T>,
+        run: Snapshot<'_, T>,
     ) -> Result<Self, FileProblem> {
+        // As trees, the tallies take many times the memory of their text.
+        if is_longer_than(&run.nodes, MAX_BYTES) {
+            return Err(FileProblem::TooLarge);
+        }
         let tally = |tally: &T| to_json(tally, Role::Tally).map_err(FileProblem::Unsavable);
         let node =
             |node: &Node<T>| Ok(StoredNode { first: node.first, chunks: node.chunks, tally: tally(&node.tally)? });
-        let (plan, precision) = (&run.plan, run.plan.precision.as_ref());
+        let (plan, precision) = (run.plan, run.plan.precision.as_ref());
         Ok(Self {
             model,
             settings,
@@ -121,18 +125,23 @@ impl Document {
                 precision_on: precision.and_then(|precision| precision.name.clone()),
             },
             chunk_sizes: [plan.sizes.first, plan.sizes.longest],
-            status: run.status().to_string(),
-            seconds: run.elapsed().as_secs_f64(),
-            empty: tally(&run.empty)?,
-            nodes: run.parts.nodes().iter().map(node).collect::<Result<_, FileProblem>>()?,
+            status: run.status.to_string(),
+            seconds: run.elapsed.as_secs_f64(),
+            empty: tally(run.empty)?,
+            nodes: run.nodes.iter().map(node).collect::<Result<_, FileProblem>>()?,
             checksum: String::new(),
         })
     }
 
     /// The file's text, and its checksum.
-    pub(super) fn to_text(&self) -> Result<(String, String), FileProblem> {
+    pub(super) fn into_text(mut self) -> Result<(String, String), FileProblem> {
         let unsavable = |cause: serde_json::Error| FileProblem::Unsavable(cause.to_string());
-        let mut json = serde_json::to_value(self).map_err(unsavable)?;
+        // The tallies are moved, not copied, as they may be large.
+        let tallies: Vec<Value> = self.nodes.iter_mut().map(|node| node.tally.take()).collect();
+        let mut json = serde_json::to_value(&self).map_err(unsavable)?;
+        for (index, tally) in tallies.into_iter().enumerate() {
+            json["nodes"][index]["tally"] = tally;
+        }
         (json["format"], json["version"], json["streams"]) =
             (FORMAT.into(), self.target.version().into(), STREAM_VERSION.into());
         if depth(&json) > MAX_DEPTH {
@@ -228,12 +237,13 @@ mod tests {
     /// A run of 1,025 trials, so 768 whole chunks and a short one, whose file has other nodes.
     fn with_nodes(nodes: &[(u64, u64)], shard: Option<[u64; 2]>, status: Status) -> Result<u64, String> {
         let run = Simulation::from_fn(|_| true).seed(1).trials(1_025).run().unwrap();
-        let mut document = Document::new(ModelName { name: "test".into(), version: 1 }, Value::Null, &run).unwrap();
+        let mut document =
+            Document::new(ModelName { name: "test".into(), version: 1 }, Value::Null, run.snapshot()).unwrap();
         let tally = document.empty.clone();
         document.nodes =
             nodes.iter().map(|&(first, chunks)| StoredNode { first, chunks, tally: tally.clone() }).collect();
         (document.target.shard, document.status) = (shard, status.to_string());
-        match Document::parse(&document.to_text().unwrap().0).unwrap().decode::<Proportion>() {
+        match Document::parse(&document.into_text().unwrap().0).unwrap().decode::<Proportion>() {
             Ok(run) => Ok(run.trials()),
             Err(FileProblem::Damaged(cause)) => Err(cause),
             Err(other) => panic!("{other}"),

@@ -7,6 +7,7 @@ use ciborium::Value as Cbor;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
+use std::io;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -22,6 +23,31 @@ pub(super) fn to_json(value: &impl Serialize, role: Role) -> Result<Json, String
 
 pub(super) fn from_json<T: DeserializeOwned>(json: Json) -> Result<T, String> {
     decode(json).ok_or("a value is malformed")?.deserialized().map_err(message)
+}
+
+/// Whether a tally's text is sure to have more than `limit` bytes. It takes no memory to find out.
+pub(super) fn is_longer_than(value: &impl Serialize, limit: u64) -> bool {
+    // Plain JSON is no longer than ours. CBOR is shorter still, but takes the map keys that JSON refuses.
+    match serde_json::to_writer(ByteLimit(limit), value) {
+        Ok(()) => false,
+        Err(cause) => {
+            cause.is_io() || matches!(ciborium::into_writer(value, ByteLimit(limit)), Err(ciborium::ser::Error::Io(_)))
+        }
+    }
+}
+
+/// Discards this many bytes, and then fails.
+struct ByteLimit(u64);
+
+impl io::Write for ByteLimit {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.checked_sub(bytes.len() as u64).ok_or(io::ErrorKind::FileTooLarge)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 fn message(ciborium::value::Error::Custom(message): ciborium::value::Error) -> String {
@@ -127,6 +153,14 @@ mod tests {
             (i128::MIN, i128::from(i64::MIN) - 1, u64::MAX),
         );
         assert_eq!(through_text(&value), value);
+    }
+
+    #[test]
+    fn length_is_never_overestimated() {
+        let (plain, keyed) = (vec![(123_456_789, [1.5])], BTreeMap::from([((1, 2), "a long piece of text")]));
+        assert!(!is_longer_than(&plain, to_json(&plain, Role::Tally).unwrap().to_string().len() as u64));
+        assert!(!is_longer_than(&keyed, to_json(&keyed, Role::Tally).unwrap().to_string().len() as u64));
+        assert!(is_longer_than(&plain, 18) && is_longer_than(&keyed, 18));
     }
 
     proptest! {

@@ -5,7 +5,7 @@ use super::checksum::normalise_numbers;
 use super::document::{Document, ModelName};
 use super::lossless::{Role, to_json};
 use super::ownership::Ownership;
-use crate::engine::{Saver, Source};
+use crate::engine::{Saver, Snapshot, Source};
 use crate::{Error, FileProblem, Model, Run, Simulation, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -118,10 +118,10 @@ impl RunFile {
         self.begin(run).map(drop)
     }
 
-    fn write<T: Tally + Serialize>(&self, run: &Run<T>, may_replace: bool) -> Result<(), Error> {
+    fn write<T: Tally + Serialize>(&self, run: Snapshot<'_, T>, may_replace: bool) -> Result<(), Error> {
         let settings = self.stored_settings()?;
         let write = || {
-            let (text, checksum) = Document::new(self.model.clone(), settings, run)?.to_text()?;
+            let (text, checksum) = Document::new(self.model.clone(), settings, run)?.into_text()?;
             let path = real_path(&self.path)?;
             let write = if may_replace { write_atomically } else { create_atomically };
             match write(&path, text.as_bytes()) {
@@ -161,11 +161,11 @@ impl<T: Tally + Serialize> Saver<T> for RunFile {
         if run.source.as_ref().is_some_and(|source| self.has_changed_since(source)) {
             return Err(FileProblem::Changed.at(&self.path));
         }
-        self.write(run, self.overwrite)?;
+        self.write(run.snapshot(), self.overwrite)?;
         Ok(Box::new(ownership))
     }
 
-    fn save(&self, run: &Run<T>) -> Result<(), Error> {
+    fn save(&self, run: Snapshot<'_, T>) -> Result<(), Error> {
         self.write(run, true)
     }
 }

@@ -1,7 +1,8 @@
 //! Each test starts itself again, so that the process's peak memory is its own.
 
 use crate::saving::problem;
-use montecarlo::{FileProblem, Mean, RunFile};
+use montecarlo::{FileProblem, Mean, RunFile, Simulation, Stream};
+use rand::Rng;
 use std::process::Command;
 
 /// Whether this is the process that runs only the named test. If not, it has run and passed.
@@ -38,4 +39,19 @@ fn a_large_foreign_or_damaged_file_is_refused_in_little_memory() {
     let ours = format!(r#"{{"format":"montecarlo-run","version":1,"streams":1,"nodes":[{items}0]}}"#);
     assert!(matches!(refusal(ours), FileProblem::Damaged(cause) if cause.contains("checksum")));
     assert!(peak_megabytes() < 200, "{}", peak_megabytes());
+}
+
+#[test]
+fn a_histogram_too_large_to_save_is_refused_in_little_memory() {
+    if !is_alone("memory::a_histogram_too_large") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let run = Simulation::from_fn(Stream::next_u64).seed(1).trials(1_000_000).threads(1).run().unwrap();
+    let before = peak_megabytes();
+    assert!(matches!(
+        problem(RunFile::new(folder.path().join("run.json"), "words", 1).save(&run)),
+        FileProblem::TooLarge
+    ));
+    assert!(peak_megabytes() < before + 10, "{before} and then {}", peak_megabytes());
 }
