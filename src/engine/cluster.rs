@@ -6,85 +6,14 @@
 use super::executor::{Executor, Job};
 use super::failure::Failure;
 use super::stop::StopSignal;
-use super::threads::Threads;
+use super::threads::{Pool, Threads};
 use super::waves::{Pace, Stretches, WAVE, deal};
-use super::{Forest, Model, Node, Run, Simulation, Status, launched_processes, lock};
+use super::{Cluster, Forest, Model, Node, Run, Simulation, Status, lock};
 use crate::Error;
-use mpi::environment::Universe;
-use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, Destination, Root, Source};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-
-/// This process's place in an MPI job. Needs the cargo feature `mpi`.
-///
-/// Dropping it ends MPI, which waits for the other ranks.
-pub struct Cluster {
-    world: SimpleCommunicator,
-    _universe: Universe,
-}
-
-impl Cluster {
-    /// Starts MPI. Call it once, on the main thread of every rank.
-    ///
-    /// # Errors
-    /// [`Error::System`] if MPI was started before, or if the launcher belongs to another MPI,
-    /// under which each process would do the whole run alone.
-    pub fn join() -> Result<Self, Error> {
-        let Some((universe, _)) = mpi::initialize_with_threading(mpi::Threading::Funneled) else {
-            return Err(Error::system("start MPI", "it was started before"));
-        };
-        let world = universe.world();
-        match launched_processes() {
-            count @ 2.. if world.size() == 1 => Err(Error::system(
-                "join the MPI job",
-                format!(
-                    "{count} processes were launched, but this one is alone; use the launcher of the MPI that it was built with"
-                ),
-            )),
-            _ => Ok(Self { world, _universe: universe }),
-        }
-    }
-
-    /// This process's rank, from 0.
-    pub fn rank(&self) -> usize {
-        self.world.rank() as usize
-    }
-
-    /// The number of ranks.
-    pub fn ranks(&self) -> usize {
-        self.world.size() as usize
-    }
-
-    /// Gives every rank the value that rank 0 passes.
-    #[doc(hidden)]
-    pub fn share<V: Serialize + DeserializeOwned>(&self, value: Option<V>) -> Option<V> {
-        let root = self.world.process_at_rank(0);
-        let mut bytes = self.encode(&value);
-        let mut length = bytes.len() as u64;
-        root.broadcast_into(&mut length);
-        bytes.resize(length as usize, 0);
-        root.broadcast_into(&mut bytes[..]);
-        self.decode(&bytes)
-    }
-
-    fn encode(&self, value: &impl Serialize) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        ciborium::into_writer(value, &mut bytes).unwrap_or_else(|_| self.abort());
-        bytes
-    }
-
-    fn decode<V: DeserializeOwned>(&self, bytes: &[u8]) -> V {
-        ciborium::from_reader(bytes).unwrap_or_else(|_| self.abort())
-    }
-
-    /// For when the ranks cannot understand each other, so that none is left waiting.
-    fn abort(&self) -> ! {
-        self.world.abort(1)
-    }
-}
 
 /// Ends the whole job if this rank unwinds, as the others would wait for it for ever.
 struct AbortOnPanic<'a>(&'a Cluster);
@@ -164,14 +93,14 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
         while !undone.is_empty() && stop.reason().is_none() {
             let order = |chunks| Order { seed: job.seed, trials: job.trials, chunks, time_left: stop.time_left() };
             let orders: Vec<Order> = deal(&self.paces, sizes, &mut undone).into_iter().map(order).collect();
-            for (rank, order) in (0..).zip(&orders).skip(1) {
-                cluster.world.process_at_rank(rank).send(&cluster.encode(&Some(order))[..]);
+            for (rank, order) in orders.iter().enumerate().skip(1) {
+                cluster.send(rank, &Some(order));
             }
-            let mut replies = vec![carry_out(&orders[0], &mut self.threads, stop)];
-            for rank in 1..cluster.world.size() {
-                replies.push(cluster.decode(&cluster.world.process_at_rank(rank).receive_vec().0));
-            }
+            let mut replies = vec![Ok(carry_out(&orders[0], &mut self.threads, stop))];
+            // All are received before any error is returned, or their ranks would wait to send them.
+            replies.extend((1..cluster.ranks()).map(|rank| cluster.receive(rank)));
             for (reply, pace) in replies.into_iter().zip(&mut self.paces) {
+                let reply = reply?;
                 let trials = reply.nodes.iter().map(|node| sizes.trials_in(node.first..node.end())).sum();
                 pace.update(trials, reply.seconds, reply.threads);
                 reply.nodes.into_iter().for_each(deliver);
@@ -202,21 +131,19 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Simulation<'_, M> {
     /// Only rank 0's options count, but for each rank's own threads and cancel flag.
     ///
     /// # Errors
-    /// As for `run`, on rank 0, whichever rank failed.
+    /// As for `run`, on rank 0, whichever rank failed. [`Error::System`] if another rank has
+    /// dropped its [`Cluster`].
     pub fn run_on(&self, cluster: &Cluster) -> Result<Option<Run<M::Tally>>, Error> {
         let _guard = AbortOnPanic(cluster);
-        let mut threads = Threads::new(&self.model, self.pool);
+        let mut threads = Threads::new(&self.model, if cluster.allows_threads() { self.pool } else { Pool::Own(1) });
         if cluster.rank() == 0 {
             let run = threads.and_then(|threads| {
                 self.drive(&mut Ranks { cluster, threads, paces: vec![Pace::UNKNOWN; cluster.ranks()] })
             });
-            for rank in 1..cluster.world.size() {
-                cluster.world.process_at_rank(rank).send(&cluster.encode(&None::<Order>)[..]);
-            }
+            cluster.share(None::<Order>);
             return run.map(Some);
         }
-        let root = cluster.world.process_at_rank(0);
-        while let Some(order) = cluster.decode::<Option<Order>>(&root.receive_vec().0) {
+        while let Some(order) = cluster.share::<Order>(None) {
             let stop = StopSignal::new(self.cancel, order.time_left.and_then(|left| Instant::now().checked_add(left)));
             let reply = match &mut threads {
                 Ok(threads) => carry_out(&order, threads, &stop),
@@ -229,7 +156,7 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Simulation<'_, M> {
                     outcome: Err(error.to_string()),
                 },
             };
-            root.send(&cluster.encode(&reply)[..]);
+            cluster.send(0, &reply);
         }
         Ok(None)
     }

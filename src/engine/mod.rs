@@ -23,11 +23,11 @@ mod stop;
 mod threads;
 #[cfg(feature = "mpi")]
 mod waves;
+#[cfg(feature = "mpi")]
+mod world;
 
 pub use chunk::{Chunk, Model};
 pub use closure::FnModel;
-#[cfg(feature = "mpi")]
-pub use cluster::Cluster;
 pub(crate) use forest::{Forest, Node};
 pub use launcher::launched_processes;
 pub use plan::{MAX_TRIALS, check_shard};
@@ -41,6 +41,8 @@ pub use simulation::Simulation;
 pub use sizes::ChunkSizes;
 pub use start::random_seed;
 pub use threads::{MAX_THREADS, default_threads};
+#[cfg(feature = "mpi")]
+pub use world::Cluster;
 
 /// Locks in spite of an earlier panic, which is on its way to the caller already.
 fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
