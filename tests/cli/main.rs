@@ -4,10 +4,14 @@
 mod blocked_output;
 mod boards;
 mod darts;
+#[cfg(target_os = "linux")]
+mod file_systems;
 mod golden;
 mod impossible_tallies;
 #[cfg(feature = "mpi")]
 mod mpi;
+#[cfg(unix)]
+mod ownership;
 mod saved_runs;
 #[cfg(unix)]
 mod signals;

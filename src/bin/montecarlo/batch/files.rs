@@ -2,7 +2,7 @@
 
 use super::options::{Reporting, Saving};
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::check_writable;
+use montecarlo::internal::{Ownership, check_writable};
 use std::path::{Path, absolute};
 
 /// Refuses, before any work or question, output files that could not be written.
@@ -31,4 +31,9 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     } else {
         absolute(a).ok() == absolute(b).ok()
     }
+}
+
+/// Keeps other processes from saving to this file, and fails if one does so now.
+pub fn take_ownership(save: Option<&Path>) -> CliResult<Option<Ownership>> {
+    Ok(save.map(Ownership::take).transpose()?)
 }

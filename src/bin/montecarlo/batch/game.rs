@@ -4,7 +4,7 @@ use super::options::Reporting;
 use super::values::Precision;
 use crate::report::Report;
 use crate::terminal::failure::Failure;
-use montecarlo::internal::Level;
+use montecarlo::internal::{Level, Ownership};
 use montecarlo::{Confidence, Error, Model, Run, RunFile, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -61,7 +61,12 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
         self
     }
 
-    fn file(&self, path: &Path) -> RunFile {
-        RunFile::new(path, Self::NAME, VERSION).settings(self)
+    /// Without an ownership of `path`, the file is taken when it is first saved to.
+    fn file(&self, path: &Path, ownership: Option<Ownership>) -> RunFile {
+        let file = RunFile::new(path, Self::NAME, VERSION).settings(self);
+        match ownership {
+            Some(ownership) => file.owned(ownership),
+            None => file,
+        }
     }
 }

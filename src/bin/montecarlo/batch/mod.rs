@@ -13,6 +13,6 @@ mod show;
 pub mod signals;
 pub mod values;
 
-pub use files::{check_outputs, is_same_file};
+pub use files::{check_outputs, is_same_file, take_ownership};
 pub use run::{BatchRun, seed, start};
 pub use show::render;

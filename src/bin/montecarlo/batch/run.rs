@@ -1,6 +1,6 @@
 //! Runs a batch of any game, new or resumed, and reports it.
 
-use super::files::check_outputs;
+use super::files::{check_outputs, take_ownership};
 use super::game::Game;
 use super::options::{Batch, Reporting, Running};
 use super::progress::Bar;
@@ -48,13 +48,15 @@ pub fn start<G: Game>(
     }
     let precision = running.half_width(G::check_precision)?;
     let model = game.model(running.level()).map_err(Failure::Usage)?;
+    // Only a check, before any question. The run takes the file when it starts.
+    drop(take_ownership(saving.save.as_deref())?);
     check_outputs(saving, reporting, &[])?;
     let count = match count {
         None if precision.is_none() && running.time_limit.is_none() => ask_count()?,
         count => count.unwrap_or(MAX_TRIALS),
     };
     let seed = args.seed.map_or_else(random_seed, Ok)?;
-    let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
+    let file = saving.save.as_deref().map(|path| (path, game.file(path, None).overwrite(saving.force)));
     let drawn_seed = args.seed.is_none().then_some(seed);
     let is_instant = count <= INSTANT_BATCH;
     BatchRun { runner, game, running, reporting, file, drawn_seed, trials_before: 0, is_instant }.run(
@@ -85,7 +87,7 @@ pub struct BatchRun<'a, G> {
 impl<G: Game> BatchRun<'_, G> {
     /// `set_goal` gives the simulation its seed and count, or the run to resume.
     pub fn run(
-        self,
+        mut self,
         model: G::Model,
         set_goal: impl for<'s> FnOnce(Simulation<'s, G::Model>) -> Simulation<'s, G::Model>,
     ) -> CliResult {
@@ -99,19 +101,21 @@ impl<G: Game> BatchRun<'_, G> {
         }
         let machine = Machine { threads: self.running.threads(), simd: self.running.level().name() };
         let simulation = set_goal(Simulation::new(model)).threads(machine.threads).cancel_on(signals.flag());
+        // The file goes with the simulation, so that it is free again before the report is printed.
+        let (path, file) = self.file.take().unzip();
         let result = self
-            .simulate(simulation.on_progress(|progress| bar.update(progress)))
+            .simulate(simulation.on_progress(|progress| bar.update(progress)), file)
             .map(|run| (render(self.game, &run, Some(machine), self.reporting), run));
 
         signals.only_printing_remains();
         drop(bar);
         let (report, run) = result?;
         let shown = report.print(quiet);
-        self.conclude(&run, shown, &signals)
+        self.conclude(&run, path, shown, &signals)
     }
 
     /// Says what follows from the way that the run ended, and chooses the exit code.
-    fn conclude(&self, run: &Run<G::Tally>, shown: CliResult, signals: &Signals) -> CliResult {
+    fn conclude(&self, run: &Run<G::Tally>, path: Option<&Path>, shown: CliResult, signals: &Signals) -> CliResult {
         if let Some(error) = run.save_error() {
             if let Err(failure) = shown {
                 failure.report();
@@ -119,7 +123,7 @@ impl<G: Game> BatchRun<'_, G> {
             return Err(Failure::Run(format!("the last save failed, so the file is behind this result: {error}")));
         }
         if matches!(run.status(), Status::Interrupted | Status::TimeLimit) {
-            self.advise_on_stopped_run(run);
+            self.advise_on_stopped_run(run, path);
         }
         let ending = match run.status() {
             Status::Interrupted => signals.failure(),
@@ -136,7 +140,7 @@ impl<G: Game> BatchRun<'_, G> {
         Err(ending)
     }
 
-    fn advise_on_stopped_run(&self, run: &Run<G::Tally>) {
+    fn advise_on_stopped_run(&self, run: &Run<G::Tally>, saved_to: Option<&Path>) {
         let Running { quiet, mpi, .. } = *self.running;
         if run.trials() <= self.trials_before {
             let remedy =
@@ -147,7 +151,7 @@ impl<G: Game> BatchRun<'_, G> {
             );
             console::notice(quiet, warning);
         }
-        if let Some((path, _)) = self.file {
+        if let Some(path) = saved_to {
             let (place, option) = if mpi { (", under mpirun", " --mpi") } else { ("", "") };
             let path = path.to_string_lossy();
             // Without a folder, a name such as -x.json would be taken for an option.
@@ -157,7 +161,7 @@ impl<G: Game> BatchRun<'_, G> {
         }
     }
 
-    fn simulate(&self, mut simulation: Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {
+    fn simulate(&self, mut simulation: Simulation<'_, G::Model>, file: Option<RunFile>) -> CliResult<Run<G::Tally>> {
         let running = self.running;
         if let Some(precision) = running.half_width(G::check_precision)? {
             simulation = simulation.precision(precision);
@@ -168,7 +172,7 @@ impl<G: Game> BatchRun<'_, G> {
         if let Some(limit) = running.time_limit {
             simulation = simulation.time_limit(limit);
         }
-        if let Some((_, mut file)) = self.file.clone() {
+        if let Some(mut file) = file {
             if let Some(interval) = running.save_every {
                 file = file.save_every(interval);
             }

@@ -7,7 +7,7 @@ use crate::batch::saved;
 use crate::games::{SavedRunTask, with_saved_run};
 use crate::terminal::failure::{CliResult, Failure};
 use clap::Args;
-use montecarlo::internal::Document;
+use montecarlo::internal::{Document, Ownership};
 use montecarlo::{Error, Run};
 use std::path::{Path, PathBuf};
 
@@ -43,13 +43,16 @@ pub fn report(args: &Merge) -> CliResult {
 
 fn join(args: &Merge, as_it_is: bool) -> CliResult {
     let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
+    // Before reading, as the file to save to may be one of the inputs.
+    let ownership = batch::take_ownership(args.saving.save.as_deref())?;
     batch::check_outputs(&args.saving, &args.reporting, &inputs)?;
-    with_saved_run(&args.files[0], MergeTask { args, as_it_is })
+    with_saved_run(&args.files[0], MergeTask { args, as_it_is, ownership })
 }
 
 struct MergeTask<'a> {
     args: &'a Merge,
     as_it_is: bool,
+    ownership: Option<Ownership>,
 }
 
 impl SavedRunTask for MergeTask<'_> {
@@ -86,7 +89,8 @@ impl SavedRunTask for MergeTask<'_> {
             run.report_at(confidence);
         }
 
-        let saved = saving.save.as_deref().map_or(Ok(()), |path| game.file(path).overwrite(saving.force).save(&run));
+        let file = saving.save.as_deref().map(|path| game.file(path, self.ownership).overwrite(saving.force));
+        let saved = file.map_or(Ok(()), |file| file.save(&run));
         let shown = batch::render(&game, &run, None, reporting).print(*quiet);
         saved?;
         shown

@@ -9,7 +9,7 @@ use crate::terminal::console;
 use crate::terminal::count::parse_count;
 use crate::terminal::failure::{CliResult, Failure};
 use clap::Args;
-use montecarlo::internal::MAX_TRIALS;
+use montecarlo::internal::{MAX_TRIALS, Ownership};
 use montecarlo::{Run, Status};
 use std::path::PathBuf;
 
@@ -34,12 +34,16 @@ pub struct Resume {
 }
 
 pub fn run(args: &Resume, runner: &Runner) -> CliResult {
-    with_saved_run(&args.file, ResumeTask { args, runner })
+    // Before reading, or a state that was read could replace a later one.
+    let ownership = batch::take_ownership(Some(args.saving.save.as_ref().unwrap_or(&args.file)));
+    with_saved_run(&args.file, ResumeTask { args, runner, ownership })
 }
 
 struct ResumeTask<'a> {
     args: &'a Resume,
     runner: &'a Runner,
+    /// A refusal matters only if there turns out to be something to save.
+    ownership: CliResult<Option<Ownership>>,
 }
 
 impl SavedRunTask for ResumeTask<'_> {
@@ -72,10 +76,12 @@ impl SavedRunTask for ResumeTask<'_> {
             }
             same => Saving { save: (!stays_as_is).then(|| same.as_ref().unwrap_or(file).clone()), force: true },
         };
+        let ownership =
+            self.ownership.or_else(|refusal| if saving.save.is_some() { Err(refusal) } else { Ok(None) })?;
         batch::check_outputs(&saving, reporting, &[file])?;
 
         let model = game.model(running.level()).map_err(Failure::Run)?;
-        let file = saving.save.as_deref().map(|path| (path, game.file(path).overwrite(saving.force)));
+        let file = saving.save.as_deref().map(|path| (path, game.file(path, ownership).overwrite(saving.force)));
         let batch = BatchRun {
             runner: self.runner,
             game: &game,
