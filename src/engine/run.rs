@@ -1,6 +1,6 @@
 //! The result of a run, whole or partial.
 
-use super::{ChunkSizes, Forest, HalfWidth, Node, Plan, Precision};
+use super::{ChunkSizes, Forest, Node, Plan, Precision};
 use crate::Error;
 use crate::stats::{Confidence, Tally};
 use std::fmt;
@@ -143,15 +143,6 @@ impl<T: Tally> Run<T> {
     #[doc(hidden)]
     pub fn chunk_sizes(&self) -> ChunkSizes {
         self.plan.sizes
-    }
-
-    /// The absolute precision that was asked for.
-    #[doc(hidden)]
-    pub fn planned_precision(&self) -> Option<f64> {
-        match self.plan.precision.as_ref()?.half_width {
-            HalfWidth::Absolute(target) => Some(target),
-            HalfWidth::Relative(_) => None,
-        }
     }
 
     /// The precision that was asked for, of whatever kind, with its name and its minimum count.

@@ -12,6 +12,7 @@ mod impossible_tallies;
 mod mpi;
 #[cfg(unix)]
 mod ownership;
+mod precision;
 mod saved_runs;
 #[cfg(unix)]
 mod signals;

@@ -30,10 +30,11 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
     fn model(&self, level: Level) -> Result<Self::Model, String>;
 
     /// Refuses, with the reason, a `--precision` that does not suit what the game estimates.
-    fn check_precision(precision: Precision) -> Result<(), String>;
+    /// Otherwise gives it as the engine is to get it.
+    fn check_precision(precision: Precision) -> Result<Precision, String>;
 
-    /// A precision's half-width with its unit.
-    fn show_precision(half_width: f64) -> String;
+    /// A precision's half-width with its unit, on the estimate with this name or on all.
+    fn show_precision(half_width: f64, name: Option<&str>) -> String;
 
     /// Whether a tally from a file could be that of these trials, counted from 0.
     fn could_give(&self, tally: &Self::Tally, trials: Range<u64>) -> bool;

@@ -5,6 +5,7 @@ pub mod game;
 #[cfg(feature = "mpi")]
 pub mod mpi_job;
 pub mod options;
+mod precision;
 mod progress;
 pub mod ranks;
 mod run;
@@ -14,5 +15,6 @@ pub mod signals;
 pub mod values;
 
 pub use files::{check_outputs, is_same_file, take_ownership};
+pub use precision::requested_precision;
 pub use run::{BatchRun, seed, start};
 pub use show::render;

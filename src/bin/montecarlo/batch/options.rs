@@ -1,7 +1,7 @@
 //! The options that the batches of all games share.
 
 use super::values::{self, Precision};
-use crate::terminal::failure::{CliResult, Failure};
+use crate::terminal::count::parse_count;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ValueEnum};
@@ -11,12 +11,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// The options that only a batch takes.
-pub const BATCH_ONLY: [&str; 13] = [
+pub const BATCH_ONLY: [&str; 14] = [
     "shard",
     "threads",
     "simd",
     "mpi",
     "precision",
+    "min_trials",
     "time_limit",
     "save_every",
     "save",
@@ -51,9 +52,13 @@ pub struct Batch {
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
-    /// Run until the interval's half-width is at most P, on what the game estimates
-    #[arg(long, value_name = "P", value_parser = values::precision, allow_negative_numbers = true)]
+    /// Run until the interval's half-width is at most P, on what the game estimates or only on NAME
+    #[arg(long, value_name = "[NAME=]P", value_parser = values::precision, allow_negative_numbers = true)]
     pub precision: Option<Precision>,
+
+    /// Let no precision stop the run before this many trials
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
+    pub min_trials: Option<u64>,
 
     /// Stop after this long, such as 30s, 5m or 2h, and report what was counted
     #[arg(long, value_name = "D", value_parser = values::duration, allow_hyphen_values = true)]
@@ -128,13 +133,6 @@ impl Running {
 
     pub fn level(&self) -> Level {
         self.simd.unwrap_or_else(Level::best)
-    }
-
-    /// The half-width that `--precision` asks for, if it suits the game.
-    pub fn half_width(&self, check: fn(Precision) -> Result<(), String>) -> CliResult<Option<f64>> {
-        let Some(precision) = self.precision else { return Ok(None) };
-        check(precision).map_err(Failure::Usage)?;
-        Ok(Some(precision.half_width))
     }
 }
 

@@ -3,10 +3,12 @@
 use super::files::{check_outputs, take_ownership};
 use super::game::Game;
 use super::options::{Batch, Reporting, Running};
+use super::precision::requested_precision;
 use super::progress::Bar;
 use super::ranks::Runner;
 use super::show::render;
 use super::signals::Signals;
+use super::values::Precision;
 use crate::report::Machine;
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
@@ -46,7 +48,7 @@ pub fn start<G: Game>(
     if running.save_every.is_some() && saving.save.is_none() {
         return Err(Failure::Usage("--save-every needs --save".into()));
     }
-    let precision = running.half_width(G::check_precision)?;
+    let precision = requested_precision::<G>(running, None)?;
     let model = game.model(running.level()).map_err(Failure::Usage)?;
     // Only a check, before any question. The run takes the file when it starts.
     drop(take_ownership(saving.save.as_deref())?);
@@ -59,7 +61,7 @@ pub fn start<G: Game>(
     let file = saving.save.as_deref().map(|path| (path, game.file(path, None).overwrite(saving.force)));
     let drawn_seed = args.seed.is_none().then_some(seed);
     let is_instant = count <= INSTANT_BATCH;
-    BatchRun { runner, game, running, reporting, file, drawn_seed, trials_before: 0, is_instant }.run(
+    BatchRun { runner, game, running, reporting, precision, file, drawn_seed, trials_before: 0, is_instant }.run(
         model,
         |mut simulation| {
             if let Some((index, shards)) = args.shard {
@@ -76,6 +78,7 @@ pub struct BatchRun<'a, G> {
     pub game: &'a G,
     pub running: &'a Running,
     pub reporting: &'a Reporting,
+    pub precision: Option<Precision>,
     pub file: Option<(&'a Path, RunFile)>,
     /// The seed, if the user has yet to be told it.
     pub drawn_seed: Option<u64>,
@@ -163,8 +166,14 @@ impl<G: Game> BatchRun<'_, G> {
 
     fn simulate(&self, mut simulation: Simulation<'_, G::Model>, file: Option<RunFile>) -> CliResult<Run<G::Tally>> {
         let running = self.running;
-        if let Some(precision) = running.half_width(G::check_precision)? {
-            simulation = simulation.precision(precision);
+        if let Some(precision) = &self.precision {
+            simulation = simulation.precision(precision.half_width);
+            if let Some(name) = &precision.name {
+                simulation = simulation.precision_on(name);
+            }
+        }
+        if let Some(trials) = running.min_trials {
+            simulation = simulation.min_trials(trials);
         }
         if let Some(confidence) = self.reporting.confidence {
             simulation = simulation.confidence(confidence);

@@ -5,9 +5,9 @@ use super::options::{Format, Reporting};
 use crate::report::{Machine, Report, RunFacts, json};
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
-use crate::terminal::numbers::percentage;
+use crate::terminal::numbers::{grouped, percentage};
 use montecarlo::Run;
-use montecarlo::internal::write_atomically;
+use montecarlo::internal::{HalfWidth, Precision, write_atomically};
 use std::io::{self, Write};
 
 /// A report whose plot is drawn, and which only remains to be printed.
@@ -51,9 +51,6 @@ impl Rendered {
 }
 
 fn facts<G: Game>(run: &Run<G::Tally>, machine: Option<Machine>, options: &Reporting) -> RunFacts {
-    let in_words = |half_width| {
-        format!("±{} at {} confidence", G::show_precision(half_width), percentage(run.confidence().level()))
-    };
     RunFacts {
         game: G::NAME,
         unit: G::TRIALS,
@@ -64,8 +61,25 @@ fn facts<G: Game>(run: &Run<G::Tally>, machine: Option<Machine>, options: &Repor
         confidence: options.confidence.unwrap_or(run.confidence()),
         elapsed: run.elapsed(),
         planned_trials: run.planned_trials(),
-        planned_precision: run.planned_precision().map(in_words),
+        planned_precision: run.precision_target().map(|precision| in_words::<G>(precision, run)),
+        precision_on: run.precision_target().and_then(|precision| precision.name.clone()),
         shard: run.planned_shard(),
         machine,
     }
+}
+
+fn in_words<G: Game>(precision: &Precision, run: &Run<G::Tally>) -> String {
+    let Precision { half_width, name, min_trials } = precision;
+    let mut words = match *half_width {
+        HalfWidth::Absolute(half_width) => format!("±{}", G::show_precision(half_width, name.as_deref())),
+        HalfWidth::Relative(share) => format!("a relative ±{}", percentage(share)),
+    };
+    if let Some(name) = name {
+        words += &format!(" on {name:?}");
+    }
+    words += &format!(" at {} confidence", percentage(run.confidence().level()));
+    if run.trials() < *min_trials {
+        words += &format!(" with at least {} {}", grouped(*min_trials), G::TRIALS);
+    }
+    words
 }

@@ -6,8 +6,10 @@ use montecarlo::internal::{MAX_THREADS, check_shard};
 use std::path::PathBuf;
 use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Precision {
+    /// The one estimate that it applies to.
+    pub name: Option<String>,
     pub half_width: f64,
     pub is_percentage: bool,
 }
@@ -30,15 +32,26 @@ fn hundredth(percent: f64) -> Result<f64, String> {
     positive(&format!("{percent}e-2"))
 }
 
-pub fn precision(text: &str) -> Result<Precision, String> {
+/// The value, and whether it was written as a percentage.
+fn number_or_percentage(text: &str) -> Result<(f64, bool), String> {
     Ok(match text.trim().strip_suffix('%') {
-        Some(percent) => Precision { half_width: hundredth(positive(percent)?)?, is_percentage: true },
-        None => Precision { half_width: positive(text)?, is_percentage: false },
+        Some(percent) => (hundredth(positive(percent)?)?, true),
+        None => (positive(text)?, false),
     })
 }
 
+/// `P` or `NAME=P`.
+pub fn precision(text: &str) -> Result<Precision, String> {
+    let (name, value) = text.rsplit_once('=').map_or((None, text), |(name, value)| (Some(name.trim()), value));
+    if name == Some("") {
+        return Err("a name must come before the =".into());
+    }
+    let (half_width, is_percentage) = number_or_percentage(value)?;
+    Ok(Precision { name: name.map(Into::into), half_width, is_percentage })
+}
+
 pub fn confidence(text: &str) -> Result<Confidence, String> {
-    let Precision { half_width: level, is_percentage } = precision(text)?;
+    let (level, is_percentage) = number_or_percentage(text)?;
     let level = if level > 1.0 && !is_percentage { hundredth(level)? } else { level };
     Confidence::new(level).map_err(|_| "it must be from 50% to 99.9999999%, written like 0.95, 95% or 95".into())
 }

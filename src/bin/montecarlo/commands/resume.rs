@@ -52,10 +52,13 @@ impl SavedRunTask for ResumeTask<'_> {
         if running.mpi && run.planned_shard().is_some() {
             return Err(Failure::Usage(format!("--mpi: {} is a shard, which runs in one process", file.display())));
         }
-        let keeps_target = trials.is_none() && running.half_width(G::check_precision)?.is_none();
+        let precision = batch::requested_precision::<G>(running, run.precision_target())?;
+        let min_trials = run.precision_target().map_or(0, |precision| precision.min_trials);
+        let keeps_precision = precision.is_none() && running.min_trials.is_none_or(|trials| trials == min_trials);
+        let keeps_target = trials.is_none() && keeps_precision;
         if keeps_target
             && running.time_limit.is_none()
-            && run.planned_precision().is_none()
+            && run.precision_target().is_none()
             && run.planned_trials() == MAX_TRIALS
         {
             console::notice(
@@ -64,12 +67,12 @@ impl SavedRunTask for ResumeTask<'_> {
             );
         }
         let is_new_count = trials.is_some_and(|trials| trials > run.trials() && trials != run.planned_trials());
-        if run.status() == Status::Converged && is_new_count && running.half_width(G::check_precision)?.is_none() {
+        if run.status() == Status::Converged && is_new_count && keeps_precision {
             console::notice(running.quiet, "This run has reached its precision, so -n is now a count and not a cap.");
         }
         // A finished run is only shown, so its file may be read-only.
         let stays_as_is =
-            run.is_finished() && keeps_target && (reporting.confidence.is_none() || run.planned_precision().is_none());
+            run.is_finished() && keeps_target && (reporting.confidence.is_none() || run.precision_target().is_none());
         let saving = match &saving.save {
             Some(other) if !batch::is_same_file(other, file) => {
                 Saving { save: Some(other.clone()), force: saving.force }
@@ -87,6 +90,7 @@ impl SavedRunTask for ResumeTask<'_> {
             game: &game,
             running,
             reporting,
+            precision,
             file,
             drawn_seed: None,
             trials_before: run.trials(),

@@ -22,6 +22,8 @@ pub struct RunFacts {
     pub planned_trials: u64,
     /// The precision that was asked for, in words.
     pub planned_precision: Option<String>,
+    /// The one estimate that it applies to.
+    pub precision_on: Option<String>,
     /// The shard's index, and the number of shards.
     pub shard: Option<(u64, u64)>,
     /// `None` if this process simulated nothing.

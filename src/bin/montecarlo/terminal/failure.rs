@@ -75,7 +75,9 @@ impl From<Error> for Failure {
         match error {
             Error::InvalidOption { option: "trials", reason, .. } => Self::Usage(format!("-n: {reason}")),
             Error::InvalidOption { option: "resume", reason, .. } => Self::Run(reason),
-            Error::InvalidOption { option, reason, .. } => Self::Usage(format!("--{option}: {reason}")),
+            Error::InvalidOption { option, reason, .. } => {
+                Self::Usage(format!("--{}: {reason}", option.replace('_', "-")))
+            }
             Error::File { path, problem: FileProblem::Exists, .. } => Self::exists(&path),
             other => Self::Run(other.to_string()),
         }

@@ -25,14 +25,18 @@ impl Game for Settings {
         Ok(Darts::new(*self, level))
     }
 
-    fn check_precision(precision: Precision) -> Result<(), String> {
+    fn check_precision(precision: Precision) -> Result<Precision, String> {
+        if let Some(name) = precision.name.filter(|name| name != "mean") {
+            return Err(format!("--precision: darts has no {name:?}; write P or mean=P"));
+        }
         if precision.is_percentage {
             return Err("--precision for darts is in throws, not a percentage".into());
         }
-        Ok(())
+        // The mean is the only estimate, so it needs no name.
+        Ok(Precision { name: None, ..precision })
     }
 
-    fn show_precision(half_width: f64) -> String {
+    fn show_precision(half_width: f64, _name: Option<&str>) -> String {
         format!("{half_width} throws")
     }
 

@@ -35,7 +35,11 @@ impl Options {
     pub fn is_batch(&self) -> bool {
         let Batch { running, reporting, .. } = &self.batch;
         !self.transcript
-            && (self.games.is_some() || reporting.stats || running.precision.is_some() || running.time_limit.is_some())
+            && (self.games.is_some()
+                || reporting.stats
+                || running.precision.is_some()
+                || running.min_trials.is_some()
+                || running.time_limit.is_some())
     }
 }
 

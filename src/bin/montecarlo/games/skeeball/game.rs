@@ -27,15 +27,25 @@ impl Game for Settings {
         Skeeball::new(self.clone(), level).map_err(|error| error.to_string())
     }
 
-    fn check_precision(precision: Precision) -> Result<(), String> {
-        if precision.half_width >= 1.0 {
-            return Err("--precision for skeeball is on a probability, so it is below 1, as in 0.0001 or 0.01%".into());
+    fn check_precision(precision: Precision) -> Result<Precision, String> {
+        match precision.name.as_deref() {
+            None if precision.half_width >= 1.0 => {
+                Err("--precision for skeeball is on a probability, so it is below 1, \
+                as in 0.0001 or 0.01%; for the mean points, write mean=P"
+                    .into())
+            }
+            Some("mean") if precision.is_percentage => {
+                Err("--precision on the mean is in points, not a percentage".into())
+            }
+            None | Some("mean") => Ok(precision),
+            Some(name) => {
+                Err(format!("--precision: skeeball has no {name:?}; write mean=P, or P for the probabilities"))
+            }
         }
-        Ok(())
     }
 
-    fn show_precision(half_width: f64) -> String {
-        percentage(half_width)
+    fn show_precision(half_width: f64, name: Option<&str>) -> String {
+        if name.is_some() { format!("{half_width} points") } else { percentage(half_width) }
     }
 
     fn could_give(&self, Scores(counts): &Scores, trials: Range<u64>) -> bool {
@@ -44,11 +54,12 @@ impl Game for Settings {
     }
 
     fn outputs(&self, run: &Run<Scores>, confidence: Confidence, options: &Reporting) -> Outputs {
-        Outputs::new(self, run.tally(), confidence, options.wants_details() || shows_stats(options))
+        let targets_mean = run.precision_target().is_some_and(|precision| precision.name.is_some());
+        Outputs::new(self, run.tally(), confidence, options.wants_details() || shows_stats(options, targets_mean))
     }
 
     fn write_text(&self, report: &Report<Outputs>, options: &Reporting, out: &mut dyn Write) -> io::Result<()> {
-        text::write(report, shows_stats(options), out)
+        text::write(report, shows_stats(options, report.run.precision_on.is_some()), out)
     }
 
     fn json(&self, outputs: &Outputs) -> impl Serialize {
@@ -65,6 +76,6 @@ impl Game for Settings {
 }
 
 /// The plain table has no intervals, so `--confidence` would otherwise change nothing.
-fn shows_stats(options: &Reporting) -> bool {
-    options.stats || options.confidence.is_some()
+fn shows_stats(options: &Reporting, targets_mean: bool) -> bool {
+    options.stats || options.confidence.is_some() || targets_mean
 }

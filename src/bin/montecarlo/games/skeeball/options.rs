@@ -6,8 +6,7 @@ use crate::terminal::count::parse_count;
 use clap::Args;
 use std::path::PathBuf;
 
-const PRECISION_HELP: &str =
-    "Run until each probability's interval has a half-width of at most P, such as 0.0001 or 0.01%";
+const PRECISION_HELP: &str = "Run until each probability's interval has a half-width of at most P, such as 0.0001 or 0.01%; mean=P targets the mean points";
 
 #[derive(Args)]
 #[command(mut_arg("precision", |option| option.help(PRECISION_HELP)))]
