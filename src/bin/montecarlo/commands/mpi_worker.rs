@@ -43,7 +43,10 @@ mod mpi {
     pub fn join(running: &Running, lead: impl FnOnce(&Runner) -> CliResult) -> CliResult {
         let cluster = Cluster::join()?;
         let (threads, cores) = (running.threads(), default_threads());
-        if threads > cores {
+        if threads > 1 && !cluster.allows_threads() {
+            let warning = "warning: this MPI allows no threads, so each rank uses one core; start a rank for each core";
+            console::notice(running.quiet || cluster.rank() > 0, warning);
+        } else if threads > cores {
             let rank = cluster.rank();
             let warning = format!(
                 "warning: rank {rank} has {threads} threads but is bound to {cores} of the cores; try `mpirun --bind-to none` or fewer --threads"
@@ -54,13 +57,8 @@ mod mpi {
             return lead(&Runner { job: Some(Job::new(cluster)) });
         }
         let Some((name, settings)) = cluster.share::<NamedSettings>(None) else { return Ok(()) };
-        let helped = run_named(&name, Worker { cluster: &cluster, running, settings });
-        if let Err(failure) = helped.unwrap_or_else(|| Err(Failure::Run(format!("this rank does not know {name}")))) {
-            // Leaving without ending MPI makes the launcher stop the ranks that wait for this one.
-            std::mem::forget(cluster);
-            return Err(failure);
-        }
-        Ok(())
+        run_named(&name, Worker { cluster: &cluster, running, settings })
+            .unwrap_or_else(|| Err(Failure::Run(format!("this rank does not know {name}"))))
     }
 
     struct Worker<'a> {
