@@ -24,7 +24,7 @@ pub mod internal {
         HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, check_shard, default_threads, launched_processes, random_seed,
     };
     pub use crate::games::{darts, skeeball};
-    pub use crate::random::raw;
+    pub use crate::random::{functions, raw, samplers};
     pub use crate::simd::{Level, UnusableLevel};
     pub use crate::store::{Document, Ownership, check_writable, read_text, write_atomically};
 }

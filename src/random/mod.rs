@@ -2,9 +2,11 @@
 //!
 //! Everything here is frozen: a changed bit would change users' seeded results.
 
+pub mod functions;
 mod key;
 mod normal;
 pub mod raw;
+pub mod samplers;
 mod stream;
 mod wide;
 
