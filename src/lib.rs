@@ -3,6 +3,8 @@
 mod engine;
 mod error;
 mod games;
+#[cfg(feature = "model")]
+mod model;
 mod random;
 mod simd;
 mod stats;
@@ -24,6 +26,11 @@ pub mod internal {
         HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, check_shard, default_threads, launched_processes, random_seed,
     };
     pub use crate::games::{darts, skeeball};
+    /// Models written in Python.
+    #[cfg(feature = "model")]
+    pub mod model {
+        pub use crate::model::*;
+    }
     pub use crate::random::{functions, raw, samplers};
     pub use crate::simd::{Level, UnusableLevel};
     pub use crate::store::{Document, Ownership, check_writable, read_text, write_atomically};

@@ -10,6 +10,8 @@ pub mod samplers;
 mod stream;
 mod wide;
 
+#[cfg(feature = "model")]
+pub(crate) use key::mix;
 pub(crate) use key::{Address, keyed_word};
 pub(crate) use normal::normal_pair;
 pub use stream::Stream;

@@ -1,0 +1,54 @@
+//! What the user asks to run. A saved run holds this, and so needs no other file.
+
+use serde::{Deserialize, Serialize};
+
+/// The most bytes in a model's file.
+pub const MAX_SOURCE_BYTES: usize = 1_000_000;
+/// The loop passes and calls that one trial may make, unless the user says otherwise.
+pub const DEFAULT_MAX_STEPS: u64 = 100_000_000;
+
+/// A file of Python.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// The name that messages call it by.
+    pub name: String,
+    /// Its content.
+    pub text: String,
+}
+
+/// The part of a source that plays one trial.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Entry {
+    /// A function. Without a name it is `trial`, or else the only one that draws and that no other calls.
+    Function(Option<String>),
+    /// The whole script. These variables are its outputs.
+    Script(Vec<String>),
+    /// Code whose last expression is the result. It can use what the source defines.
+    Snippet(String),
+}
+
+/// Everything that a model's results depend on, but the seed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Definition {
+    /// The file.
+    pub source: Source,
+    /// What to run of it.
+    pub entry: Entry,
+    /// Arguments and module-level values, each a name and a value as typed. A later one replaces an earlier one.
+    pub settings: Vec<(String, String)>,
+    /// The loop passes and calls that one trial may make.
+    pub max_steps: u64,
+}
+
+/// The way to run a model. It never changes a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tier {
+    /// The vector tier if it can take the model, or else the reference.
+    #[default]
+    Auto,
+    /// Many trials in step. A model that it cannot take is refused.
+    Vector,
+    /// One trial at a time.
+    Reference,
+}

@@ -1,0 +1,191 @@
+//! Errors and notices about a model, with their places in its source.
+
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// Something to tell the user. It holds the line that it is about, so it can be shown without the source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    /// The cause.
+    pub message: String,
+    /// Where it lies.
+    pub place: Option<Place>,
+    /// What to write instead.
+    pub help: Option<String>,
+    /// What is at fault.
+    pub kind: DiagnosticKind,
+}
+
+/// A marked part of a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The source's name.
+    pub file: String,
+    /// The line's number, from 1.
+    pub line: usize,
+    /// The line, or the part of a very long one that holds the mark.
+    pub text: String,
+    /// The marked bytes of `text`.
+    pub marked: Range<usize>,
+}
+
+/// What a [`Diagnostic`] blames.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum DiagnosticKind {
+    /// The model's code.
+    #[default]
+    Model,
+    /// A `--set` or `--output`.
+    Setting,
+    /// It is unclear which of these functions to run.
+    Candidates(Vec<String>),
+}
+
+/// Bytes of the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A [`Diagnostic`] on its way up, before its line is looked up. It is boxed to keep results small.
+#[derive(Clone, Debug)]
+pub(super) struct Fault(Box<Details>);
+
+#[derive(Clone, Debug, Default)]
+struct Details {
+    message: String,
+    help: Option<String>,
+    span: Option<Span>,
+    kind: DiagnosticKind,
+}
+
+pub(super) type Fallible<T = ()> = Result<T, Fault>;
+
+/// Makes a [`Fault`] from a format string.
+macro_rules! fault {
+    ($($message:tt)*) => { $crate::model::diagnostic::Fault::new(format!($($message)*)) };
+}
+pub(super) use fault;
+
+impl Fault {
+    #[cold]
+    pub fn new(message: String) -> Self {
+        Self(Box::new(Details { message, ..Details::default() }))
+    }
+
+    #[cold]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Suggests the known name that is closest to a misspelt one, if any is close.
+    pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let (lower, most) = (name.to_lowercase(), name.chars().count().div_ceil(3).min(3));
+        let near = known.into_iter().filter(|known| *known != name && known.len().abs_diff(name.len()) <= 12);
+        let distance = |known: &str| strsim::osa_distance(&lower, &known.to_lowercase());
+        match near.take_while(|_| name.len() <= 200).map(|known| (distance(known), known)).min() {
+            Some((distance, known)) if distance <= most && distance < name.chars().count() => {
+                self.help(format!("did you mean `{known}`?"))
+            }
+            _ => self,
+        }
+    }
+
+    /// Gives the fault a place, unless it has one: the innermost place is the most useful.
+    #[cold]
+    pub fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub fn blame(mut self, kind: DiagnosticKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub fn reword(mut self, message: impl FnOnce(&str) -> String) -> Self {
+        self.0.message = message(&self.0.message);
+        self
+    }
+
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+}
+
+/// The texts of a model, one after the other, so that a [`Span`] can point into any of them.
+#[derive(Debug, Default)]
+pub(super) struct Sources {
+    text: String,
+    /// Each text's name and first byte.
+    files: Vec<(String, usize)>,
+    line_starts: Vec<usize>,
+}
+
+impl Sources {
+    /// Adds a text, and gives its first byte.
+    pub fn add(&mut self, name: &str, text: &str) -> u32 {
+        let start = self.text.len();
+        self.files.push((name.into(), start));
+        self.line_starts.push(start);
+        self.line_starts.extend(text.match_indices('\n').map(|(index, _)| start + index + 1));
+        self.text.extend([text, "\n"]);
+        start as u32
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.text.get(span.start as usize..span.end as usize).unwrap_or("")
+    }
+
+    /// The file that holds a byte, the line's number in it, and the line's first byte.
+    fn locate(&self, byte: usize) -> (&str, usize, usize) {
+        let (file, first) = self.files.iter().rfind(|(_, start)| *start <= byte).map_or(("", 0), |(a, b)| (a, *b));
+        let lines_to = |byte| self.line_starts.partition_point(|&start| start <= byte);
+        (file, lines_to(byte) - lines_to(first) + 1, self.line_starts[lines_to(byte) - 1])
+    }
+
+    pub fn line(&self, span: Span) -> usize {
+        self.locate(span.start as usize).1
+    }
+
+    fn place(&self, span: Span) -> Place {
+        /// The most bytes to quote on each side of a mark's start.
+        const CONTEXT: usize = 150;
+        // A fault at the very end belongs to the last line that has any text.
+        let start = self.text.floor_char_boundary((span.start as usize).min(self.text.trim_end().len()));
+        let (file, line, line_start) = self.locate(start);
+        let line_end = self.text[start..].find('\n').map_or(self.text.len(), |length| start + length);
+        let from = self.text.floor_char_boundary(line_start.max(start.saturating_sub(CONTEXT)));
+        let to = self.text.floor_char_boundary(line_end.min(start + CONTEXT));
+        let end = self.text.floor_char_boundary((span.end as usize).clamp(start, to));
+        Place { file: file.into(), line, text: self.text[from..to].into(), marked: start - from..end - from }
+    }
+
+    pub fn diagnostic(&self, fault: Fault) -> Diagnostic {
+        let Details { message, help, span, kind } = *fault.0;
+        Diagnostic { message, place: span.map(|span| self.place(span)), help, kind }
+    }
+}
+
+/// The user's text, short enough to quote in a message.
+pub(super) fn shortened(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// Names as a message lists them.
+pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names: Vec<String> = names.into_iter().take(31).map(|name| format!("`{}`", shortened(name))).collect();
+    if names.len() > 30 {
+        names[30] = "and more".into();
+    }
+    names.join(", ")
+}
