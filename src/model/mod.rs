@@ -5,6 +5,7 @@ mod columns;
 mod definition;
 mod diagnostic;
 mod draws;
+mod library;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};

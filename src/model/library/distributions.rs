@@ -1,0 +1,358 @@
+//! How each distribution makes a number from its parameters and one random word. Frozen.
+//!
+//! The formulas are written once, over [`Arithmetic`]. The reference works them out, and the vector tier
+//! writes them to its tape.
+
+use super::{Binary, PerLane, Unary};
+use crate::model::diagnostic::{Fallible, fault};
+use crate::random::keyed_word;
+use crate::random::samplers::{self, beta_quantile, normal_cdf, truncated_normal_quantile, unit};
+use Binary::{Add, And, Div, Equal, Less, LessOrEqual, Max, Min, Mul, Pow, Sub};
+
+/// The most that any distribution has.
+pub(in crate::model) const MOST_PARAMETERS: usize = 9;
+
+/// Something that can work out a formula, for one trial or for many.
+pub(in crate::model) trait Arithmetic {
+    type Number: Copy;
+
+    fn constant(&mut self, value: f64) -> Self::Number;
+    fn unary(&mut self, operation: Unary, x: Self::Number) -> Self::Number;
+    fn binary(&mut self, operation: Binary, a: Self::Number, b: Self::Number) -> Self::Number;
+    fn select(&mut self, mask: Self::Number, yes: Self::Number, no: Self::Number) -> Self::Number;
+    fn per_lane(&mut self, function: PerLane, arguments: [Self::Number; 3]) -> Self::Number;
+    /// Fails the trial unless the mask is true. The rule says what must hold.
+    fn require(&mut self, mask: Self::Number, rule: &'static str) -> Fallible;
+    /// Draws a number between 0 and 1, and never either.
+    fn uniform(&mut self) -> Fallible<Self::Number>;
+    fn sample(&mut self, sampler: Sampler, a: Self::Number, b: Self::Number) -> Fallible<Self::Number>;
+}
+
+/// The distributions that take the whole word, as they are not drawn by a formula of a uniform number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::model) enum Sampler {
+    Beta,
+    Binomial,
+    Gamma,
+    Geometric,
+    Poisson,
+}
+
+impl Sampler {
+    pub fn apply(self, word: u64, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Beta => samplers::beta(word, a, b),
+            Self::Binomial => samplers::binomial(word, a, b),
+            Self::Gamma => samplers::gamma(word, a),
+            Self::Geometric => samplers::geometric(word, a),
+            Self::Poisson => samplers::poisson(word, a),
+        }
+    }
+}
+
+/// A whole number from 0 to `count - 1`, for a count from 1 to 2^64.
+#[inline]
+pub(in crate::model) fn below(word: u64, count: u128) -> u64 {
+    if count <= 1 << 32 {
+        return (unit(word) * count as u64 as f64) as u64;
+    }
+    // With a second word the fraction has 128 bits, so even the largest count is all but unbiased.
+    let carry = (u128::from(keyed_word(word, 0)) * count) >> 64;
+    ((u128::from(word) * count + carry) >> 64) as u64
+}
+
+/// Uniform numbers whose normal scores are the rows of `factor` times independent ones.
+pub(in crate::model) fn copula<A: Arithmetic>(on: &mut A, factor: &[Vec<f64>]) -> Fallible<Vec<A::Number>> {
+    const CDF: PerLane =
+        PerLane { name: "normal_cdf", function: |z, _, _| normal_cdf(z).clamp(1e-300, 1.0_f64.next_down()) };
+    let (mut scores, mut uniforms) = (Vec::new(), Vec::new());
+    for row in factor {
+        let uniform = on.uniform()?;
+        scores.push(on.unary(Unary::NormalQuantile, uniform));
+        let mut sum = on.constant(0.0);
+        for (&weight, &score) in row.iter().zip(&scores) {
+            let term = with_constant(on, Mul, score, weight);
+            sum = on.binary(Add, sum, term);
+        }
+        uniforms.push(if uniforms.is_empty() { uniform } else { on.per_lane(CDF, [sum; 3]) });
+    }
+    Ok(uniforms)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::model) enum Distribution {
+    Beta,
+    Binomial,
+    /// The helper, which takes the variable's own mean and sd, or two percentiles.
+    EstimatedLognormal,
+    EstimatedNormal,
+    ExponentialByMean,
+    ExponentialByRate,
+    Gamma,
+    Geometric,
+    Lognormal,
+    Normal,
+    Pareto,
+    Pert,
+    Poisson,
+    Triangle,
+    /// `random.triangular`, whose order is low, high, mode.
+    TriangularModeLast,
+    Uniform,
+    Unit,
+    Weibull,
+}
+
+impl Distribution {
+    pub fn gives_whole_numbers(self) -> bool {
+        matches!(self, Self::Binomial | Self::Geometric | Self::Poisson)
+    }
+
+    /// `given` has the arguments in the order of the function's parameters.
+    #[inline]
+    pub fn draw<A: Arithmetic>(self, on: &mut A, given: &[Option<A::Number>; MOST_PARAMETERS]) -> Fallible<A::Number> {
+        let (zero, one) = (on.constant(0.0), on.constant(1.0));
+        let [first, second, third, fourth, ..] = *given;
+        match self {
+            Self::Unit => on.uniform(),
+            Self::Uniform => {
+                let (low, uniform) = (first.unwrap_or(zero), on.uniform()?);
+                let width = on.binary(Sub, second.unwrap_or(one), low);
+                Ok(scaled(on, uniform, low, width))
+            }
+            Self::Normal | Self::Lognormal => {
+                let sd = at_least_zero(on, second.unwrap_or(one), "the standard deviation cannot be negative")?;
+                let uniform = on.uniform()?;
+                let score = on.unary(Unary::NormalQuantile, uniform);
+                let normal = scaled(on, score, first.unwrap_or(zero), sd);
+                Ok(if self == Self::Lognormal { on.unary(Unary::Exp, normal) } else { normal })
+            }
+            Self::ExponentialByMean => {
+                let mean = at_least_zero(on, first.unwrap_or(one), "the scale cannot be negative")?;
+                let standard = exponential(on)?;
+                Ok(on.binary(Mul, standard, mean))
+            }
+            Self::ExponentialByRate => {
+                let size = on.unary(Unary::Abs, first.unwrap_or(one));
+                positive(on, size, "the rate cannot be zero; it is one over the mean")?;
+                let standard = exponential(on)?;
+                Ok(on.binary(Div, standard, first.unwrap_or(one)))
+            }
+            Self::Weibull => {
+                let shape = positive(on, second.unwrap_or(one), "the shape, beta, must be above 0")?;
+                let (standard, exponent) = (exponential(on)?, on.binary(Div, one, shape));
+                let power = on.binary(Pow, standard, exponent);
+                Ok(on.binary(Mul, first.unwrap_or(one), power))
+            }
+            Self::Pareto => {
+                let shape = positive(on, first.unwrap_or(one), "alpha must be above 0")?;
+                let standard = exponential(on)?;
+                let logarithm = on.binary(Div, standard, shape);
+                Ok(on.unary(Unary::Exp, logarithm))
+            }
+            Self::Gamma => {
+                let shape = positive(on, first.unwrap_or(one), "the shape must be above 0")?;
+                let scale = positive(on, second.unwrap_or(one), "the scale must be above 0")?;
+                let standard = on.sample(Sampler::Gamma, shape, zero)?;
+                Ok(on.binary(Mul, standard, scale))
+            }
+            Self::Beta => {
+                let a = positive(on, first.unwrap_or(one), "both shapes must be above 0")?;
+                let b = positive(on, second.unwrap_or(one), "both shapes must be above 0")?;
+                on.sample(Sampler::Beta, a, b)
+            }
+            Self::Poisson => {
+                let mean = within(on, first.unwrap_or(one), [0.0, 1e15], "the mean must be from 0 to 10^15")?;
+                on.sample(Sampler::Poisson, mean, zero)
+            }
+            Self::Binomial => {
+                let half = on.constant(0.5);
+                let count = within(on, first.unwrap_or(one), [0.0, 1e15], "n must be from 0 to 10^15")?;
+                let chance = within(on, second.unwrap_or(half), [0.0, 1.0], "p must be from 0 to 1")?;
+                on.sample(Sampler::Binomial, count, chance)
+            }
+            Self::Geometric => {
+                let chance = within(on, first.unwrap_or(one), [1e-14, 1.0], "p must be from 10^-14 to 1")?;
+                on.sample(Sampler::Geometric, chance, zero)
+            }
+            Self::TriangularModeLast => {
+                let (a, b) = (first.unwrap_or(zero), second.unwrap_or(one));
+                let (low, high, sum) = (on.binary(Min, a, b), on.binary(Max, a, b), on.binary(Add, a, b));
+                let points = [low, third.unwrap_or(with_constant(on, Mul, sum, 0.5)), high];
+                in_order(
+                    on,
+                    points,
+                    "the mode must lie between low and high; the order is triangular(low, high, mode)",
+                )?;
+                let uniform = on.uniform()?;
+                Ok(triangle(on, points, uniform))
+            }
+            Self::Triangle | Self::Pert => {
+                let points = [first, second, third].map(|point| point.unwrap_or(zero));
+                in_order(on, points, "the three points must be in the order low, mode, high")?;
+                if self == Self::Pert {
+                    return pert(on, points, fourth);
+                }
+                let uniform = uniform_or(on, fourth)?;
+                Ok(triangle(on, points, uniform))
+            }
+            Self::EstimatedNormal => estimated(on, given, false),
+            Self::EstimatedLognormal => estimated(on, given, true),
+        }
+    }
+}
+
+fn with_constant<A: Arithmetic>(on: &mut A, operation: Binary, a: A::Number, b: f64) -> A::Number {
+    let b = on.constant(b);
+    on.binary(operation, a, b)
+}
+
+/// `origin + scale * x`
+#[inline]
+fn scaled<A: Arithmetic>(on: &mut A, x: A::Number, origin: A::Number, scale: A::Number) -> A::Number {
+    let product = on.binary(Mul, scale, x);
+    on.binary(Add, product, origin)
+}
+
+#[inline]
+fn in_order<A: Arithmetic>(on: &mut A, [low, middle, high]: [A::Number; 3], rule: &'static str) -> Fallible {
+    let (above, below) = (on.binary(LessOrEqual, low, middle), on.binary(LessOrEqual, middle, high));
+    let both = on.binary(And, above, below);
+    on.require(both, rule)
+}
+
+#[inline]
+fn within<A: Arithmetic>(on: &mut A, x: A::Number, [low, high]: [f64; 2], rule: &'static str) -> Fallible<A::Number> {
+    let points = [on.constant(low), x, on.constant(high)];
+    in_order(on, points, rule).map(|()| x)
+}
+
+#[inline]
+fn at_least_zero<A: Arithmetic>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
+    within(on, x, [0.0, f64::MAX], rule)
+}
+
+fn positive<A: Arithmetic>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
+    within(on, x, [f64::MIN_POSITIVE, f64::MAX], rule)
+}
+
+fn uniform_or<A: Arithmetic>(on: &mut A, at: Option<A::Number>) -> Fallible<A::Number> {
+    match at {
+        Some(at) => within(on, at, [0.0, 1.0], "`at` must be from 0 to 1"),
+        None => on.uniform(),
+    }
+}
+
+/// With mean 1. It grows with the uniform number, so that paired runs move together.
+fn exponential<A: Arithmetic>(on: &mut A) -> Fallible<A::Number> {
+    let (one, uniform) = (on.constant(1.0), on.uniform()?);
+    let rest = on.binary(Sub, one, uniform);
+    let logarithm = on.unary(Unary::Ln, rest);
+    Ok(with_constant(on, Mul, logarithm, -1.0))
+}
+
+fn triangle<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], uniform: A::Number) -> A::Number {
+    let (width, rise, fall) = (on.binary(Sub, high, low), on.binary(Sub, mode, low), on.binary(Sub, high, mode));
+    let (from_low, one) = (on.binary(Mul, uniform, width), on.constant(1.0));
+    let is_rising = on.binary(Less, from_low, rise);
+    let rest = on.binary(Sub, one, uniform);
+    let (rising_area, falling_area) = (on.binary(Mul, width, rise), on.binary(Mul, width, fall));
+    let (rising, falling) = (on.binary(Mul, uniform, rising_area), on.binary(Mul, rest, falling_area));
+    let square = on.select(is_rising, rising, falling);
+    let distance = on.unary(Unary::Sqrt, square);
+    let (up, down) = (on.binary(Add, low, distance), on.binary(Sub, high, distance));
+    on.select(is_rising, up, down)
+}
+
+/// A beta distribution from low to high, whose mean is (low + 4 mode + high) / 6.
+fn pert<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], at: Option<A::Number>) -> Fallible<A::Number> {
+    const QUANTILE: PerLane = PerLane { name: "beta_quantile", function: beta_quantile };
+    let [zero, one, four, six] = [0.0, 1.0, 4.0, 6.0].map(|value| on.constant(value));
+    let (width, rise) = (on.binary(Sub, high, low), on.binary(Sub, mode, low));
+    at_least_zero(on, width, "low and high must be finite")?;
+    let (is_point, share) = (on.binary(Equal, width, zero), on.binary(Div, rise, width));
+    let share = on.select(is_point, zero, share);
+    let a = scaled(on, share, one, four);
+    let b = on.binary(Sub, six, a);
+    let standard = match at {
+        Some(_) => uniform_or(on, at).map(|at| on.per_lane(QUANTILE, [at, a, b]))?,
+        None => on.sample(Sampler::Beta, a, b)?,
+    };
+    Ok(scaled(on, standard, low, width))
+}
+
+/// The helpers `normal` and `lognormal`.
+fn estimated<A: Arithmetic>(
+    on: &mut A,
+    given: &[Option<A::Number>; MOST_PARAMETERS],
+    is_logarithmic: bool,
+) -> Fallible<A::Number> {
+    const TRUNCATED: PerLane = PerLane { name: "truncated_normal_quantile", function: truncated_normal_quantile };
+    let [.., low, high, at] = *given;
+    let (centre, sd) = centre_and_sd(on, given, is_logarithmic)?;
+    let uniform = match at {
+        Some(at) => within(on, at, [f64::MIN_POSITIVE, 1.0_f64.next_down()], "`at` must be above 0 and below 1")?,
+        None => on.uniform()?,
+    };
+    let outer = |on: &mut A, normal| if is_logarithmic { on.unary(Unary::Exp, normal) } else { normal };
+    if low.is_none() && high.is_none() {
+        let score = on.unary(Unary::NormalQuantile, uniform);
+        let normal = scaled(on, score, centre, sd);
+        return Ok(outer(on, normal));
+    }
+    let (low, high) = (low.unwrap_or(on.constant(f64::NEG_INFINITY)), high.unwrap_or(on.constant(f64::INFINITY)));
+    let [least, most] = [low, high].map(|mut bound| {
+        if is_logarithmic {
+            bound = with_constant(on, Max, bound, 0.0);
+            bound = on.unary(Unary::Ln, bound);
+        }
+        let distance = on.binary(Sub, bound, centre);
+        on.binary(Div, distance, sd)
+    });
+    // With an sd of 0, the scores are infinite, and unequal only if the bounds hold the mean.
+    let has_room = on.binary(Less, least, most);
+    on.require(has_room, "nothing of this distribution lies between `low` and `high`; `low` must be below `high`")?;
+    let score = on.per_lane(TRUNCATED, [uniform, least, most]);
+    let normal = scaled(on, score, centre, sd);
+    let value = outer(on, normal);
+    // Rounding must not carry a value past a bound.
+    let value = on.binary(Max, value, low);
+    Ok(on.binary(Min, value, high))
+}
+
+/// Those of the normal distribution behind a helper.
+fn centre_and_sd<A: Arithmetic>(
+    on: &mut A,
+    given: &[Option<A::Number>; MOST_PARAMETERS],
+    is_logarithmic: bool,
+) -> Fallible<(A::Number, A::Number)> {
+    const LOG1P: PerLane = PerLane { name: "log1p", function: |x, _, _| libm::log1p(x) };
+    let (mut ends, score) = match given[..6] {
+        [Some(mean), Some(sd), None, None, None, None] => {
+            at_least_zero(on, sd, "the standard deviation cannot be negative")?;
+            if !is_logarithmic {
+                return Ok((mean, sd));
+            }
+            positive(on, mean, "a lognormal variable is positive, so its mean must be above 0")?;
+            let ratio = on.binary(Div, sd, mean);
+            let square = on.binary(Mul, ratio, ratio);
+            let variance = on.per_lane(LOG1P, [square; 3]);
+            let (logarithm, half) = (on.unary(Unary::Ln, mean), with_constant(on, Mul, variance, 0.5));
+            return Ok((on.binary(Sub, logarithm, half), on.unary(Unary::Sqrt, variance)));
+        }
+        [None, None, Some(low), Some(high), None, None] => ([low, high], 1.281_551_565_544_600_4),
+        [None, None, None, None, Some(low), Some(high)] => ([low, high], 1.644_853_626_951_472_2),
+        _ => {
+            let fault = fault!("this distribution needs exactly one pair of values");
+            return Err(fault.help("give a mean and an sd, or `p10=` and `p90=`, or `p5=` and `p95=`"));
+        }
+    };
+    let is_ordered = on.binary(LessOrEqual, ends[0], ends[1]);
+    on.require(is_ordered, "the lower percentile cannot be above the higher one")?;
+    if is_logarithmic {
+        positive(on, ends[0], "a lognormal variable is positive, so its percentiles must be above 0")?;
+        ends = ends.map(|end| on.unary(Unary::Ln, end));
+    }
+    let (sum, width) = (on.binary(Add, ends[0], ends[1]), on.binary(Sub, ends[1], ends[0]));
+    Ok((with_constant(on, Mul, sum, 0.5), with_constant(on, Div, width, 2.0 * score)))
+}

@@ -1,0 +1,213 @@
+//! The functions, constants and methods that a model can use: their names and parameters, and the formulas
+//! that both tiers share.
+
+mod distributions;
+mod methods;
+mod operations;
+mod signature;
+mod table;
+
+pub(super) use distributions::{Arithmetic, Distribution, MOST_PARAMETERS, Sampler, below, copula};
+pub(super) use methods::Method;
+pub(super) use operations::{Binary, FALSE, PerLane, TRUE, Unary, float_divmod, mask, round_to_places, select};
+pub(super) use signature::Signature;
+
+use std::sync::LazyLock;
+
+/// A module, or an object that is used like one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Library {
+    Builtins,
+    Math,
+    Random,
+    Numpy,
+    NumpyRandom,
+    /// What `default_rng()` gives.
+    NumpyGenerator,
+    Helpers,
+}
+
+/// What a name in a library stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Member {
+    Library(Library),
+    Function(Builtin),
+    Number(f64),
+}
+
+/// A function of a library: its row in the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Builtin(u16);
+
+/// What a library's function does.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Action {
+    Core(Core),
+    /// From one float to another.
+    Real(Unary),
+    /// The same, or from two floats, with no vector form.
+    RealPerLane(PerLane),
+    Math(Math),
+    Distribution(Distribution),
+    Pick(Pick),
+    /// Does nothing, as `--seed` sets the seed.
+    Seed,
+    /// Gives a generator, which draws just as the module does.
+    NewGenerator(Library),
+}
+
+/// Python's built-in functions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Core {
+    Abs,
+    All,
+    Any,
+    Bool,
+    Dict,
+    Divmod,
+    Enumerate,
+    Filter,
+    Float,
+    Int,
+    Len,
+    List,
+    Map,
+    Max,
+    Min,
+    Next,
+    Pow,
+    Print,
+    Range,
+    Reversed,
+    Round,
+    Set,
+    Sorted,
+    Str,
+    Sum,
+    Tuple,
+    Zip,
+}
+
+/// The functions of numbers that are more than floats in and a float out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Math {
+    Ceil,
+    Comb,
+    Dist,
+    Factorial,
+    Floor,
+    Frexp,
+    Fsum,
+    Gcd,
+    Hypot,
+    IsClose,
+    IsFinite,
+    IsInf,
+    IsNan,
+    Isqrt,
+    Lcm,
+    Ldexp,
+    Log,
+    Maximum,
+    Minimum,
+    Modf,
+    Perm,
+    Pow,
+    Prod,
+    Trunc,
+}
+
+/// The draws of whole numbers and of items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pick {
+    Choice,
+    Choices,
+    Correlated,
+    Dice,
+    GetRandBits,
+    NumpyChoice,
+    NumpyIntegers,
+    RandInt,
+    RandRange,
+    Sample,
+    Shuffle,
+}
+
+struct Row {
+    library: Library,
+    name: &'static str,
+    signature: Signature,
+    action: Action,
+}
+
+static ROWS: LazyLock<Vec<Row>> = LazyLock::new(table::rows);
+
+impl Builtin {
+    #[inline]
+    fn row(self) -> &'static Row {
+        &ROWS[usize::from(self.0)]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    pub fn library(self) -> Library {
+        self.row().library
+    }
+
+    #[inline]
+    pub fn signature(self) -> &'static Signature {
+        &self.row().signature
+    }
+
+    #[inline]
+    pub fn action(self) -> Action {
+        self.row().action
+    }
+
+    pub fn draws(self) -> bool {
+        matches!(self.action(), Action::Distribution(_) | Action::Pick(_))
+    }
+}
+
+impl Library {
+    /// Those that a generator in a variable may turn out to be.
+    pub const GENERATORS: [Self; 3] = [Self::Random, Self::NumpyRandom, Self::NumpyGenerator];
+
+    /// The module that `import` finds by this name.
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Math, Self::Random, Self::Numpy, Self::NumpyRandom, Self::Helpers]
+            .into_iter()
+            .find(|library| library.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Builtins => "builtins",
+            Self::Math => "math",
+            Self::Random => "random",
+            Self::Numpy => "numpy",
+            Self::NumpyRandom => "numpy.random",
+            Self::NumpyGenerator => "numpy.random.Generator",
+            Self::Helpers => "montecarlo",
+        }
+    }
+
+    pub fn members(self) -> impl Iterator<Item = (&'static str, Member)> {
+        use std::f64::consts::{E, PI, TAU};
+        let numbers: &[(&str, f64)] = match self {
+            Self::Math => &[("pi", PI), ("e", E), ("inf", f64::INFINITY), ("nan", f64::NAN), ("tau", TAU)],
+            Self::Numpy => &[("pi", PI), ("e", E), ("inf", f64::INFINITY), ("nan", f64::NAN)],
+            _ => &[],
+        };
+        let functions = (0..).zip(ROWS.iter()).filter(move |(_, row)| row.library == self);
+        (functions.map(|(index, row)| (row.name, Member::Function(Builtin(index)))))
+            .chain(numbers.iter().map(|&(name, number)| (name, Member::Number(number))))
+            .chain((self == Self::Numpy).then_some(("random", Member::Library(Self::NumpyRandom))))
+    }
+
+    pub fn member(self, name: &str) -> Option<Member> {
+        self.members().find(|&(known, _)| known == name).map(|(_, member)| member)
+    }
+}

@@ -1,0 +1,135 @@
+//! The operations on floats that both tiers are built from, so that both give the same bits.
+//!
+//! A truth value is a mask: a float whose bits are all ones or all zeros. Choosing by a mask needs no branch.
+
+use crate::random::functions::{cos, exp, ln, pow, sin};
+use crate::random::samplers::normal_quantile;
+use std::f64::consts::PI;
+
+pub(in crate::model) const TRUE: f64 = f64::from_bits(u64::MAX);
+pub(in crate::model) const FALSE: f64 = 0.0;
+
+#[inline(always)]
+pub(in crate::model) fn mask(truth: bool) -> f64 {
+    f64::from_bits(u64::from(truth).wrapping_neg())
+}
+
+#[inline(always)]
+pub(in crate::model) fn select(mask: f64, yes: f64, no: f64) -> f64 {
+    f64::from_bits(mask.to_bits() & yes.to_bits() | !mask.to_bits() & no.to_bits())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::model) enum Unary {
+    Abs,
+    Cos,
+    Degrees,
+    Exp,
+    Ln,
+    NormalQuantile,
+    Radians,
+    Sin,
+    Sqrt,
+}
+
+impl Unary {
+    #[inline(always)]
+    pub fn apply(self, x: f64) -> f64 {
+        match self {
+            Self::Abs => x.abs(),
+            Self::Cos => cos(x),
+            Self::Degrees => x * (180.0 / PI),
+            Self::Exp => exp(x),
+            Self::Ln => ln(x),
+            Self::NormalQuantile => normal_quantile(x),
+            Self::Radians => x * (PI / 180.0),
+            Self::Sin => sin(x),
+            Self::Sqrt => x.sqrt(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::model) enum Binary {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Pow,
+    /// As Python's: the first, unless the second is less.
+    Min,
+    Max,
+    Less,
+    LessOrEqual,
+    Equal,
+    And,
+    Or,
+}
+
+impl Binary {
+    #[inline(always)]
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a * b,
+            Self::Div => a / b,
+            Self::Pow => pow(a, b),
+            Self::Min => select(mask(b < a), b, a),
+            Self::Max => select(mask(b > a), b, a),
+            Self::Less => mask(a < b),
+            Self::LessOrEqual => mask(a <= b),
+            Self::Equal => mask(a == b),
+            Self::And => f64::from_bits(a.to_bits() & b.to_bits()),
+            Self::Or => f64::from_bits(a.to_bits() | b.to_bits()),
+        }
+    }
+}
+
+/// A function of up to three floats that has no vector form. The vector tier calls it for each trial that needs it.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::model) struct PerLane {
+    pub name: &'static str,
+    pub function: fn(f64, f64, f64) -> f64,
+}
+
+/// Python's `divmod` of floats, for a divisor that is not zero: the remainder takes the divisor's sign.
+pub(in crate::model) fn float_divmod(a: f64, b: f64) -> (f64, f64) {
+    let truncated = libm::fmod(a, b);
+    let wrong_side = truncated != 0.0 && (truncated < 0.0) != (b < 0.0);
+    let remainder = match truncated {
+        0.0 => 0.0_f64.copysign(b),
+        _ if wrong_side => truncated + b,
+        _ => truncated,
+    };
+    // The division is exact but for rounding, so the nearest whole number is the quotient.
+    let quotient = (a - truncated) / b - f64::from(u8::from(wrong_side));
+    let whole = if quotient - quotient.floor() > 0.5 { quotient.floor() + 1.0 } else { quotient.floor() };
+    (if quotient == 0.0 { 0.0_f64.copysign(a / b) } else { whole }, remainder)
+}
+
+/// Python's `round(x, places)`, which rounds the float's exact decimal value, a tie to the even digit.
+pub(in crate::model) fn round_to_places(x: f64, places: i64) -> f64 {
+    if !x.is_finite() || places > 323 {
+        return x;
+    }
+    if (0..=22).contains(&places) {
+        // The power of ten is exact, so away from a tie the product's rounding cannot change the answer.
+        let scale = (0..places).fold(1.0, |scale, _| scale * 10.0);
+        let (scaled, nearest) = (x * scale, (x * scale).round_ties_even());
+        if scaled.abs() < 1e15 && (scaled - nearest).abs() != 0.5 {
+            return nearest / scale;
+        }
+    }
+    let text = if places >= 0 {
+        format!("{x:.0$}", places as usize)
+    } else {
+        let whole = format!("{:.0}", x.abs().trunc());
+        match whole.len() as i64 + places.max(-400) {
+            kept @ 1.. => format!("{x:.0$e}", kept as usize - 1),
+            0 if x.abs() > format!("5e{}", whole.len() - 1).parse().unwrap_or(0.0) => format!("1e{}", whole.len()),
+            _ => "0".into(),
+        }
+    };
+    text.parse::<f64>().unwrap_or(x).copysign(x)
+}
