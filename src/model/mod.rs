@@ -6,6 +6,7 @@ mod definition;
 mod diagnostic;
 mod draws;
 mod library;
+mod syntax;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};

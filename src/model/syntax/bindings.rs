@@ -1,0 +1,127 @@
+//! Finds the names that a block binds. As in Python, a name that is bound anywhere in a function is its own.
+
+use crate::model::library::{Library, Member};
+use indexmap::IndexMap;
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{self as ast, Expr, Stmt};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Binding {
+    Variable,
+    /// Only ever imported, and always as this, so it is known before the model runs.
+    Imported(Imported),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Imported {
+    Member(Member),
+    /// A name that a library does not have.
+    Missing(Library, String),
+    /// A module that the language does not have, or something from one.
+    Foreign(String),
+}
+
+#[derive(Debug, Default)]
+pub struct Bindings {
+    pub names: IndexMap<String, Binding>,
+    pub declared_global: Vec<String>,
+    pub declared_nonlocal: Vec<String>,
+    /// The names that functions inside this block declare `global`.
+    pub global_in_functions: Vec<String>,
+    /// A foreign module from which `*` is imported.
+    pub foreign_star: Option<String>,
+}
+
+impl Bindings {
+    pub fn of<'a>(body: impl IntoIterator<Item = &'a Stmt>) -> Self {
+        let mut bindings = Self::default();
+        body.into_iter().for_each(|statement| bindings.visit_stmt(statement));
+        bindings
+    }
+
+    pub fn of_expression(expression: &Expr) -> Self {
+        let mut bindings = Self::default();
+        bindings.visit_expr(expression);
+        bindings
+    }
+
+    pub fn bind(&mut self, name: &str, binding: Binding) {
+        let known = self.names.entry(name.into()).or_insert_with(|| binding.clone());
+        if *known != binding {
+            *known = Binding::Variable;
+        }
+    }
+}
+
+impl<'a> Visitor<'a> for Bindings {
+    fn visit_stmt(&mut self, statement: &'a Stmt) {
+        let names = |names: &[ast::Identifier]| names.iter().map(ToString::to_string).collect::<Vec<_>>();
+        match statement {
+            Stmt::FunctionDef(ast::StmtFunctionDef { name, body, .. })
+            | Stmt::ClassDef(ast::StmtClassDef { name, body, .. }) => {
+                self.bind(name, Binding::Variable);
+                let inner = Self::of(body);
+                self.global_in_functions.extend(inner.declared_global.into_iter().chain(inner.global_in_functions));
+            }
+            Stmt::Global(global) => self.declared_global.extend(names(&global.names)),
+            Stmt::Nonlocal(nonlocal) => self.declared_nonlocal.extend(names(&nonlocal.names)),
+            Stmt::Import(_) | Stmt::ImportFrom(_) => {
+                for (name, imported) in imports(statement) {
+                    match imported {
+                        Imported::Foreign(module) if name == "*" => self.foreign_star = Some(module),
+                        _ => self.bind(&name, Binding::Imported(imported)),
+                    }
+                }
+            }
+            _ => visitor::walk_stmt(self, statement),
+        }
+    }
+
+    fn visit_expr(&mut self, expression: &'a Expr) {
+        match expression {
+            Expr::Name(name) if !name.ctx.is_load() => self.bind(&name.id, Binding::Variable),
+            Expr::Lambda(_) => {}
+            _ => visitor::walk_expr(self, expression),
+        }
+    }
+
+    /// A comprehension's targets are its own, but `:=` inside it binds outside.
+    fn visit_comprehension(&mut self, clause: &'a ast::Comprehension) {
+        clause.ifs.iter().for_each(|condition| self.visit_expr(condition));
+    }
+}
+
+/// The names that an `import` or a `from` binds.
+pub fn imports(statement: &Stmt) -> Vec<(String, Imported)> {
+    let module = |name: &str| {
+        Library::named(name).map_or(Imported::Foreign(name.into()), |found| Imported::Member(Member::Library(found)))
+    };
+    match statement {
+        Stmt::Import(import) => (import.names.iter())
+            .map(|alias| match (&alias.asname, alias.name.split('.').next()) {
+                (None, Some(package)) => (package.into(), module(package)),
+                (name, _) => (name.as_ref().unwrap_or(&alias.name).to_string(), module(&alias.name)),
+            })
+            .collect(),
+        Stmt::ImportFrom(import) => {
+            let source = ".".repeat(import.level as usize) + import.module.as_ref().map_or("", |name| name.as_str());
+            let library = Library::named(&source);
+            let bound = |alias: &ast::Alias| -> Vec<(String, Imported)> {
+                let imported = match library {
+                    Some(library) if &alias.name == "*" => {
+                        return library
+                            .members()
+                            .map(|(name, member)| (name.into(), Imported::Member(member)))
+                            .collect();
+                    }
+                    Some(library) => (library.member(&alias.name))
+                        .map_or(Imported::Missing(library, alias.name.to_string()), Imported::Member),
+                    None => Imported::Foreign(source.clone()),
+                };
+                vec![(alias.asname.as_ref().unwrap_or(&alias.name).to_string(), imported)]
+            };
+            import.names.iter().flat_map(bound).collect()
+        }
+        _ => Vec::new(),
+    }
+}

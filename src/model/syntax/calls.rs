@@ -1,0 +1,96 @@
+//! Lowers calls and attributes, and checks those of the libraries before any trial runs.
+
+use super::Lowering;
+use super::names::missing_member;
+use super::tree::{Attribute, Call, ExpressionKind as E};
+use crate::model::diagnostic::{Fallible, fault};
+use crate::model::library::{Action, Builtin, Library, Member, Method, Pick};
+use ruff_python_ast as ast;
+
+impl Lowering {
+    pub(super) fn attribute(&mut self, attribute: &ast::ExprAttribute) -> E {
+        let (object, name, span) = (self.expression(&attribute.value), attribute.attr.as_str(), self.span(attribute));
+        if let E::Library(library) = object.kind {
+            return match library.member(name) {
+                Some(member) => self.member(member, span).kind,
+                None => self.refuse(attribute, missing_member(library, name)).kind,
+            };
+        }
+        let of_generator = |library: Library| match library.member(name) {
+            Some(Member::Function(builtin)) => Some((library, builtin)),
+            _ => None,
+        };
+        let (method, of_generators) = (Method::named(name), Library::GENERATORS.into_iter().filter_map(of_generator));
+        let of_generators: Vec<(Library, Builtin)> = of_generators.collect();
+        if let E::Builtin(builtin, _) = object.kind
+            && builtin.name() == "random"
+        {
+            let fault = fault!("`random` is a function here, not the module");
+            return self.refuse(attribute, fault.help("write `import random`, not `from random import ...`")).kind;
+        }
+        if method.is_none() && of_generators.is_empty() {
+            let known = Method::names().chain(Library::NumpyGenerator.members().map(|(name, _)| name));
+            let fault = fault!("`.{name}` is not available in a model")
+                .help("a model has the everyday methods of lists, sets, dicts and strings, and no objects of its own");
+            return self.refuse(&attribute.attr, fault.suggest(name, known)).kind;
+        }
+        if method.is_some_and(Method::changes_its_object) {
+            self.changed(&object);
+        }
+        let site = if of_generators.iter().any(|(_, builtin)| builtin.draws()) { self.site(name, span) } else { 0 };
+        E::Attribute(Box::new(Attribute { object, name: name.into(), method, of_generators, site }))
+    }
+
+    pub(super) fn call(&mut self, node: &ast::ExprCall) -> E {
+        let callee = self.expression(&node.func);
+        let positional: Vec<_> = node.arguments.args.iter().map(|argument| self.item_or_starred(argument)).collect();
+        let mut named = Vec::new();
+        for keyword in &node.arguments.keywords {
+            match &keyword.arg {
+                Some(name) => named.push((name.to_string(), self.expression(&keyword.value))),
+                None => {
+                    drop(self.refuse(keyword, fault!("`**` is not supported in a call").help("name each argument")))
+                }
+            }
+        }
+        let call = Call { callee, positional, named };
+        let builtin = match &call.callee.kind {
+            E::Builtin(builtin, _) => Some(*builtin),
+            E::Attribute(attribute) => attribute.of_generators.last().map(|&(_, builtin)| builtin),
+            _ => None,
+        };
+        match (builtin.map(Builtin::action), call.positional.first()) {
+            (Some(Action::Pick(Pick::Shuffle)), Some(list)) => self.changed(list),
+            (Some(Action::NewGenerator(_)), Some(seed)) => self.uses().seeds.push(seed.span),
+            _ => {}
+        }
+        if let E::Builtin(_, site) = call.callee.kind
+            && call.named.iter().any(|(name, value)| name == "at" && !matches!(value.kind, E::None))
+            && matches!(builtin.map(Builtin::action), Some(Action::Distribution(_)))
+        {
+            // It takes its number from elsewhere, so it is no input of the model.
+            self.uses().sites.retain(|&other| other != site);
+        }
+        if let Some(Err(fault)) = builtin.map(|builtin| check_arguments(builtin, &call)) {
+            self.refuse(node, fault);
+        }
+        E::Call(Box::new(call))
+    }
+}
+
+fn check_arguments(builtin: Builtin, call: &Call) -> Fallible {
+    let (signature, is_known) = (builtin.signature(), matches!(call.callee.kind, E::Builtin(..)));
+    let is_numpy = matches!(builtin.library(), Library::NumpyRandom | Library::NumpyGenerator) && builtin.draws();
+    let has_size =
+        call.named.iter().any(|(name, _)| name == "size") || is_known && call.positional.len() > signature.positional;
+    if is_numpy && has_size {
+        let fault = fault!("a size makes a NumPy array, which a model cannot use");
+        return Err(fault.help(format!("draw one number at a time: [{}(...) for _ in range(size)]", builtin.name())));
+    }
+    if is_known && !signature.takes_any_name && !call.positional.iter().any(|value| matches!(value.kind, E::Starred(_)))
+    {
+        let named = call.named.iter().map(|(name, _)| (name.as_str(), ())).collect();
+        signature.bind(builtin.name(), vec![(); call.positional.len()], named)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! Reads Python into a tree of our own. Only this folder sees the parser's types.
+//!
+//! What the language lacks is not an error here. It is noted with the top-level statement that holds it,
+//! and refused only if the model needs that statement.
+
+mod bindings;
+mod calls;
+mod expressions;
+mod names;
+mod nesting;
+mod statements;
+pub mod tree;
+mod uses;
+
+pub use uses::{Sharing, Uses};
+
+use super::diagnostic::{Fallible, Fault, Span, fault};
+use bindings::Bindings;
+use names::Scope;
+use ruff_python_ast as ast;
+use ruff_text_size::Ranged;
+use rustc_hash::FxHashMap;
+use tree::{Expression, ExpressionKind, Module, TopStatement};
+
+/// The parser's tree is walked and dropped by recursion, as deep as [`nesting::check`] allows.
+const STACK: usize = 64 << 20;
+
+/// A text to read, and its first byte among the sources.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub text: &'a str,
+    pub start: u32,
+}
+
+/// Reads a file and then a snippet, as one module. Gives the number of the file's statements too.
+///
+/// A snippet can use `random`, `math` and the helpers without importing them, and its last expression
+/// becomes a `return`.
+pub fn parse(file: Part<'_>, snippet: Option<Part<'_>>) -> Fallible<(Module, usize)> {
+    stacker::maybe_grow(STACK / 2, STACK, || {
+        let (file_suite, snippet_suite) = (suite(file)?, snippet.map(suite).transpose()?.unwrap_or_default());
+        let mut lowering = Lowering::new(Bindings::of(file_suite.iter().chain(&snippet_suite)));
+        lowering.top_level(&file_suite, file.start);
+        let from_file = lowering.module.statements.len();
+        if let Some(snippet) = snippet {
+            lowering.in_snippet = true;
+            lowering.top_level(&snippet_suite, snippet.start);
+            lowering.return_last_expression();
+        }
+        lowering.module.slots = lowering.scopes[0].slots as usize;
+        lowering.too_deep.map_or(Ok((lowering.module, from_file)), Err)
+    })
+}
+
+fn suite(part: Part<'_>) -> Fallible<Vec<ast::Stmt>> {
+    nesting::check(part)?;
+    match ruff_python_parser::parse_module(part.text) {
+        Ok(parsed) => Ok(parsed.into_suite().into_iter().collect()),
+        Err(error) => Err(syntax_fault(part, &error)),
+    }
+}
+
+fn syntax_fault(part: Part<'_>, error: &ruff_python_parser::ParseError) -> Fault {
+    let (start, end) = (error.location.start().to_u32(), error.location.end().to_u32());
+    let (before, after) = part.text.split_at_checked(start as usize).unwrap_or(("", ""));
+    let line = before.rsplit('\n').next().unwrap_or("").trim();
+    let message = error.error.to_string();
+    let help = if line == "print" {
+        "this looks like Python 2; write print(...) with brackets"
+    } else if after.starts_with(['“', '”', '‘', '’', '−', '–', '×', '\u{a0}']) {
+        "this character comes from a word processor or a web page; type it again as plain text"
+    } else if after.starts_with('=') && ["if ", "elif ", "while "].iter().any(|word| line.starts_with(word)) {
+        "`=` assigns; to compare, write `==`"
+    } else if message.contains("Expected `:`") {
+        "a line that starts a block ends with a colon"
+    } else if message.to_lowercase().contains("indent") {
+        "indent the lines of one block alike, with either spaces or tabs"
+    } else {
+        "look for a missing bracket, quote, comma or operator here or on the line before"
+    };
+    let mut letters = message.chars();
+    let message: String = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
+    fault!("this is not valid Python: {message}")
+        .help(help)
+        .at(Span { start: part.start + start, end: part.start + end })
+}
+
+/// The state of turning the parser's tree into ours.
+struct Lowering {
+    module: Module,
+    /// The top level, then each function round the code at hand.
+    scopes: Vec<Scope>,
+    top_bindings: Bindings,
+    global_numbers: FxHashMap<String, u32>,
+    now: Uses,
+    later: Uses,
+    /// The first byte of the text at hand.
+    offset: u32,
+    in_snippet: bool,
+    /// The variable that the expression at hand is assigned to, which names its draws.
+    assigned_to: Option<String>,
+    depth: u32,
+    too_deep: Option<Fault>,
+}
+
+impl Lowering {
+    fn new(top_bindings: Bindings) -> Self {
+        Self {
+            module: Module::default(),
+            scopes: vec![Scope::default()],
+            top_bindings,
+            global_numbers: FxHashMap::default(),
+            now: Uses::default(),
+            later: Uses::default(),
+            offset: 0,
+            in_snippet: false,
+            assigned_to: None,
+            depth: 0,
+            too_deep: None,
+        }
+    }
+
+    fn top_level(&mut self, suite: &[ast::Stmt], offset: u32) {
+        self.offset = offset;
+        for statement in suite {
+            match statement {
+                // A model's file is a script, so this block runs. Its statements are picked one by one.
+                ast::Stmt::If(block) if is_main_test(&block.test) => self.top_level(&block.body, offset),
+                _ => {
+                    let statement = self.statement(statement);
+                    let (now, later) = (std::mem::take(&mut self.now), std::mem::take(&mut self.later));
+                    self.module.statements.push(TopStatement { statement, now, later });
+                }
+            }
+        }
+    }
+
+    fn return_last_expression(&mut self) {
+        use tree::StatementKind::{Block, Expression, Return};
+        if let Some(TopStatement { statement, .. }) = self.module.statements.last_mut() {
+            statement.kind = match std::mem::replace(&mut statement.kind, Block(Vec::new())) {
+                Expression(value) => Return(value),
+                other => other,
+            };
+        }
+    }
+
+    fn span(&self, node: impl Ranged) -> Span {
+        Span { start: self.offset + node.start().to_u32(), end: self.offset + node.end().to_u32() }
+    }
+
+    /// What the code at hand adds to.
+    fn uses(&mut self) -> &mut Uses {
+        if self.scopes.iter().any(|scope| scope.runs_later) { &mut self.later } else { &mut self.now }
+    }
+
+    /// Notes something that the language lacks, and gives an expression to stand in for it.
+    fn refuse(&mut self, node: impl Ranged, fault: Fault) -> Expression {
+        let span = self.span(node);
+        self.uses().refusal.get_or_insert(fault.at(span));
+        Expression { kind: ExpressionKind::None, span }
+    }
+
+    /// Goes one level deeper. Gives `None` past the limit, which keeps every later walk of the tree within its stack.
+    fn nested<T>(&mut self, span: Span, weight: u32, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth + weight > nesting::MOST_WEIGHT {
+            self.too_deep.get_or_insert_with(|| nesting::too_deep().at(span));
+            return None;
+        }
+        self.depth += weight;
+        let lowered = lower(self);
+        self.depth -= weight;
+        Some(lowered)
+    }
+}
+
+/// `__name__ == "__main__"`
+fn is_main_test(test: &ast::Expr) -> bool {
+    let ast::Expr::Compare(compare) = test else { return false };
+    matches!(
+        (&*compare.left, &*compare.ops, &*compare.comparators),
+        (ast::Expr::Name(name), [ast::CmpOp::Eq], [ast::Expr::StringLiteral(text)])
+            if name.id == "__name__" && text.value.to_str() == "__main__"
+    )
+}

@@ -1,0 +1,278 @@
+//! Resolves names to variables and to the members of libraries.
+
+use super::bindings::{Binding, Bindings, Imported};
+use super::tree::{Body, Expression, ExpressionKind, Function, Global, Site, Variable};
+use super::{Lowering, Sharing};
+use crate::model::diagnostic::{Fault, Span, fault};
+use crate::model::library::{Action, Library, Member, Signature};
+use ruff_text_size::Ranged;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The top level, or one function.
+#[derive(Default)]
+pub struct Scope {
+    /// False for the top level, and for a generator expression, which is used on the spot.
+    pub runs_later: bool,
+    pub slots: u32,
+    pub loops: u32,
+    names: FxHashMap<String, Meaning>,
+    /// The variables of the comprehensions that are open, the innermost last.
+    pub shadowing: Vec<(String, u32)>,
+    captures: Vec<(u32, u32)>,
+    /// The slots that may hold a value that was made elsewhere, and those whose value is changed in place.
+    borrowed: FxHashSet<u32>,
+    changed: FxHashSet<u32>,
+}
+
+#[derive(Clone)]
+enum Meaning {
+    Slot(u32),
+    Global,
+    Imported(Imported),
+}
+
+impl Scope {
+    pub fn new_slot(&mut self) -> u32 {
+        self.slots += 1;
+        self.slots - 1
+    }
+}
+
+impl Lowering {
+    pub(super) fn scope(&mut self) -> &mut Scope {
+        let innermost = self.scopes.len() - 1;
+        &mut self.scopes[innermost]
+    }
+
+    /// Lowers a function's body in a scope of its own, and gives the function's number.
+    pub(super) fn function(
+        &mut self,
+        (name, span): (&str, Span),
+        (signature, rest): (Signature, Option<&str>),
+        bindings: Option<Bindings>,
+        lower: impl FnOnce(&mut Self) -> Body,
+    ) -> u32 {
+        let mut scope = Scope { runs_later: bindings.is_some(), ..Scope::default() };
+        for parameter in signature.names().chain(rest) {
+            let slot = scope.new_slot();
+            scope.names.insert(parameter.into(), Meaning::Slot(slot));
+            scope.borrowed.insert(slot);
+        }
+        let bindings = bindings.unwrap_or_default();
+        scope.names.extend(bindings.declared_global.into_iter().map(|name| (name, Meaning::Global)));
+        for (name, binding) in bindings.names {
+            if !scope.names.contains_key(&name) && !bindings.declared_nonlocal.contains(&name) {
+                let meaning = match binding {
+                    Binding::Variable => Meaning::Slot(scope.new_slot()),
+                    Binding::Imported(imported) => Meaning::Imported(imported),
+                };
+                scope.names.insert(name, meaning);
+            }
+        }
+        self.scopes.push(scope);
+        let body = lower(self);
+        let changes_unknown = !self.scope().changed.clone().is_disjoint(&self.scope().borrowed);
+        self.uses().changes_unknown |= changes_unknown;
+        let Scope { slots, captures, .. } = self.scopes.pop().unwrap_or_default();
+        let function = Function { name: name.into(), span, signature, slots: slots as usize, captures, body };
+        self.module.functions.push(function);
+        self.module.functions.len() as u32 - 1
+    }
+
+    /// What a name means in one of the scopes. A variable of an outer function is captured on the way.
+    fn meaning(&mut self, level: usize, name: &str) -> Meaning {
+        let scope = &self.scopes[level];
+        if let Some(&(_, slot)) = scope.shadowing.iter().rfind(|(own, _)| own == name) {
+            return Meaning::Slot(slot);
+        }
+        if let Some(meaning) = scope.names.get(name) {
+            return meaning.clone();
+        }
+        match level.checked_sub(1).map(|outer| self.meaning(outer, name)) {
+            None | Some(Meaning::Global) => match self.top_bindings.names.get(name) {
+                Some(Binding::Imported(imported)) => Meaning::Imported(imported.clone()),
+                _ => Meaning::Global,
+            },
+            Some(Meaning::Slot(outer)) => {
+                let scope = &mut self.scopes[level];
+                let slot = scope.new_slot();
+                scope.captures.push((outer, slot));
+                scope.borrowed.insert(slot);
+                scope.names.insert(name.into(), Meaning::Slot(slot));
+                Meaning::Slot(slot)
+            }
+            Some(imported) => imported,
+        }
+    }
+
+    fn is_bound_at_top(&self, name: &str) -> bool {
+        self.top_bindings.names.contains_key(name)
+            || self.top_bindings.global_in_functions.iter().any(|own| own == name)
+    }
+
+    fn global(&mut self, name: &str) -> u32 {
+        if let Some(&number) = self.global_numbers.get(name) {
+            return number;
+        }
+        let preset = match Library::Builtins.member(name) {
+            Some(Member::Function(builtin)) => Some(builtin),
+            _ => None,
+        };
+        let number = self.module.globals.len() as u32;
+        self.module.globals.push(Global { name: name.into(), preset, is_bound: self.is_bound_at_top(name) });
+        self.global_numbers.insert(name.into(), number);
+        number
+    }
+
+    /// The variable to store to. `None` for a name that is only ever imported, which needs no storing.
+    pub(super) fn bind(&mut self, name: &str, sharing: Sharing) -> Option<Variable> {
+        match self.meaning(self.scopes.len() - 1, name) {
+            Meaning::Slot(slot) => {
+                if sharing == Sharing::Whole {
+                    self.scope().borrowed.insert(slot);
+                }
+                Some(Variable::Local(slot))
+            }
+            Meaning::Global => {
+                let global = self.global(name);
+                self.uses().bind(global, sharing);
+                Some(Variable::Global(global))
+            }
+            Meaning::Imported(_) => None,
+        }
+    }
+
+    pub(super) fn is_local(&mut self, name: &str) -> bool {
+        matches!(self.meaning(self.scopes.len() - 1, name), Meaning::Slot(_))
+    }
+
+    pub(super) fn read(&mut self, name: &str, node: impl Ranged) -> Expression {
+        let span = self.span(&node);
+        let variable = match self.meaning(self.scopes.len() - 1, name) {
+            Meaning::Slot(slot) => Variable::Local(slot),
+            Meaning::Imported(imported) => return self.imported(imported, node),
+            Meaning::Global => {
+                if !self.is_bound_at_top(name) {
+                    if name == "__name__" {
+                        return Expression { kind: self.text("__main__"), span };
+                    }
+                    if let Some(member) = Library::Builtins.member(name).or(self.without_import(name)) {
+                        return self.member(member, span);
+                    }
+                    if let Some(fault) = missing_builtin(name, self.top_bindings.foreign_star.as_deref()) {
+                        return self.refuse(node, fault);
+                    }
+                }
+                let global = self.global(name);
+                self.uses().reads.entry(global).or_insert(span);
+                Variable::Global(global)
+            }
+        };
+        Expression { kind: ExpressionKind::Variable(variable), span }
+    }
+
+    /// What a name means in a snippet, which needs no imports.
+    fn without_import(&self, name: &str) -> Option<Member> {
+        let module = Library::named(name).filter(|library| matches!(library, Library::Math | Library::Random));
+        let member =
+            || [Library::Helpers, Library::Random, Library::Math].iter().find_map(|library| library.member(name));
+        module.map(Member::Library).or_else(member).filter(|_| self.in_snippet)
+    }
+
+    pub(super) fn imported(&mut self, imported: Imported, node: impl Ranged) -> Expression {
+        match imported {
+            Imported::Member(member) => self.member(member, self.span(node)),
+            Imported::Missing(library, name) => self.refuse(node, missing_member(library, &name)),
+            Imported::Foreign(module) => self.refuse(node, foreign_module(&module)),
+        }
+    }
+
+    pub(super) fn member(&mut self, member: Member, span: Span) -> Expression {
+        let kind = match member {
+            Member::Library(library) => ExpressionKind::Library(library),
+            Member::Number(number) => ExpressionKind::Float(number),
+            Member::Function(builtin) => {
+                if matches!(builtin.action(), Action::Seed) {
+                    self.uses().seeds.push(span);
+                }
+                ExpressionKind::Builtin(builtin, if builtin.draws() { self.site(builtin.name(), span) } else { 0 })
+            }
+        };
+        Expression { kind, span }
+    }
+
+    pub(super) fn site(&mut self, function: &str, span: Span) -> u32 {
+        let site = self.module.sites.len() as u32;
+        self.module.sites.push(Site { span, name: self.assigned_to.clone().unwrap_or_else(|| function.into()) });
+        self.uses().sites.push(site);
+        site
+    }
+
+    /// Notes that this list, dict or set is changed in place.
+    pub(super) fn changed(&mut self, object: &Expression) {
+        self.changed_at(object.root());
+    }
+
+    pub(super) fn changed_at(&mut self, root: Option<(Variable, bool)>) {
+        match root {
+            Some((Variable::Global(global), is_part)) => drop(self.uses().changes.insert((global, is_part))),
+            Some((Variable::Local(slot), false)) if self.scopes.len() > 1 => drop(self.scope().changed.insert(slot)),
+            _ => self.uses().changes_unknown = true,
+        }
+    }
+}
+
+pub fn missing_member(library: Library, name: &str) -> Fault {
+    let fault = fault!("`{}.{name}` is not available in a model", library.name());
+    let help = match (library, name) {
+        (Library::Numpy, "sum" | "max" | "min" | "round" | "any" | "all") => format!("use Python's own `{name}`"),
+        (Library::Numpy, "mean" | "average") => "write `sum(values) / len(values)`".into(),
+        (Library::Numpy, "zeros" | "ones" | "empty") => "use a list, such as `[0] * n`".into(),
+        (Library::Numpy, "arange") => "use `range`".into(),
+        (Library::Numpy, _) if Library::Math.member(name).is_some() => format!("use `math.{name}`"),
+        (Library::Numpy, _) => "NumPy works here on single numbers only; use a list and a loop for an array".into(),
+        (Library::NumpyRandom | Library::NumpyGenerator, "permutation") => {
+            "use `random.sample(items, len(items))`".into()
+        }
+        (Library::Random, "SystemRandom") => "use `random.Random()`, or the module's own functions".into(),
+        _ => format!("it has {}", library.members().map(|(name, _)| name).collect::<Vec<_>>().join(", ")),
+    };
+    if help.starts_with("it has") || help.starts_with("NumPy") {
+        return fault.help(help).suggest(name, library.members().map(|(name, _)| name));
+    }
+    fault.help(help)
+}
+
+fn foreign_module(module: &str) -> Fault {
+    let help = match module.split('.').next().unwrap_or("") {
+        "matplotlib" | "pylab" | "seaborn" | "plotly" => "return the value, and draw it with --plot",
+        "collections" => "use a plain list or dict; to count, write `counts[key] = counts.get(key, 0) + 1`",
+        "statistics" => "write a mean as `sum(values) / len(values)`, or return the value and let the run report it",
+        "itertools" => "write the loops out, or use a comprehension",
+        "copy" => "copy a list with `list(items)`, and a list of lists with `[list(row) for row in rows]`",
+        "time" | "datetime" | "os" | "sys" => "a model has no clock, files or arguments; pass values with --set",
+        "secrets" => "use `random`",
+        _ => "a model is one file, and can use `random`, `math`, `montecarlo`, and NumPy on single numbers",
+    };
+    fault!("the module `{module}` is not available in a model").help(help)
+}
+
+/// For a name that Python has and models do not.
+fn missing_builtin(name: &str, foreign_star: Option<&str>) -> Option<Fault> {
+    let help = match name {
+        "input" | "raw_input" => "make the value a parameter of the function, and give it with --set",
+        "open" => "a model can reach no file; put the data in a list in the source",
+        "exit" | "quit" => "use `return`",
+        "xrange" => "this is Python 2; write `range`",
+        "isinstance" | "type" => "keep to one type for each variable, and test for a missing value with `is None`",
+        "frozenset" => "use `set`, or `tuple(sorted(...))` for a key",
+        "format" | "repr" | "bin" | "hex" | "oct" => "use an f-string",
+        "chr" | "ord" => "index a string of letters, such as \"ABCDEF\"[i]",
+        "iter" => "use a `for` loop, or a generator expression",
+        "complex" => "keep the real and imaginary parts in two variables",
+        "eval" | "exec" | "globals" | "locals" | "getattr" | "setattr" | "hasattr" | "id" | "hash" | "callable"
+        | "object" | "super" | "slice" | "bytes" | "bytearray" | "vars" | "dir" => "write the step out without it",
+        _ => return foreign_star.map(foreign_module),
+    };
+    Some(fault!("`{name}` is not available in a model").help(help))
+}
