@@ -15,7 +15,7 @@ pub use engine::Cluster;
 pub use engine::{Chunk, ChunkSizes, FnModel, Model, Progress, Run, Simulation, Status};
 pub use error::{Error, FileProblem};
 pub use random::Stream;
-pub use stats::{Confidence, Estimate, Histogram, Integer, Mean, Outcome, Proportion, Record, Tally, Weakness};
+pub use stats::{Confidence, Estimate, Histogram, Integer, Mean, Outcome, Proportion, Quantiles, Record, Tally, Weakness};
 pub use store::RunFile;
 
 /// What the command line, the tests and the benchmarks need. Like every hidden item, it is outside

@@ -2,9 +2,11 @@
 
 mod confidence;
 mod estimate;
+mod extent;
 mod histogram;
 mod mean;
 mod proportion;
+mod quantiles;
 mod summary;
 mod tally;
 
@@ -13,4 +15,5 @@ pub use estimate::{Estimate, Weakness};
 pub use histogram::{Histogram, Integer};
 pub use mean::Mean;
 pub use proportion::Proportion;
+pub use quantiles::Quantiles;
 pub use tally::{Outcome, Record, Tally};

@@ -1,0 +1,131 @@
+//! A tally's numbers in ascending order, and the estimates that follow from their ranks.
+
+use super::atoms::Atoms;
+use super::bins::Bins;
+use super::{key_of, value_of};
+use crate::stats::{Confidence, Estimate};
+
+/// With fewer outcomes in a tail, their spread says too little to give an interval.
+const SHORTEST_TAIL: f64 = 10.0;
+
+/// Numbers that are known to lie from `low` to `high`. The two are equal for an exact value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub low: f64,
+    pub high: f64,
+    pub count: u64,
+    /// How many numbers lie in earlier spans.
+    pub before: u64,
+}
+
+impl Span {
+    /// The point at this fraction of the way through.
+    fn at(self, fraction: f64) -> f64 {
+        (self.low + (self.high - self.low) * fraction).min(self.high)
+    }
+}
+
+/// Ascending spans, none empty and none overlapping.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Ranked {
+    spans: Vec<Span>,
+}
+
+impl Ranked {
+    pub(super) fn of_values(values: impl Iterator<Item = (f64, u64)>) -> Self {
+        let mut ranked = Self::default();
+        values.for_each(|(value, count)| ranked.push(value, value, count));
+        ranked
+    }
+
+    pub(super) fn of_bins(bins: &Bins, atoms: Atoms) -> Self {
+        let (mut ranked, exact) = (Self::default(), atoms.ascending());
+        for (first, last, count) in bins.ascending() {
+            let inside = exact.iter().filter(|&&(value, _)| (first..=last).contains(&key_of(value)));
+            let rest = inside.clone().fold(count, |rest, &(_, count)| rest.saturating_sub(count));
+            let (low, high) = (value_of(first.max(key_of(atoms.min))), value_of(last.min(key_of(atoms.max))));
+            // Zero is the first value of its bin, so each of the three is at an end.
+            inside.clone().filter(|atom| atom.0 == low).for_each(|&(value, count)| ranked.push(value, value, count));
+            ranked.push(low, high + 0.0, rest);
+            inside.filter(|atom| atom.0 != low).for_each(|&(value, count)| ranked.push(value, value, count));
+        }
+        ranked
+    }
+
+    fn push(&mut self, low: f64, high: f64, count: u64) {
+        if count > 0 {
+            self.spans.push(Span { low, high, count, before: self.count() });
+        }
+    }
+
+    #[cfg(test)]
+    pub fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    pub fn count(&self) -> u64 {
+        self.spans.last().map_or(0, |span| span.before.saturating_add(span.count))
+    }
+
+    /// The span of the number with this rank, from 1 to the count.
+    fn span_of(&self, rank: u64) -> Span {
+        self.spans[self.spans.partition_point(|span| span.before < rank) - 1]
+    }
+
+    /// The quantile without its interval. Inside a bin, the numbers are taken to be evenly spread.
+    pub fn value_at(&self, share: f64) -> f64 {
+        let count = self.count();
+        if count == 0 {
+            return f64::NAN;
+        }
+        let rank = ((share * count as f64).ceil() as u64).clamp(1, count);
+        // The product may have been rounded up past a whole number.
+        let rank = rank - u64::from(rank > 1 && (rank - 1) as f64 / count as f64 >= share);
+        let span = self.span_of(rank);
+        span.at((rank - span.before) as f64 / (span.count as f64 + 1.0))
+    }
+
+    /// The count of numbers below the true quantile is binomial, which bounds the quantile's rank.
+    pub fn quantile(&self, share: f64, confidence: Confidence) -> Estimate {
+        let count = self.count() as f64;
+        let reach = confidence.standard_errors() * (count * share * (1.0 - share)).sqrt();
+        let (first, last) = ((count * share + 0.5 - reach).floor(), (count * share + 0.5 + reach).ceil());
+        let interval =
+            (first >= 1.0 && last <= count).then(|| (self.span_of(first as u64).low, self.span_of(last as u64).high));
+        Estimate::new(self.value_at(share), interval)
+    }
+
+    /// A tail's mean is its quantile plus the mean excess over that, divided by the tail's share.
+    /// An error in the quantile cancels to first order, so the excesses alone give the interval.
+    pub fn tail_mean(&self, share: f64, confidence: Confidence) -> Estimate {
+        let (quantile, count, upper) = (self.value_at(share), self.count() as f64, share >= 0.5);
+        let in_tail = count * if upper { 1.0 - share } else { share };
+        let end = if upper { self.value_at(1.0) } else { self.value_at(0.0) };
+        if in_tail <= 1.0 {
+            return Estimate::new(end, None);
+        }
+        // Excesses are taken as fractions of the largest, and halved, so that nothing overflows.
+        let unit = (0.5 * end - 0.5 * quantile).abs().max(f64::MIN_POSITIVE);
+        let (mut left, mut sum, mut squares, mut widths) = (in_tail, 0.0, 0.0, 0.0);
+        for index in 0..self.spans.len() {
+            let span = self.spans[if upper { self.spans.len() - 1 - index } else { index }];
+            let taken = left.min(span.count as f64);
+            let inward = 0.5 * taken / span.count as f64;
+            let excess = (0.5 * span.at(if upper { 1.0 - inward } else { inward }) - 0.5 * quantile) / unit;
+            sum += taken * excess;
+            squares += taken * excess * excess;
+            widths += taken / in_tail * (1.0 - inward) * (span.high - span.low);
+            left -= taken;
+            if left <= 0.0 {
+                break;
+            }
+        }
+        let value = quantile + unit * (sum / in_tail) + unit * (sum / in_tail);
+        let interval = (in_tail.round() >= SHORTEST_TAIL).then(|| {
+            let error = (squares - sum * sum / count).max(0.0).sqrt() / in_tail * unit * 2.0;
+            let reach = confidence.student(in_tail.round() as u64 - 1) * error + widths;
+            (value - reach, value + reach)
+        });
+        Estimate::new(value, interval.filter(|(low, high)| low.is_finite() && high.is_finite()))
+    }
+}
