@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-from serving import serve
+from serving import serve_game
 
 LANES = 64
 Words = NDArray[np.uint64]
@@ -72,7 +72,7 @@ def new_state(rng: np.random.Generator) -> Words:
     return rng.integers(0, 2**64, 4 * LANES, np.uint64)
 
 
-serve(
+serve_game(
     lambda rng, throws: throw_balls(new_state(rng), throws),
     lambda rng, games: play_games(new_state(rng), games),
 )

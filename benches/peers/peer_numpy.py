@@ -1,7 +1,7 @@
 """Both games in NumPy, in blocks that fit the cache."""
 
 import numpy as np
-from serving import BLOCK, serve
+from serving import BLOCK, serve_game
 
 
 def skeeball(rng: np.random.Generator, throws: int) -> float:
@@ -40,4 +40,4 @@ def darts(rng: np.random.Generator, games: int) -> float:
     return throws / games
 
 
-serve(skeeball, darts)
+serve_game(skeeball, darts)

@@ -1,4 +1,4 @@
-"""How a Python peer talks to main.rs."""
+"""How a Python peer talks to peer.rs."""
 
 import sys
 import time
@@ -11,11 +11,16 @@ BLOCK = 16_384
 Play = Callable[[np.random.Generator, int], float]
 
 
-def serve(skeeball: Play, darts: Play) -> None:
+def serve(mean_of: Callable[[int], float], block: int = 1) -> None:
+    """Answers each count that is read, after rounding it up to whole blocks."""
+    for line in sys.stdin:
+        trials = -(-int(line) // block) * block
+        started = time.perf_counter()
+        mean = mean_of(trials)
+        print(trials, time.perf_counter() - started, mean, flush=True)
+
+
+def serve_game(skeeball: Play, darts: Play) -> None:
     play = skeeball if sys.argv[1] == "skeeball" else darts
     rng = np.random.Generator(np.random.SFC64(1))  # NumPy's quickest generator
-    for line in sys.stdin:
-        trials = -(-int(line) // BLOCK) * BLOCK
-        started = time.perf_counter()
-        mean = play(rng, trials)
-        print(trials, time.perf_counter() - started, mean, flush=True)
+    serve(lambda trials: play(rng, trials), BLOCK)

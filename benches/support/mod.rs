@@ -4,7 +4,7 @@ use std::time::Instant;
 
 /// Something to time. Each call does some work and gives its rate.
 pub struct Contender<'a> {
-    name: String,
+    pub name: String,
     measure: Box<dyn FnMut() -> f64 + 'a>,
 }
 
@@ -33,11 +33,8 @@ pub fn is_wanted(title: &str) -> bool {
     std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| title.contains(&word))
 }
 
-/// Prints each one's median rate, and the median of its ratios to the first, round by round.
-pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender<'_>>) {
-    if !is_wanted(title) {
-        return;
-    }
+/// Each one's rate in each round.
+pub fn take_turns(rounds: usize, contenders: &mut [Contender<'_>]) -> Vec<Vec<f64>> {
     let mut rates = vec![Vec::new(); contenders.len()];
     for round in 0..rounds {
         for turn in 0..contenders.len() {
@@ -45,9 +42,22 @@ pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender<'_>>) {
             rates[index].push((contenders[index].measure)());
         }
     }
+    rates
+}
+
+/// The median of the ratios, round by round.
+pub fn median_ratio(rates: &[f64], others: &[f64]) -> f64 {
+    median(rates.iter().zip(others).map(|(rate, other)| rate / other).collect())
+}
+
+/// Prints each one's median rate, and its ratio to the first.
+pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender<'_>>) {
+    if !is_wanted(title) {
+        return;
+    }
+    let rates = take_turns(rounds, &mut contenders);
     println!("\n{title:<44} {:>10} {:>8}", "M/s", "ratio");
     for (contender, own) in contenders.iter().zip(&rates) {
-        let ratios = own.iter().zip(&rates[0]).map(|(own, first)| own / first).collect();
-        println!("  {:<42} {:>10.1} {:>8.3}", contender.name, median(own.clone()) / 1e6, median(ratios));
+        println!("  {:<42} {:>10.1} {:>8.3}", contender.name, median(own.clone()) / 1e6, median_ratio(own, &rates[0]));
     }
 }

@@ -1,4 +1,4 @@
-# Both games in tuned Julia. main.rs says how it is driven.
+# Both games in tuned Julia. peer.rs says how it is driven.
 using Random
 
 const BLOCK = 4096
