@@ -7,6 +7,7 @@ mod key;
 mod normal;
 pub mod raw;
 pub mod samplers;
+mod sobol;
 mod stream;
 mod wide;
 
@@ -14,6 +15,8 @@ mod wide;
 pub(crate) use key::mix;
 pub(crate) use key::{Address, keyed_word};
 pub(crate) use normal::normal_pair;
+pub use sobol::{REPLICATES, Sampling, SobolPoint};
+pub(crate) use sobol::{Reader, SeedCache, Sobol, trials_by_replicate};
 pub use stream::Stream;
 pub(crate) use wide::{Interleaved, WideStream};
 
