@@ -19,9 +19,23 @@ const FAR: f64 = 5.0;
 pub struct Estimate {
     value: f64,
     interval: Option<(f64, f64)>,
-    /// For a mean, the outcomes behind it, which in a tally of groups are fewer than the trials.
+    /// The outcomes behind it, which in a tally of groups are fewer than the trials.
     pub(crate) outcomes: Option<u64>,
     pub(crate) weakness: Option<Weakness>,
+    pub(super) basis: Basis,
+    sobol_gain: Option<f64>,
+}
+
+/// What kind of outcomes an estimate was made from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Basis {
+    Chance,
+    /// Numbers that lie at most `farthest` from their mean.
+    Mean {
+        farthest: f64,
+    },
+    /// Those of a user's own tally.
+    Unknown,
 }
 
 /// Why an interval may cover less than its level says. See [`Estimate::weakness`].
@@ -73,7 +87,7 @@ impl PartialEq for Estimate {
 impl Estimate {
     /// An estimate for a tally of your own, with its interval as `(low, high)` if it has one.
     pub fn new(value: f64, interval: Option<(f64, f64)>) -> Self {
-        Self { value, interval, outcomes: None, weakness: None }
+        Self { value, interval, outcomes: None, weakness: None, basis: Basis::Unknown, sobol_gain: None }
     }
 
     /// Student's t interval round a sample's mean. `farthest` is the greatest distance of an outcome from it.
@@ -89,7 +103,12 @@ impl Estimate {
             let reach = confidence.student(count - 1) * (variance / count as f64).sqrt();
             (value - reach, value + reach)
         });
-        Self { value, interval, outcomes: Some(count), weakness: Weakness::of_mean(count, variance, farthest) }
+        let weakness = Weakness::of_mean(count, variance, farthest);
+        Self { outcomes: Some(count), weakness, basis: Basis::Mean { farthest }, ..Self::new(value, interval) }
+    }
+
+    pub(super) fn with_sobol_interval(self, interval: Option<(f64, f64)>, gain: f64) -> Self {
+        Self { interval, sobol_gain: Some(gain), ..self }
     }
 
     /// The best guess. It is NaN if there were no trials.
@@ -118,6 +137,12 @@ impl Estimate {
     /// An estimate from [`new`](Self::new) always gives `None`.
     pub fn weakness(&self) -> Option<Weakness> {
         self.weakness
+    }
+
+    /// For an estimate of a Sobol run: how many times as many trials random sampling would need for an
+    /// interval this narrow. It is about 1 where Sobol points do not help, and uncertain by about a quarter.
+    pub fn sobol_gain(&self) -> Option<f64> {
+        self.sobol_gain
     }
 
     /// The decimals that show two digits of the error, if there is one.

@@ -7,6 +7,7 @@ mod histogram;
 mod mean;
 mod proportion;
 mod quantiles;
+mod replicates;
 mod summary;
 mod tally;
 
@@ -16,4 +17,6 @@ pub use histogram::{Histogram, Integer};
 pub use mean::Mean;
 pub use proportion::Proportion;
 pub use quantiles::Quantiles;
+pub(crate) use replicates::Part;
+pub use replicates::Replicates;
 pub use tally::{Outcome, Record, Tally};

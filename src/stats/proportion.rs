@@ -1,6 +1,6 @@
 //! The tally for a yes or no.
 
-use super::estimate::{ENOUGH_EVENTS, ENOUGH_TRIALS};
+use super::estimate::{Basis, ENOUGH_EVENTS, ENOUGH_TRIALS};
 use super::{Confidence, Estimate, Outcome, Record, Tally, Weakness};
 use crate::Error;
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,7 @@ impl Proportion {
     /// The probability with Wilson's score interval (1927), which has a width even with no hits.
     pub fn estimate(&self, confidence: Confidence) -> Estimate {
         let mut estimate = self.wilson(confidence);
+        (estimate.basis, estimate.outcomes) = (Basis::Chance, Some(self.trials));
         if self.trials < ENOUGH_TRIALS {
             estimate.weakness = Some(Weakness::FewTrials);
         } else if self.hits.min(self.trials.saturating_sub(self.hits)) < ENOUGH_EVENTS {
@@ -45,14 +46,19 @@ impl Proportion {
         if self.trials == 0 {
             return Estimate::new(f64::NAN, Some((0.0, 1.0)));
         }
-        let z = confidence.standard_errors();
-        let centre = (hits + 0.5 * z * z) / (trials + z * z);
-        let reach = z * (hits * (trials - hits) / trials + 0.25 * z * z).sqrt() / (trials + z * z);
+        let (low, high) = wilson_interval(hits, trials, confidence.standard_errors());
         // Rounding must not leave 0 or 1 outside an interval that reaches it.
-        let low = if self.hits == 0 { 0.0 } else { centre - reach };
-        let high = if self.hits == self.trials { 1.0 } else { (centre + reach).min(1.0) };
+        let low = if self.hits == 0 { 0.0 } else { low };
+        let high = if self.hits == self.trials { 1.0 } else { high.min(1.0) };
         Estimate::new(hits / trials, Some((low, high)))
     }
+}
+
+/// Wilson's interval of `z` standard errors. The counts need not be whole.
+pub(super) fn wilson_interval(hits: f64, trials: f64, z: f64) -> (f64, f64) {
+    let centre = (hits + 0.5 * z * z) / (trials + z * z);
+    let reach = z * (hits * (trials - hits) / trials + 0.25 * z * z).sqrt() / (trials + z * z);
+    (centre - reach, centre + reach)
 }
 
 impl Tally for Proportion {

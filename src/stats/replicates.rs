@@ -1,0 +1,188 @@
+//! Intervals for Sobol sampling, whose trials are not independent but whose replicates are.
+
+use super::estimate::Basis;
+use super::proportion::wilson_interval;
+use super::{Confidence, Estimate, Tally};
+use crate::Error;
+use crate::random::REPLICATES;
+use serde::{Deserialize, Serialize};
+
+/// Replicates that differ by less than this share of the outcomes' size differ only by rounding.
+const ROUNDING: f64 = 16.0 * f64::EPSILON;
+
+/// A tally for each of the 32 replicates of a [Sobol run](crate::Simulation::from_sobol).
+///
+/// Its [`estimates`](Tally::estimates) are those of all trials together, with intervals from the
+/// spread between the replicates. Each has a [`sobol_gain`](Estimate::sobol_gain).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Replicates<T>(Box<[T; REPLICATES]>);
+
+impl<T: Tally> Replicates<T> {
+    pub(crate) fn new(empty: &T) -> Self {
+        Self(Box::new(std::array::from_fn(|_| empty.clone())))
+    }
+
+    /// The tally that a trial, from 0, goes to.
+    #[inline]
+    pub(crate) fn of_trial(&mut self, trial: u64) -> &mut T {
+        &mut self.0[(trial % REPLICATES as u64) as usize]
+    }
+
+    /// The tally of all trials. Its own intervals take them for independent, so they are usually far too wide.
+    pub fn pooled(&self) -> T {
+        let mut pooled = self.0[0].clone();
+        self.0[1..].iter().for_each(|tally| pooled.merge(tally));
+        pooled
+    }
+}
+
+impl<T: Tally> Tally for Replicates<T> {
+    fn merge(&mut self, later: &Self) {
+        self.0.merge(&later.0);
+    }
+
+    /// An estimate has no interval while some replicate lacks it, as one of a tally of groups may.
+    fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        let pooled = self.pooled().estimates(confidence)?;
+        let each = self.0.iter().map(|tally| tally.estimates(confidence)).collect::<Result<Vec<_>, _>>()?;
+        if each.iter().any(|estimates| estimates.len() != pooled.len()) {
+            return Ok(pooled.iter().map(|estimate| Estimate::new(estimate.value(), None)).collect());
+        }
+        let part = |estimate: &Estimate| Part { mean: estimate.value(), count: estimate.outcomes.unwrap_or(1) };
+        let parts = |index: usize| std::array::from_fn(|replicate| part(&each[replicate][index]));
+        Ok(pooled.iter().enumerate().map(|(index, pooled)| pooled.over_replicates(&parts(index), confidence)).collect())
+    }
+}
+
+/// What one replicate gave. With a count of 0 the mean is ignored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Part {
+    pub mean: f64,
+    pub count: u64,
+}
+
+impl Part {
+    pub fn of_total(total: f64, count: u64) -> Self {
+        Self { mean: total / count as f64, count }
+    }
+}
+
+impl Estimate {
+    /// This estimate of all trials together, with Student's t interval over the replicates.
+    ///
+    /// A probability's interval is Wilson's for as many independent trials as give that spread, so
+    /// it leans away from 0 and 1 as it should.
+    pub(crate) fn over_replicates(self, parts: &[Part; REPLICATES], confidence: Confidence) -> Self {
+        let (value, Some(plain_reach)) = (self.value(), self.half_width()) else { return self };
+        // With one trial in each replicate, the trials are independent. With equal ones there is no spread to use.
+        let is_constant = plain_reach == 0.0 || self.basis == Basis::Chance && (value == 0.0 || value == 1.0);
+        if is_constant || self.basis != Basis::Unknown && parts.iter().all(|part| part.count <= 1) {
+            return self.with_sobol_interval(self.interval(), 1.0);
+        }
+
+        let counted = || parts.iter().filter(|part| part.count > 0);
+        let count: f64 = counted().map(|part| part.count as f64).sum();
+        let centre = value + counted().map(|part| (part.mean - value) * (part.count as f64 / count)).sum::<f64>();
+        // Replicates may differ in their counts, where trials are left out. This is the error of a ratio.
+        let residuals = counted().map(|part| (part.mean - centre) * (part.count as f64 / count));
+        let replicates = REPLICATES as f64;
+        let variance = residuals.map(|residual| residual * residual).sum::<f64>() * replicates / (replicates - 1.0);
+        if !variance.is_finite() {
+            return Self::new(value, None);
+        }
+        let t = confidence.student(REPLICATES as u64 - 1);
+        let (mut low, mut high) = match self.basis {
+            Basis::Chance if variance > 0.0 => {
+                let trials = value * (1.0 - value) / variance;
+                wilson_interval(value * trials, trials, t)
+            }
+            _ => (value - t * variance.sqrt(), value + t * variance.sqrt()),
+        };
+
+        // Even points often give most replicates the very same count, though another count is possible.
+        // Like an event that was never seen, it may have moved up to z² of the outcomes.
+        let step = match self.basis {
+            Basis::Chance => Some(1.0),
+            Basis::Mean { farthest } => Some(farthest),
+            Basis::Unknown => None,
+        };
+        if are_mostly_equal(counted().map(|part| part.mean), ROUNDING * (value.abs() + step.unwrap_or(0.0))) {
+            let z = confidence.standard_errors();
+            let unseen = step.map_or(plain_reach, |step| step * z * z / count);
+            (low, high) = (low.min(value - unseen), high.max(value + unseen));
+        }
+        if self.basis == Basis::Chance {
+            (low, high) = (low.max(0.0), high.min(1.0));
+        }
+        let narrowing = 2.0 * plain_reach / (high - low);
+        self.with_sobol_interval(Some((low, high)), narrowing * narrowing)
+    }
+}
+
+/// Whether at least half of the values are within `tolerance` of each other.
+fn are_mostly_equal(values: impl Iterator<Item = f64>, tolerance: f64) -> bool {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.windows(values.len().div_ceil(2).max(1)).any(|half| half[half.len() - 1] - half[0] <= tolerance)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Mean, Proportion, Record, Weakness};
+
+    fn estimate(tallies: Replicates<impl Tally>) -> Estimate {
+        tallies.estimates(Confidence::default()).unwrap()[0]
+    }
+
+    /// Replicates of 1,000 trials each.
+    fn chance(hits: impl Fn(u64) -> u64) -> Estimate {
+        let tally = |replicate| Proportion::from_counts(hits(replicate as u64), 1_000 - hits(replicate as u64));
+        estimate(Replicates(Box::new(std::array::from_fn(tally))))
+    }
+
+    fn mean(trials: u64, outcome: impl Fn(u64) -> f64) -> Estimate {
+        let mut tallies = Replicates::new(&Mean::default());
+        (0..trials).for_each(|trial| tallies.of_trial(trial).record(outcome(trial)));
+        estimate(tallies)
+    }
+
+    #[test]
+    fn a_mean_has_students_interval_over_the_replicates() {
+        // The replicates' means are 0 to 31, whose variance is 88.
+        let found = mean(64, |trial| (trial % 32) as f64 + if trial < 32 { 100.0 } else { -100.0 });
+        assert_eq!(found.value(), 15.5);
+        assert!((found.half_width().unwrap() - 2.039_513 * (88.0_f64 / 32.0).sqrt()).abs() < 1e-5);
+        assert!((55.0..56.0).contains(&found.sobol_gain().unwrap()), "{found:?}");
+    }
+
+    #[test]
+    fn a_common_chance_has_nearly_the_same_interval() {
+        let found = chance(|replicate| 400 + replicate);
+        assert!((found.half_width().unwrap() * 1_000.0 - 2.039_513 * (88.0_f64 / 32.0).sqrt()).abs() < 1e-3);
+    }
+
+    #[test]
+    fn no_hits_give_the_interval_of_random_sampling() {
+        let found = chance(|_| 0);
+        assert_eq!(found, Proportion::from_counts(0, 32_000).estimate(Confidence::default()));
+        assert_eq!((found.weakness(), found.sobol_gain()), (Some(Weakness::FewHits), Some(1.0)));
+    }
+
+    #[test]
+    fn equal_replicates_claim_no_certainty() {
+        for found in
+            [chance(|_| 300), chance(|replicate| 300 + replicate / 31), mean(32_000, |t| (t / 32 % 2) as f64 * 2.0)]
+        {
+            assert!((found.half_width().unwrap() * 32_000.0 - 3.841_459).abs() < 1e-5, "{found:?}");
+        }
+        assert_eq!(mean(320, |_| 7.0).weakness(), Some(Weakness::EqualOutcomes));
+    }
+
+    #[test]
+    fn fewer_trials_than_replicates_are_independent() {
+        assert_eq!(mean(1, |_| 2.0).interval(), None);
+        assert_eq!(mean(20, |trial| trial as f64).sobol_gain(), Some(1.0));
+    }
+}
