@@ -12,10 +12,12 @@ mod store;
 
 #[cfg(feature = "mpi")]
 pub use engine::Cluster;
-pub use engine::{Chunk, ChunkSizes, FnModel, Model, Progress, Run, Simulation, Status};
+pub use engine::{Chunk, ChunkSizes, FnModel, Model, Progress, Run, Simulation, SobolModel, Status};
 pub use error::{Error, FileProblem};
-pub use random::Stream;
-pub use stats::{Confidence, Estimate, Histogram, Integer, Mean, Outcome, Proportion, Quantiles, Record, Tally, Weakness};
+pub use random::{SobolPoint, Stream};
+pub use stats::{
+    Confidence, Estimate, Histogram, Integer, Mean, Outcome, Proportion, Quantiles, Record, Replicates, Tally, Weakness,
+};
 pub use store::RunFile;
 
 /// What the command line, the tests and the benchmarks need. Like every hidden item, it is outside
@@ -31,7 +33,7 @@ pub mod internal {
     pub mod model {
         pub use crate::model::*;
     }
-    pub use crate::random::{functions, raw, samplers};
+    pub use crate::random::{REPLICATES, Sampling, functions, raw, samplers};
     pub use crate::simd::{Level, UnusableLevel};
     pub use crate::store::{Document, Ownership, check_writable, read_text, write_atomically};
 }

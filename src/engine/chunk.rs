@@ -4,7 +4,7 @@ use super::ChunkSizes;
 use super::failure::Failure;
 use super::stop::StopSignal;
 use crate::Error;
-use crate::random::{Address, Stream};
+use crate::random::{Address, Sampling, Stream};
 use crate::stats::{Confidence, Estimate, Tally};
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
@@ -60,6 +60,12 @@ pub trait Model: Sync {
         ChunkSizes::default()
     }
 
+    /// Whether the trials are Sobol points, which decides the counts that a run may have.
+    #[doc(hidden)]
+    fn sampling(&self) -> Sampling {
+        Sampling::Random
+    }
+
     /// The tally's estimates with this name. A model whose tally cannot work them out alone overrides it.
     #[doc(hidden)]
     fn estimates_named(&self, tally: &Self::Tally, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
@@ -82,6 +88,10 @@ macro_rules! models_behind {
 
             fn chunk_sizes(&self) -> ChunkSizes {
                 M::chunk_sizes(self)
+            }
+
+            fn sampling(&self) -> Sampling {
+                M::sampling(self)
             }
 
             fn estimates_named(&self, tally: &M::Tally, name: &str, level: Confidence) -> Result<Vec<Estimate>, Error> {

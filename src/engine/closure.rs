@@ -31,29 +31,36 @@ where
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut T) {
-        let mut done = 0;
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            let (mut stream, mut stride) = (chunk.stream(0), 4);
-            while done < chunk.trials() && !chunk.should_stop() {
-                let (end, started) = (chunk.trials().min(done + stride), Instant::now());
-                run_trials(&self.trial, &mut stream, tally, &mut done, end);
-                if stride < LONGEST_STRIDE && started.elapsed() < QUICK {
-                    stride *= 16;
-                }
+        let mut stream = chunk.stream(0);
+        in_strides(chunk, |done, end| run_trials(&self.trial, &mut stream, tally, done, end));
+    }
+}
+
+/// Runs a chunk a stride at a time, looking between strides at whether to stop. `run` gets the count
+/// of trials done, to bring up to the stride's end. A panic is marked with its trial.
+pub(super) fn in_strides(chunk: &Chunk<'_>, mut run: impl FnMut(&mut u64, u64)) {
+    let mut done = 0;
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        let mut stride = 4;
+        while done < chunk.trials() && !chunk.should_stop() {
+            let (end, started) = (chunk.trials().min(done + stride), Instant::now());
+            run(&mut done, end);
+            if stride < LONGEST_STRIDE && started.elapsed() < QUICK {
+                stride *= 16;
             }
-        }));
-        if let Err(payload) = outcome {
-            let trial = chunk.first_trial() + done;
-            resume_unwind(Box::new(PanicInTrial { trial, payload }));
         }
+    }));
+    if let Err(payload) = outcome {
+        let trial = chunk.first_trial() + done;
+        resume_unwind(Box::new(PanicInTrial { trial, payload }));
     }
 }
 
 /// Counts trials down, and brings `done` up to date only on the way out, be that by a panic.
-struct Countdown<'a> {
-    left: u64,
-    end: u64,
-    done: &'a mut u64,
+pub(super) struct Countdown<'a> {
+    pub left: u64,
+    pub end: u64,
+    pub done: &'a mut u64,
 }
 
 impl Drop for Countdown<'_> {

@@ -39,7 +39,7 @@ impl<'a, 'o, 'f, T: Tally> Collector<'a, 'o, 'f, T> {
 
     fn trials(&self) -> u64 {
         let end = lock(&self.arrived).unbroken_from(self.start).last().map_or(self.start, Node::end);
-        self.before.trials() + self.before.plan.trials_in(self.start..end)
+        self.before.simulated_trials() + self.before.plan.trials_in(self.start..end)
     }
 
     fn save(&self, observer: &mut Observer<'_, '_, T>) {

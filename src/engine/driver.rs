@@ -5,7 +5,7 @@ use super::executor::{Executor, Job};
 use super::precision::check_from;
 use super::progress::Observer;
 use super::stop::StopSignal;
-use super::{MAX_TRIALS, Model, Node, Run, Simulation, Status};
+use super::{MAX_TRIALS, Milestone, Model, Node, Run, Simulation, Status};
 use crate::Error;
 use std::time::Instant;
 
@@ -25,22 +25,23 @@ impl<M: Model> Simulation<'_, M> {
             saver: self.saver.as_deref(),
             started,
             deadline,
-            trials_at_start: run.trials(),
+            trials_at_start: run.simulated_trials(),
             expected_trials: (run.plan.precision.is_none() && planned < MAX_TRIALS).then_some(planned),
             last_report: started,
             last_save: started,
             save_error: None,
         };
         // Extending a run redoes its short last chunk, and must not end with fewer trials than it had.
-        let fewest = self.resumed.as_ref().map_or(0, Run::trials);
+        let fewest = self.resumed.as_ref().map_or(0, Run::simulated_trials);
         let outcome =
             advance(&self.model, &mut run, fewest, executor, &StopSignal::new(self.cancel, deadline), &mut observer);
 
         let status = *outcome.as_ref().unwrap_or(&Status::Partial);
-        let mut run = Run::new(run.plan, run.parts, run.empty, status, run.elapsed.saturating_add(started.elapsed()));
+        let elapsed = run.elapsed.saturating_add(started.elapsed());
+        let mut run = Run::new(run.plan, run.parts, run.empty, status, elapsed).with_milestone(run.milestone);
         observer.save(run.snapshot());
-        observer.expected_trials = Some(run.trials());
-        observer.report(run.trials());
+        observer.expected_trials = Some(run.simulated_trials());
+        observer.report(run.simulated_trials());
         run.save_error = observer.save_error;
         outcome.map(|_| run)
     }
@@ -58,7 +59,16 @@ fn advance<M: Model>(
     let plan = run.plan.clone();
     loop {
         let mut gap = run.parts.first_gap(plan.span());
-        let trials = run.trials();
+        let trials = run.simulated_trials();
+        if let Some(gap) = &mut gap {
+            let reached = plan.sizes.start(gap.start);
+            if reached == trials && plan.milestone_from(reached) == Some(reached) {
+                run.milestone = run.parts.total().map(|tally| Milestone { trials, tally });
+            }
+            if let Some(next) = plan.milestone_from(reached + 1) {
+                gap.end = gap.end.min(plan.sizes.chunk_of(next));
+            }
+        }
         if let Some(precision) = &plan.precision {
             let excess = precision.excess(model, run)?;
             let is_met = excess <= 1.0 && trials >= precision.min_trials;
@@ -66,14 +76,15 @@ fn advance<M: Model>(
                 return Ok(if is_met { Status::Converged } else { Status::Unconverged });
             };
             let reached = plan.sizes.start(gap.start);
-            if is_met && trials >= fewest && reached == trials && reached == check_from(reached, plan.sizes) {
+            if is_met && trials >= fewest && reached == trials && reached == check_from(reached, &plan) {
                 return Ok(Status::Converged);
             }
-            let next_check = check_from(reached + 1, plan.sizes);
+            let next_check = check_from(reached + 1, &plan);
             gap.end = gap.end.min(plan.sizes.chunk_of(next_check));
-            // Intervals shrink with the square root of the count.
-            let needed = (trials as f64 * excess * excess).min(plan.trials as f64) as u64;
-            let forecast = check_from(needed.max(next_check).max(precision.min_trials), plan.sizes).min(plan.trials);
+            // Random sampling narrows an interval as the count to the power 1/2. For Sobol, 3/4 is typical.
+            let growth = libm::pow(excess, if plan.sampling.is_random() { 2.0 } else { 4.0 / 3.0 });
+            let needed = (trials as f64 * growth).min(plan.trials as f64) as u64;
+            let forecast = check_from(needed.max(next_check).max(precision.min_trials), &plan).min(plan.trials);
             observer.expected_trials = (trials > 0 && forecast < MAX_TRIALS).then_some(forecast);
         }
         let Some(chunks) = gap else {

@@ -83,6 +83,8 @@ fn check_plans<T>(runs: &[Run<T>]) -> Result<(), Error> {
             format!("have different seeds, {} and {}", a.seed, b.seed)
         } else if a.trials != b.trials {
             format!("are from runs of different counts, {} and {}", a.trials, b.trials)
+        } else if a.sampling != b.sampling {
+            "have different sampling".into()
         } else if a.sizes != b.sizes {
             "have different chunk sizes".into()
         } else if a.precision != b.precision {

@@ -2,6 +2,7 @@
 
 use super::{ChunkSizes, Precision};
 use crate::Error;
+use crate::random::{REPLICATES, Sampling};
 use crate::stats::Confidence;
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ const MAX_SHARDS: u64 = 1_000_000;
 pub(crate) struct Plan {
     pub seed: u64,
     pub sizes: ChunkSizes,
+    pub sampling: Sampling,
     /// Of the whole run, also for a shard. With a precision, a cap.
     pub trials: u64,
     pub precision: Option<Precision>,
@@ -40,8 +42,14 @@ pub fn check_shard(index: u64, count: u64) -> Result<(), String> {
 
 impl Plan {
     pub fn validated(self) -> Result<Self, Error> {
+        if self.sampling == Sampling::Sobol && self.trials == MAX_TRIALS.next_power_of_two() {
+            return Err(Error::invalid("trials", "must be at most 2^49, about 5.6 × 10^14, with Sobol sampling"));
+        }
         if !(1..=MAX_TRIALS).contains(&self.trials) {
             return Err(Error::invalid("trials", "must be from 1 to 10^15"));
+        }
+        if self.trials < MAX_TRIALS && self.trials != self.sampling.round_up(self.trials) {
+            return Err(Error::invalid("trials", "must be 32 times a power of two with Sobol sampling"));
         }
         if let Some(precision) = &self.precision {
             precision.validate()?;
@@ -53,6 +61,12 @@ impl Plan {
             }
         }
         Ok(self)
+    }
+
+    /// The first count, at or after `trials`, at which a whole Sobol run keeps its tally to report if it is stopped.
+    pub fn milestone_from(&self, trials: u64) -> Option<u64> {
+        let applies = self.sampling == Sampling::Sobol && self.shard.is_none_or(|shard| shard.count == 1);
+        applies.then(|| trials.max(REPLICATES as u64).max(self.sizes.first).next_power_of_two())
     }
 
     pub fn whole_chunks(&self) -> u64 {
@@ -90,7 +104,8 @@ mod tests {
             for index in 0..count {
                 let shard = Some(Shard { index, count });
                 let sizes = ChunkSizes::new(64, 1 << 20);
-                let plan = Plan { seed: 0, sizes, trials, precision: None, confidence: Confidence::default(), shard };
+                let (sampling, confidence) = Default::default();
+                let plan = Plan { seed: 0, sizes, sampling, trials, precision: None, confidence, shard };
                 prop_assert_eq!(plan.span().start, end);
                 end = plan.span().end;
                 total += plan.trials_in(plan.span());

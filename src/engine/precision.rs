@@ -1,6 +1,6 @@
 //! When a run is precise enough.
 
-use super::{ChunkSizes, MAX_TRIALS, Model, Run};
+use super::{MAX_TRIALS, Model, Plan, Run};
 use crate::Error;
 use crate::stats::{Proportion, Tally};
 
@@ -55,7 +55,7 @@ impl Precision {
 
     /// How many times too wide the run's worst interval is. The target is met at 1 or less.
     pub(super) fn excess<M: Model>(&self, model: &M, run: &Run<M::Tally>) -> Result<f64, Error> {
-        let (trials, confidence) = (run.trials(), run.confidence());
+        let (trials, confidence) = (run.simulated_trials(), run.confidence());
         let tally = run.parts.total().unwrap_or_else(|| run.empty.clone());
         let estimates = match &self.name {
             Some(name) => model.estimates_named(&tally, name, confidence)?,
@@ -84,23 +84,26 @@ impl Precision {
 /// The first count, at or after `trials`, at which a precision is tested.
 ///
 /// These are the counts with at most four significant bits, so they are the same everywhere, end
-/// at a chunk's edge, and lie at most 12.5% apart.
-pub(super) fn check_from(trials: u64, sizes: ChunkSizes) -> u64 {
-    let trials = trials.max(FIRST_CHECK);
-    trials.next_multiple_of(sizes.first.max(1 << (trials.ilog2() - 3)))
+/// at a chunk's edge, and lie at most 12.5% apart. With Sobol sampling they are the powers of two.
+pub(super) fn check_from(trials: u64, plan: &Plan) -> u64 {
+    let trials = plan.sampling.round_up(trials.max(FIRST_CHECK));
+    trials.next_multiple_of(plan.sizes.first.max(1 << (trials.ilog2() - 3)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ChunkSizes;
 
     #[test]
     fn checks_fall_on_chunk_edges_and_close_together() {
         for sizes in [ChunkSizes::default(), ChunkSizes::new(4_096, 1 << 22)] {
-            let mut check = check_from(0, sizes);
+            let (sampling, confidence) = Default::default();
+            let plan = Plan { seed: 0, sizes, sampling, trials: MAX_TRIALS, precision: None, confidence, shard: None };
+            let mut check = check_from(0, &plan);
             while check < MAX_TRIALS {
                 assert_eq!(sizes.start(sizes.chunk_of(check)), check);
-                let next = check_from(check + 1, sizes);
+                let next = check_from(check + 1, &plan);
                 assert!(next - check <= sizes.first.max(check / 8));
                 check = next;
             }

@@ -2,8 +2,10 @@
 
 use super::{ChunkSizes, Forest, Node, Plan, Precision};
 use crate::Error;
+use crate::random::Sampling;
 use crate::stats::{Confidence, Tally};
 use std::fmt;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -56,12 +58,23 @@ pub struct Run<T> {
     pub(super) elapsed: Duration,
     pub(super) save_error: Option<Arc<Error>>,
     pub(crate) source: Option<Source>,
+    /// If there is one, it is what the run reports.
+    pub(super) milestone: Option<Milestone<T>>,
+}
+
+/// An unfinished Sobol run as it was at its last count of 32 × 2^m. The trials since then would make
+/// its points less even, and so its intervals wider.
+#[derive(Clone, Debug)]
+pub(crate) struct Milestone<T> {
+    pub trials: u64,
+    pub tally: T,
 }
 
 /// What is saved of a run. It lacks the total, which for a large tally is costly to make.
 pub(crate) struct Snapshot<'a, T> {
     pub plan: &'a Plan,
     pub nodes: &'a [Node<T>],
+    pub milestone: Option<&'a Milestone<T>>,
     pub empty: &'a T,
     pub status: Status,
     pub elapsed: Duration,
@@ -77,21 +90,41 @@ pub(crate) struct Source {
 impl<T: Tally> Run<T> {
     pub(crate) fn snapshot(&self) -> Snapshot<'_, T> {
         let Self { plan, parts, empty, status, elapsed, .. } = self;
-        Snapshot { plan, nodes: parts.nodes(), empty, status: *status, elapsed: *elapsed }
+        Snapshot {
+            plan,
+            nodes: parts.nodes(),
+            milestone: self.milestone.as_ref(),
+            empty,
+            status: *status,
+            elapsed: *elapsed,
+        }
     }
 
     pub(crate) fn new(plan: Plan, parts: Forest<T>, empty: T, status: Status, elapsed: Duration) -> Self {
         let total = parts.total().unwrap_or_else(|| empty.clone());
-        Self { plan, parts, empty, total, status, elapsed, save_error: None, source: None }
+        Self { plan, parts, empty, total, status, elapsed, save_error: None, source: None, milestone: None }
+    }
+
+    /// Keeps a milestone only if the run is unfinished and has gone past it.
+    pub(crate) fn with_milestone(self, milestone: Option<Milestone<T>>) -> Self {
+        let milestone = milestone.filter(|milestone| !self.is_finished() && milestone.trials < self.simulated_trials());
+        Self { milestone, ..self }
     }
 
     /// The tally of all counted trials.
     pub fn tally(&self) -> &T {
-        &self.total
+        self.milestone.as_ref().map_or(&self.total, |milestone| &milestone.tally)
     }
 
-    /// The trials that were really counted.
+    /// The trials that were really counted. A stopped [Sobol run](crate::Simulation::from_sobol)
+    /// may hold more, which count once it is resumed.
     pub fn trials(&self) -> u64 {
+        self.milestone.as_ref().map_or_else(|| self.simulated_trials(), |milestone| milestone.trials)
+    }
+
+    /// All trials that the run holds.
+    #[doc(hidden)]
+    pub fn simulated_trials(&self) -> u64 {
         self.parts.nodes().iter().map(|node| self.plan.trials_in(node.first..node.end())).sum()
     }
 
@@ -157,10 +190,23 @@ impl<T: Tally> Run<T> {
         self.plan.shard.map(|shard| (shard.index, shard.count))
     }
 
+    /// Where the run's random numbers come from.
+    #[doc(hidden)]
+    pub fn sampling(&self) -> Sampling {
+        self.plan.sampling
+    }
+
     /// The stretches of trials, from 0, that were counted, each with its tally.
     #[doc(hidden)]
-    pub fn counted(&self) -> impl Iterator<Item = (std::ops::Range<u64>, &T)> {
+    pub fn counted(&self) -> impl Iterator<Item = (Range<u64>, &T)> {
+        self.held().take(if self.milestone.is_some() { 1 } else { usize::MAX })
+    }
+
+    /// Every tally that the run holds, each with its stretch of trials. They may overlap.
+    #[doc(hidden)]
+    pub fn held(&self) -> impl Iterator<Item = (Range<u64>, &T)> {
         let start = |chunk| self.plan.trials_in(0..chunk);
-        self.parts.nodes().iter().map(move |node| (start(node.first)..start(node.end()), &node.tally))
+        let nodes = self.parts.nodes().iter().map(move |node| (start(node.first)..start(node.end()), &node.tally));
+        self.milestone.iter().map(|milestone| (0..milestone.trials, &milestone.tally)).chain(nodes)
     }
 }

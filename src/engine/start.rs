@@ -29,7 +29,13 @@ impl<M: Model> Simulation<'_, M> {
             elapsed = earlier.elapsed;
         }
         let source = self.resumed.as_ref().and_then(|earlier| earlier.source.clone());
-        Ok(Run { source, ..Run::new(plan, parts, self.model.empty_tally(), Status::Partial, elapsed) })
+        let milestone = self.resumed.as_ref().and_then(|earlier| earlier.milestone.clone());
+        Ok(Run { source, milestone, ..Run::new(plan, parts, self.model.empty_tally(), Status::Partial, elapsed) })
+    }
+
+    /// The count that was set, rounded up to one that suits the sampling. The most trials stand for no limit, and stay.
+    fn rounded_trials(&self) -> Option<u64> {
+        self.trials.map(|trials| if trials < MAX_TRIALS { self.model.sampling().round_up(trials) } else { trials })
     }
 
     /// What is not set is taken from the precision of the run to resume.
@@ -52,7 +58,8 @@ impl<M: Model> Simulation<'_, M> {
         Ok(Plan {
             seed: self.seed.map_or_else(random_seed, Ok)?,
             sizes: self.model.chunk_sizes(),
-            trials: self.trials.unwrap_or(MAX_TRIALS),
+            sampling: self.model.sampling(),
+            trials: self.rounded_trials().unwrap_or(MAX_TRIALS),
             precision: self.planned_precision(None),
             confidence: self.confidence.unwrap_or_default(),
             shard: self.shard,
@@ -64,8 +71,8 @@ impl<M: Model> Simulation<'_, M> {
         let converged = earlier.status == Status::Converged;
         let precision = self.planned_precision(old.precision.as_ref());
         let same_precision = precision == old.precision;
-        let mut plan = Plan { trials: self.trials.unwrap_or(old.trials), precision, ..*old };
-        match (self.trials, self.precision) {
+        let mut plan = Plan { trials: self.rounded_trials().unwrap_or(old.trials), precision, ..*old };
+        match (self.rounded_trials(), self.precision) {
             // Repeating the cap is not a request to go on to it.
             (Some(trials), None) if converged && same_precision && trials != old.trials => plan.precision = None,
             (None, Some(_)) if old.precision.is_none() => plan.trials = MAX_TRIALS,
@@ -73,9 +80,11 @@ impl<M: Model> Simulation<'_, M> {
         }
         plan.confidence = self.confidence.unwrap_or(old.confidence);
 
-        let counted_to = earlier.counted().last().map_or(0, |(trials, _)| trials.end);
+        let counted_to = earlier.parts.nodes().last().map_or(0, |node| old.trials_in(0..node.end()));
         let precisions = plan.precision.as_ref().zip(old.precision.as_ref());
-        let refusal = if old.sizes != self.model.chunk_sizes() {
+        let refusal = if old.sampling != self.model.sampling() {
+            ("resume", "the run was made with other sampling".into())
+        } else if old.sizes != self.model.chunk_sizes() {
             ("resume", "the run was made with other chunk sizes".into())
         } else if self.seed.is_some_and(|seed| seed != old.seed) {
             ("seed", format!("the run to resume has seed {}", old.seed))
@@ -84,7 +93,7 @@ impl<M: Model> Simulation<'_, M> {
         } else if old.shard.is_some() && (plan.trials != old.trials || plan.precision.is_some()) {
             let option = if plan.precision.is_some() { "precision" } else { "trials" };
             (option, "a shard cannot be extended; merge the shards first".into())
-        } else if plan.trials < counted_to && earlier.trials() < counted_to {
+        } else if plan.trials < counted_to && earlier.simulated_trials() < counted_to {
             ("trials", format!("a run can only grow, and this one, with its gaps, reaches to trial {counted_to}"))
         } else if plan.trials < counted_to {
             ("trials", format!("a run can only grow, and this one has reached {counted_to} trials"))

@@ -4,8 +4,8 @@ use super::checksum::{checksum, normalise_numbers};
 use super::disk::read_text;
 use super::header::{FORMAT, damaged, verify};
 use super::lossless::{Role, from_json, is_longer_than, to_json};
-use crate::engine::{Forest, HalfWidth, Node, Plan, Precision, Shard, Snapshot};
-use crate::random::STREAM_VERSION;
+use crate::engine::{Forest, HalfWidth, Milestone, Node, Plan, Precision, Shard, Snapshot};
+use crate::random::{STREAM_VERSION, Sampling};
 use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ const MAX_BYTES: u64 = 16 << 20;
 const MAX_DEPTH: usize = 127;
 
 /// The order in which the keys are written, a line each.
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "format",
     "version",
     "streams",
@@ -31,6 +31,7 @@ const KEYS: [&str; 13] = [
     "seconds",
     "empty",
     "nodes",
+    "milestone",
     "checksum",
 ];
 
@@ -48,6 +49,9 @@ pub struct Document {
     seconds: f64,
     empty: Value,
     nodes: Vec<StoredNode>,
+    /// From version 2: what an unfinished Sobol run reports.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    milestone: Option<StoredMilestone>,
     /// Known once the document has been read.
     #[serde(skip)]
     pub(super) checksum: String,
@@ -72,12 +76,15 @@ struct Target {
     /// From version 2.
     #[serde(skip_serializing_if = "Option::is_none")]
     precision_on: Option<String>,
+    /// From version 2.
+    #[serde(default, skip_serializing_if = "Sampling::is_random")]
+    sampling: Sampling,
 }
 
 impl Target {
     /// The oldest format that holds this target. A reader of an older one would ignore the new keys, and stop at the wrong trial.
     fn version(&self) -> u64 {
-        if self.min_trials.is_some() || self.precision_on.is_some() { 2 } else { 1 }
+        if self.min_trials.is_some() || self.precision_on.is_some() || !self.sampling.is_random() { 2 } else { 1 }
     }
 }
 
@@ -95,6 +102,12 @@ struct StoredNode {
     tally: Value,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredMilestone {
+    trials: u64,
+    tally: Value,
+}
+
 impl Document {
     pub(super) fn new<T: Tally + Serialize>(
         model: ModelName,
@@ -108,6 +121,8 @@ impl Document {
         let tally = |tally: &T| to_json(tally, Role::Tally).map_err(FileProblem::Unsavable);
         let node =
             |node: &Node<T>| Ok(StoredNode { first: node.first, chunks: node.chunks, tally: tally(&node.tally)? });
+        let milestone =
+            |kept: &Milestone<T>| tally(&kept.tally).map(|tally| StoredMilestone { trials: kept.trials, tally });
         let (plan, precision) = (run.plan, run.plan.precision.as_ref());
         Ok(Self {
             model,
@@ -123,12 +138,14 @@ impl Document {
                 shard: plan.shard.map(|shard| [shard.index, shard.count]),
                 min_trials: precision.map(|precision| precision.min_trials).filter(|&trials| trials > 0),
                 precision_on: precision.and_then(|precision| precision.name.clone()),
+                sampling: plan.sampling,
             },
             chunk_sizes: [plan.sizes.first, plan.sizes.longest],
             status: run.status.to_string(),
             seconds: run.elapsed.as_secs_f64(),
             empty: tally(run.empty)?,
             nodes: run.nodes.iter().map(node).collect::<Result<_, FileProblem>>()?,
+            milestone: run.milestone.map(milestone).transpose()?,
             checksum: String::new(),
         })
     }
@@ -150,7 +167,8 @@ impl Document {
         normalise_numbers(&mut json);
         let checksum = checksum(&json).map_err(unsavable)?;
         json["checksum"] = checksum.as_str().into();
-        let text = format!("{{\n{}\n}}\n", KEYS.map(|key| format!("  \"{key}\": {}", json[key])).join(",\n"));
+        let lines: Vec<_> = KEYS.iter().filter_map(|key| Some(format!("  \"{key}\": {}", json.get(key)?))).collect();
+        let text = format!("{{\n{}\n}}\n", lines.join(",\n"));
         if text.len() as u64 > MAX_BYTES { Err(FileProblem::TooLarge) } else { Ok((text, checksum)) }
     }
 
@@ -195,11 +213,21 @@ impl Document {
         if status == Status::Complete && parts.first_gap(plan.span()).is_some() {
             return Err(damaged("it is marked complete, but lacks trials"));
         }
-        Ok(Run::new(plan, parts, tally(self.empty)?, status, elapsed))
+        let unbroken = plan.trials_in(0..parts.unbroken_from(0).last().map_or(0, Node::end));
+        let milestone = match self.milestone {
+            Some(StoredMilestone { trials, .. })
+                if trials > unbroken || plan.milestone_from(trials) != Some(trials) =>
+            {
+                return Err(damaged("its milestone does not fit its nodes"));
+            }
+            Some(StoredMilestone { trials, tally: json }) => Some(Milestone { trials, tally: tally(json)? }),
+            None => None,
+        };
+        Ok(Run::new(plan, parts, tally(self.empty)?, status, elapsed).with_milestone(milestone))
     }
 
     fn plan(&self) -> Result<Plan, FileProblem> {
-        let Target { trials, ref precision, confidence, shard, min_trials, ref precision_on } = self.target;
+        let Target { trials, ref precision, confidence, shard, min_trials, ref precision_on, sampling } = self.target;
         let sizes = ChunkSizes::new(self.chunk_sizes[0], self.chunk_sizes[1]);
         if [sizes.first, sizes.longest] != self.chunk_sizes {
             return Err(damaged("its chunk sizes are impossible"));
@@ -211,6 +239,7 @@ impl Document {
         let plan = Plan {
             seed: self.seed.parse().map_err(|_| damaged("its seed is not a number"))?,
             sizes,
+            sampling,
             trials,
             precision: half_width
                 .map(|half_width| Precision::new(half_width, precision_on.clone(), min_trials.unwrap_or(0))),

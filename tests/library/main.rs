@@ -14,6 +14,7 @@ mod ownership;
 mod pairing;
 mod reproducibility;
 mod saving;
+mod sobol;
 mod stopping;
 
 use montecarlo::{Mean, Model, Simulation};

@@ -71,4 +71,8 @@ fn a_panic_on_any_rank_reaches_rank_0_and_the_job_goes_on() {
     let sound = rough(1).trials(999_999);
     let tally = sound.run_on(&cluster).unwrap().map(|run| run.tally().clone());
     assert_eq!(tally, (rank == 0).then(|| sound.run().unwrap().tally().clone()));
+
+    let sobol = crate::sobol::smooth(1).precision(1e-5);
+    let tally = sobol.run_on(&cluster).unwrap().map(|run| run.tally().clone());
+    assert_eq!(tally, (rank == 0).then(|| sobol.run().unwrap().tally().clone()));
 }
