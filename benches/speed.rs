@@ -65,7 +65,7 @@ fn scattered_hoops(count: u32) -> Contender<'static> {
     let mut rng = raw::stream(1, 0, 0);
     let hoop = |points| Hoop { points, x: rng.random_range(0.0..48.0), y: rng.random_range(0.0..60.0), radius: 2.0 };
     let board = Board { hoops: (1..=count).map(hoop).collect(), ..Board::default() };
-    let model = skeeball(Settings { board, aim: None }, Level::best());
+    let model = skeeball(Settings { board, ..Settings::default() }, Level::best());
     let simulation = Simulation::new(model).seed(1).trials((1 << 30) / u64::from(count)).threads(1);
     Contender::timed(format!("{count} hoops"), 1 << 30, move || simulation.run().expect("the options are valid"))
 }

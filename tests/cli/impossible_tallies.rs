@@ -54,12 +54,17 @@ fn check<M: Model<Tally: Serialize> + Clone>(
 fn skeeball_needs_a_count_for_each_row_and_a_row_for_each_throw() {
     let settings = skeeball::Settings::default();
     let game = skeeball::Skeeball::new(settings.clone(), Level::best()).unwrap();
-    check(
-        "skeeball",
-        &settings,
-        game,
-        &[|scores| scores.0[0] += 1, |scores| scores.0[0] -= 1, |scores| scores.0.push(0)],
-    );
+    fn rows(scores: &mut skeeball::Scores) -> &mut Vec<u64> {
+        let skeeball::Scores::Random(rows) = scores else { panic!("the throws are random") };
+        rows
+    }
+    let edits: [fn(&mut skeeball::Scores); 4] = [
+        |scores| rows(scores)[0] += 1,
+        |scores| rows(scores)[0] -= 1,
+        |scores| rows(scores).push(0),
+        |scores| *scores = skeeball::Scores::Sobol(vec![[1; 32]; 5]),
+    ];
+    check("skeeball", &settings, game, &edits);
 }
 
 #[test]

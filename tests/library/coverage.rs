@@ -1,11 +1,13 @@
 //! How often 95% intervals hold the true value. `cargo test coverage -- --nocapture` prints the rates.
 
-use montecarlo::internal::Level;
+use crate::sobol::growth;
 use montecarlo::internal::darts::Darts;
-use montecarlo::internal::skeeball::Skeeball;
-use montecarlo::{Confidence, Model, Simulation, Stream, Tally};
+use montecarlo::internal::skeeball::{Settings, Skeeball};
+use montecarlo::internal::{Level, Sampling};
+use montecarlo::{Confidence, Model, Simulation, SobolPoint, Stream, Tally};
 use rand::RngExt;
 use rand_distr::{Exp1, StandardNormal};
+use std::f64::consts::{E, FRAC_PI_4};
 use std::ops::Range;
 
 const SEEDS: u64 = 2_000;
@@ -61,4 +63,55 @@ fn few_hits_or_few_skewed_trials_cover_less() {
     let rare = Simulation::from_fn(|rng| rng.random_bool(0.0017));
     assert_coverage("p = 0.0017, 100 trials", rare.trials(100), 0.0017, 0.81..0.88);
     assert_coverage("exponential, 5 trials", Simulation::from_fn(exponential).trials(5), 1.0, 0.85..0.91);
+}
+
+/// Where the replicates are nearly equal, an interval is widened, and may cover more often than it says.
+const AT_LEAST_NOMINAL: Range<f64> = NOMINAL.start..f64::INFINITY;
+
+fn in_circle(point: &mut SobolPoint<'_>) -> bool {
+    point.uniform().hypot(point.uniform()) < 1.0
+}
+
+/// The draws until their sum passes 1, which average e.
+fn draws_to_one(point: &mut SobolPoint<'_>) -> u32 {
+    let (mut sum, mut draws) = (0.0, 0);
+    while sum < 1.0 {
+        (sum, draws) = (sum + point.uniform(), draws + 1);
+    }
+    draws
+}
+
+/// An event with this chance, in a corner of a cube.
+fn corner(chance: f64) -> Simulation<'static, impl Model> {
+    Simulation::from_sobol(move |point| (0..3).map(|_| point.uniform()).fold(0.0, f64::max).powi(3) < chance)
+}
+
+#[test]
+fn sobol_covers_smooth_discontinuous_and_looping_models() {
+    assert_coverage("Sobol, smooth, 1,024", Simulation::from_sobol(growth).trials(1_024), (E - 1.0).powi(3), NOMINAL);
+    assert_coverage("Sobol, circle, 4,096", Simulation::from_sobol(in_circle).trials(4_096), FRAC_PI_4, NOMINAL);
+    assert_coverage("Sobol, looping, 1,024", Simulation::from_sobol(draws_to_one).trials(1_024), E, NOMINAL);
+    let settings = Settings { sampling: Sampling::Sobol, ..Settings::default() };
+    let skeeball = Simulation::new(Skeeball::new(settings, Level::best()).unwrap());
+    assert_coverage("Sobol, skee-ball misses, 8,192", skeeball.trials(8_192), 0.629_117_533_951_205, NOMINAL);
+}
+
+#[test]
+fn sobol_covers_rare_events_and_nearly_equal_replicates() {
+    for chance in [0.001, 0.01] {
+        assert_coverage(&format!("Sobol, p = {chance}, 1,024"), corner(chance).trials(1_024), chance, AT_LEAST_NOMINAL);
+    }
+    for chance in [0.25, 0.251, 0.254, 0.26, 0.28] {
+        let below = Simulation::from_sobol(move |point| point.uniform() < chance).trials(512);
+        assert_coverage(&format!("Sobol, one draw below {chance}, 512"), below, chance, AT_LEAST_NOMINAL);
+    }
+}
+
+#[test]
+fn sobol_covers_after_stopping_at_a_precision() {
+    let smooth = Simulation::from_sobol(growth).precision(0.005);
+    assert_coverage("Sobol, smooth, to ±0.005", smooth, (E - 1.0).powi(3), NOMINAL);
+    assert_coverage("Sobol, circle, to ±0.004", Simulation::from_sobol(in_circle).precision(0.004), FRAC_PI_4, NOMINAL);
+    assert_coverage("Sobol, looping, to ±0.02", Simulation::from_sobol(draws_to_one).precision(0.02), E, NOMINAL);
+    assert_coverage("Sobol, p = 0.01, to ±30% of it", corner(0.01).relative_precision(0.3), 0.01, 0.92..0.965);
 }

@@ -1,5 +1,6 @@
 //! The board, the aim, and their limits.
 
+use crate::random::Sampling;
 use serde::{Deserialize, Serialize};
 
 /// The most hoops on a board.
@@ -18,6 +19,9 @@ pub struct Settings {
     pub board: Board,
     /// Without it, throws land anywhere on the field with equal chance.
     pub aim: Option<Aim>,
+    /// Where the throws' random numbers come from.
+    #[serde(default, skip_serializing_if = "Sampling::is_random")]
+    pub sampling: Sampling,
 }
 
 /// A field with hoops. The origin is the top left corner, and y runs down.

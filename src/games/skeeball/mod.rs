@@ -9,22 +9,27 @@ mod outline;
 mod overlap;
 mod queue;
 mod scatter;
+mod scores;
 mod screen;
+mod sobol;
 mod throws;
 
 pub use board::{Aim, Board, Hoop, MAX_HOOPS, SettingError, Settings};
 pub use exact::{exact_probabilities, unreachable_hoops};
+pub use scores::Scores;
 pub use throws::{Throw, throws};
 
+use crate::random::{REPLICATES, Sampling, SeedCache};
 use crate::simd::Level;
-use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Histogram, Model, Proportion, Tally};
+use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model};
 use scatter::Scatter;
 use screen::Screen;
-use serde::{Deserialize, Serialize};
 
 /// Throws that a kernel takes through its passes together. Its buffers fit the first-level cache.
 const BLOCK: usize = 4_096;
 const CHUNK_SIZES: ChunkSizes = ChunkSizes::new(BLOCK as u64, 1 << 22);
+/// A chunk has whole blocks of each replicate.
+const SOBOL_CHUNK_SIZES: ChunkSizes = ChunkSizes::new((BLOCK * REPLICATES) as u64, 1 << 22);
 
 /// The game as a model.
 #[derive(Clone, Debug)]
@@ -36,6 +41,7 @@ pub struct Skeeball {
     screen: Screen,
     scatter: Option<Scatter>,
     level: Level,
+    points: SeedCache<sobol::Points>,
 }
 
 impl Skeeball {
@@ -51,7 +57,18 @@ impl Skeeball {
             scatter,
             settings,
             level,
+            points: SeedCache::default(),
         })
+    }
+
+    /// The throws in each row, given each hoop's hits.
+    fn by_row(&self, throws: u64, hits: &[u64]) -> Vec<u64> {
+        let mut rows = vec![0; self.row_count];
+        rows[0] = throws - hits.iter().sum::<u64>();
+        for (&row, hits) in self.rows.iter().zip(hits) {
+            rows[row] += hits;
+        }
+        rows
     }
 }
 
@@ -59,19 +76,32 @@ impl Model for Skeeball {
     type Tally = Scores;
 
     fn empty_tally(&self) -> Scores {
-        Scores(vec![0; self.row_count])
+        Scores::new(self.row_count, self.sampling())
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Scores) {
-        let hits = self.level.run(kernel::Throws { game: self, chunk });
-        tally.0[0] = chunk.trials() - hits.iter().sum::<u64>();
-        for (&row, hits) in self.rows.iter().zip(hits) {
-            tally.0[row] += hits;
+        match tally {
+            Scores::Random(rows) => {
+                *rows = self.by_row(chunk.trials(), &self.level.run(kernel::Throws { game: self, chunk }));
+            }
+            Scores::Sobol(rows) => {
+                let points = &self.points.get(chunk.address().seed, sobol::Points::new);
+                let replicates = self.level.run(sobol::SobolThrows { game: self, points, chunk });
+                for (replicate, (throws, hits)) in replicates.iter().enumerate() {
+                    for (row, count) in rows.iter_mut().zip(self.by_row(*throws, hits)) {
+                        row[replicate] = count;
+                    }
+                }
+            }
         }
     }
 
     fn chunk_sizes(&self) -> ChunkSizes {
-        CHUNK_SIZES
+        if self.sampling().is_random() { CHUNK_SIZES } else { SOBOL_CHUNK_SIZES }
+    }
+
+    fn sampling(&self) -> Sampling {
+        self.settings.sampling
     }
 
     fn estimates_named(&self, tally: &Scores, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
@@ -79,29 +109,7 @@ impl Model for Skeeball {
             let reason = format!("there is no estimate named {name:?}; use mean, or no name for the probabilities");
             return Err(Error::invalid("precision", reason));
         }
-        let mut points = Histogram::default();
-        for (row, &count) in self.settings.board.row_points().into_iter().zip(&tally.0) {
-            points.add(row, count);
-        }
-        points.estimates(confidence)
-    }
-}
-
-/// Throws in each row of [`Board::row_points`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scores(pub Vec<u64>);
-
-impl Tally for Scores {
-    fn merge(&mut self, later: &Self) {
-        for (count, later) in self.0.iter_mut().zip(&later.0) {
-            *count = count.saturating_add(*later);
-        }
-    }
-
-    fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
-        let total: u64 = self.0.iter().sum();
-        let estimate = |&count| Proportion::from_counts(count, total - count).estimate(confidence);
-        Ok(self.0.iter().map(estimate).collect())
+        Ok(vec![tally.mean(&self.settings.board.row_points(), confidence)])
     }
 }
 

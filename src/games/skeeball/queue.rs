@@ -2,15 +2,25 @@
 
 use super::Settings;
 use super::throws::{anywhere, around, uniforms};
+use crate::random::keyed_word;
 
 const BATCH: usize = 128;
 /// The x of a ball that no hoop can hold: a NaN, and the bits that a vector comparison gives.
 const OUT_OF_PLAY: f64 = f64::from_bits(u64::MAX);
 
+/// Where the throws' trailing digits come from.
+#[derive(Clone, Copy)]
+pub(super) enum Trailing {
+    /// From the hash, with this key, of the number that is pushed with each throw.
+    Hashed(u64),
+    /// They are the number that is pushed.
+    Given,
+}
+
 /// Throws that wait until there are enough to test together.
 pub(super) struct Queue<'a> {
     settings: &'a Settings,
-    key: u64,
+    trailing: Trailing,
     leading: [[u16; 2]; BATCH],
     numbers: [u64; BATCH],
     length: usize,
@@ -18,8 +28,8 @@ pub(super) struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     #[inline(always)]
-    pub fn new(settings: &'a Settings, key: u64) -> Self {
-        Self { settings, key, leading: [[0; 2]; BATCH], numbers: [0; BATCH], length: 0 }
+    pub fn new(settings: &'a Settings, trailing: Trailing) -> Self {
+        Self { settings, trailing, leading: [[0; 2]; BATCH], numbers: [0; BATCH], length: 0 }
     }
 
     #[inline(always)]
@@ -36,8 +46,13 @@ impl<'a> Queue<'a> {
     pub fn flush(&mut self, hits: &mut [u64]) {
         let board = &self.settings.board;
         let (mut xs, mut ys) = ([0.0; BATCH], [0.0; BATCH]);
+        if let Trailing::Hashed(key) = self.trailing {
+            for number in &mut self.numbers {
+                *number = keyed_word(key, *number);
+            }
+        }
         for index in 0..BATCH {
-            (xs[index], ys[index]) = uniforms(self.leading[index], self.key, self.numbers[index]);
+            (xs[index], ys[index]) = uniforms(self.leading[index], self.numbers[index]);
         }
         if let Some(aim) = self.settings.aim {
             for (x, y) in xs.iter_mut().zip(&mut ys) {

@@ -12,8 +12,12 @@ fn board(width: f64, height: f64, hoops: &[(f64, f64, f64)]) -> Board {
 }
 
 fn exact(board: &Board, aim: Option<(f64, f64, f64)>) -> Vec<f64> {
-    exact_probabilities(&Settings { board: board.clone(), aim: aim.map(|(x, y, spread)| Aim { x, y, spread }) })
-        .unwrap()
+    exact_probabilities(&Settings {
+        board: board.clone(),
+        aim: aim.map(|(x, y, spread)| Aim { x, y, spread }),
+        ..Settings::default()
+    })
+    .unwrap()
 }
 
 #[track_caller]
@@ -24,7 +28,7 @@ fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
 
 fn kernel_counts(settings: &Settings, level: Level, seed: u64, trials: u64) -> Vec<u64> {
     let model = Skeeball::new(settings.clone(), level).unwrap();
-    Simulation::new(model).seed(seed).trials(trials).threads(1).run().unwrap().tally().0.clone()
+    Simulation::new(model).seed(seed).trials(trials).threads(1).run().unwrap().tally().rows()
 }
 
 fn reference_counts(settings: &Settings, seed: u64, trials: u64) -> Vec<u64> {
@@ -81,12 +85,13 @@ fn aimed_or_not(boards: impl Strategy<Value = Board>) -> impl Strategy<Value = S
     (boards, prop::option::of((-0.2..1.2, 0.0..1.0, 0.01..1.0))).prop_map(|(board, aim)| Settings {
         aim: aim.map(|(x, y, spread)| Aim { x: x * board.width, y: y * board.height, spread: spread * board.width }),
         board,
+        ..Settings::default()
     })
 }
 
 /// An independent exact answer: each column of the field in closed form, summed by the tanh-sinh
 /// rule between the places where a column's makeup changes.
-fn by_columns(Settings { board, aim }: &Settings) -> Vec<f64> {
+fn by_columns(Settings { board, aim, .. }: &Settings) -> Vec<f64> {
     let mut cuts: Vec<f64> = (0..=16).map(|step| board.width * f64::from(step) / 16.0).collect();
     for a in &board.hoops {
         for y in [0.0, a.y, board.height] {
@@ -220,11 +225,56 @@ fn every_level_matches_the_reference_at_the_edges_of_lanes_blocks_and_chunks() {
 }
 
 #[test]
+fn sobol_kernels_match_the_reference_in_each_replicate() {
+    for aim in [None, Some(Aim { x: 24.0, y: 20.0, spread: 15.0 })] {
+        let settings = Settings { aim, sampling: Sampling::Sobol, ..Settings::default() };
+        let points = settings.board.row_points();
+        for trials in [32, 4_096, 1 << 19] {
+            let mut expected = vec![[0; REPLICATES]; points.len()];
+            for (trial, throw) in throws(&settings, 5, 0).take(trials).enumerate() {
+                expected[points.binary_search(&throw.points).unwrap()][trial % REPLICATES] += 1;
+            }
+            for level in Level::available() {
+                let model = Skeeball::new(settings.clone(), level).unwrap();
+                let run = Simulation::new(model).seed(5).trials(trials as u64).run().unwrap();
+                assert_eq!(run.tally(), &Scores::Sobol(expected.clone()), "{trials} on {level:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sobol_chunk_of_several_blocks_matches_the_reference() {
+    let settings = Settings { sampling: Sampling::Sobol, ..Settings::default() };
+    let model = Skeeball::new(settings.clone(), Level::best()).unwrap();
+    let (chunk, mut tally) = (Chunk::new(5, SOBOL_CHUNK_SIZES, 600, u64::MAX), model.empty_tally());
+    model.run_chunk(&chunk, &mut tally);
+    let mut expected = crate::Histogram::default();
+    let reference = throws(&settings, 5, chunk.first_trial() - 1).take(1 << 18);
+    reference.for_each(|throw| expected.add(throw.points, 1));
+    assert_eq!(tally.histogram(&settings.board.row_points()), expected);
+}
+
+#[test]
+fn sobol_intervals_cover_the_exact_answer() {
+    for aim in [None, Some(Aim { x: 24.0, y: 30.0, spread: 8.0 })] {
+        let settings = Settings { aim, sampling: Sampling::Sobol, ..Settings::default() };
+        let (exact, model) = (exact_probabilities(&settings).unwrap(), Skeeball::new(settings, Level::best()).unwrap());
+        let covered = (0..400).flat_map(|seed| {
+            let run = Simulation::new(&model).seed(seed).trials(1 << 17).threads(1).run().unwrap();
+            run.tally().chances(run.confidence()).into_iter().zip(&exact).filter(|(found, exact)| found.covers(**exact))
+        });
+        let covered = covered.count();
+        assert!((1_860..=1_940).contains(&covered), "{covered} of 2,000");
+    }
+}
+
+#[test]
 fn aimed_kernels_match_the_reference_at_extreme_spreads_and_aims() {
     let board = board(48.0, 60.0, &[(24.0, 30.0, 5e-5), (24.0, 38.0, 18.0), (0.0, 0.0, 60.0)]);
     let aims = [(24.0, 30.0, 2e-5), (42.0, 38.0, 1e-3), (48.0, 20.0, 0.01), (24.0, 30.0, 150.0), (-300.0, 9.0, 300.0)];
     for (x, y, spread) in aims.into_iter().chain([(4e7, -4e7, 4e7), (4e7, 0.0, 1e-5)]) {
-        let settings = Settings { board: board.clone(), aim: Some(Aim { x, y, spread }) };
+        let settings = Settings { board: board.clone(), aim: Some(Aim { x, y, spread }), ..Settings::default() };
         let expected = reference_counts(&settings, 8, 200_000);
         for level in Level::available() {
             assert_eq!(kernel_counts(&settings, level, 8, 200_000), expected, "{spread} on {level:?}");
@@ -235,7 +285,7 @@ fn aimed_kernels_match_the_reference_at_extreme_spreads_and_aims() {
 #[test]
 fn the_most_hoops_work_too() {
     let hoops: Vec<_> = (0..256).map(|i| (f64::from(i / 16) * 3.0, f64::from(i % 16) * 4.0, 2.2)).collect();
-    let settings = Settings { board: board(48.0, 60.0, &hoops), aim: None };
+    let settings = Settings { board: board(48.0, 60.0, &hoops), ..Settings::default() };
     assert_eq!(kernel_counts(&settings, Level::best(), 1, 20_000), reference_counts(&settings, 1, 20_000));
     let scoring = 1.0 - exact_probabilities(&settings).unwrap()[0];
     assert!((reference_counts(&settings, 1, 20_000)[0] as f64 / 20_000.0 + scoring - 1.0).abs() < 0.01);
@@ -243,7 +293,7 @@ fn the_most_hoops_work_too() {
 
 #[test]
 fn a_throws_place_depends_neither_on_the_hoops_nor_on_skipping() {
-    let other = Settings { board: board(48.0, 60.0, &[(1.0, 2.0, 3.0)]), aim: None };
+    let other = Settings { board: board(48.0, 60.0, &[(1.0, 2.0, 3.0)]), ..Settings::default() };
     let places = |settings, skip| throws(settings, 3, skip).map(|throw| (throw.x, throw.y));
     assert!(places(&Settings::default(), 0).skip(5_001).take(5_000).eq(places(&other, 5_001).take(5_000)));
 }
@@ -289,7 +339,7 @@ proptest! {
                 let (column, row) = (cell(hoop.x + reach * cos, board.width), cell(hoop.y + reach * sin, board.height));
                 let edges = |cell: u16, side: f64| [0.0, 1.0].map(|end| (f64::from(cell) + end) / 65_536.0 * side);
                 let (xs, ys) = (edges(column, board.width), edges(row, board.height));
-                let (x, y) = anywhere(&board, uniforms([column ^ 0x8000, row ^ 0x8000], 0, step as u64));
+                let (x, y) = anywhere(&board, uniforms([column ^ 0x8000, row ^ 0x8000], crate::random::keyed_word(0, step as u64)));
                 prop_assert!(xs[0] <= x && x <= xs[1] && ys[0] <= y && y <= ys[1]);
 
                 let square = |cell: u16, half: u16, centre: u16| {

@@ -5,7 +5,7 @@
 
 use super::{Aim, Board, CHUNK_SIZES, Settings};
 use crate::Chunk;
-use crate::random::{Address, Interleaved, keyed_word, normal_pair, unit_step};
+use crate::random::{Address, Interleaved, Sampling, Sobol, keyed_word, normal_pair, unit_step};
 use crate::simd::{LANES, WORDS};
 
 /// One ball.
@@ -21,17 +21,40 @@ pub struct Throw {
 
 /// The throws of a seed in order, after skipping some. Skipping costs at most one chunk.
 pub fn throws(settings: &Settings, seed: u64, skip: u64) -> impl Iterator<Item = Throw> + '_ {
+    let digits: Box<dyn Iterator<Item = Digits>> = match settings.sampling {
+        Sampling::Random => Box::new(random_digits(seed, skip)),
+        Sampling::Sobol => {
+            let sobol = Sobol::new(seed);
+            Box::new((skip..).map(move |trial| split_words([0, 1].map(|axis| sobol.dimension(axis).word(trial)))))
+        }
+    };
+    digits.map(|(leading, trailing)| {
+        let uniforms = uniforms(leading, trailing);
+        let (x, y) = settings.aim.map_or(anywhere(&settings.board, uniforms), |aim| around(aim, uniforms));
+        Throw { x, y, points: settings.board.points_at(x, y) }
+    })
+}
+
+/// The leading 16 bits of a throw's two numbers, which are signed and count from a half, and 32 more of each.
+type Digits = ([u16; 2], u64);
+
+/// The trailing digits are the hash of the throw's number in its chunk.
+fn random_digits(seed: u64, skip: u64) -> impl Iterator<Item = Digits> {
     let first_chunk = CHUNK_SIZES.chunk_of(skip);
     let digits = (first_chunk..).flat_map(move |index| {
         let chunk = Chunk::new(seed, CHUNK_SIZES, index, u64::MAX);
         let key = trailing_key(chunk.address());
         (0..chunk.trials()).zip(leading_digits(chunk.address())).map(move |(number, leading)| (leading, key, number))
     });
-    digits.skip((skip - CHUNK_SIZES.start(first_chunk)) as usize).map(|(leading, key, number)| {
-        let uniforms = uniforms(leading, key, number);
-        let (x, y) = settings.aim.map_or(anywhere(&settings.board, uniforms), |aim| around(aim, uniforms));
-        Throw { x, y, points: settings.board.points_at(x, y) }
-    })
+    let wanted = digits.skip((skip - CHUNK_SIZES.start(first_chunk)) as usize);
+    wanted.map(|(leading, key, number)| (leading, keyed_word(key, number)))
+}
+
+/// The digits of a throw whose numbers are the first 48 bits of these words.
+#[inline(always)]
+pub(super) fn split_words([first, second]: [u64; 2]) -> Digits {
+    let leading = [(first >> 48) as u16 ^ 0x8000, (second >> 48) as u16 ^ 0x8000];
+    (leading, (first >> 16) << 32 | u64::from((second >> 16) as u32))
 }
 
 /// Throws come in groups of 32, from two words of each lane. A lane's first word starts the first
@@ -52,11 +75,9 @@ pub(super) fn trailing_key(address: Address) -> u64 {
     address.state(WORDS as u64)[0]
 }
 
-/// A throw's two uniform numbers. Each has 16 leading bits, which are signed and count from a half,
-/// and 32 more from the hash of the throw's number in its chunk.
+/// A throw's two uniform numbers, from its [`Digits`].
 #[inline(always)]
-pub(super) fn uniforms(leading: [u16; 2], key: u64, number: u64) -> (f64, f64) {
-    let trailing = keyed_word(key, number);
+pub(super) fn uniforms(leading: [u16; 2], trailing: u64) -> (f64, f64) {
     let uniform = |leading: u16, trailing: u32| unit_step(u64::from(leading ^ 0x8000) << 32 | u64::from(trailing), 48);
     (uniform(leading[0], (trailing >> 32) as u32), uniform(leading[1], trailing as u32))
 }

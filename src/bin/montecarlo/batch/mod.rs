@@ -9,6 +9,7 @@ mod precision;
 mod progress;
 pub mod ranks;
 mod run;
+pub mod sampling;
 pub mod saved;
 mod show;
 pub mod signals;

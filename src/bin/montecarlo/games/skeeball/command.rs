@@ -48,7 +48,8 @@ fn settings(args: &Options) -> CliResult<Settings> {
             console::notice(args.batch.running.quiet, warning);
         }
     }
-    let settings = Settings { board, aim: args.aim.zip(args.spread).map(|((x, y), spread)| Aim { x, y, spread }) };
+    let aim = args.aim.zip(args.spread).map(|((x, y), spread)| Aim { x, y, spread });
+    let settings = Settings { board, aim, sampling: args.points.sampling };
     settings.validate().map_err(|error| Failure::Usage(format!("--{error}")))?;
     if args.aim.is_some_and(|(x, y)| !settings.board.holds(x, y)) {
         let Board { width, height, .. } = settings.board;

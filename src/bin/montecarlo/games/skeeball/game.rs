@@ -48,9 +48,8 @@ impl Game for Settings {
         if name.is_some() { format!("{half_width} points") } else { percentage(half_width) }
     }
 
-    fn could_give(&self, Scores(counts): &Scores, trials: Range<u64>) -> bool {
-        let total = counts.iter().copied().fold(0, u64::saturating_add);
-        counts.len() == self.board.row_points().len() && total == trials.end - trials.start
+    fn could_give(&self, scores: &Scores, trials: Range<u64>) -> bool {
+        scores.could_be(self.board.row_points().len(), self.sampling, trials)
     }
 
     fn outputs(&self, run: &Run<Scores>, confidence: Confidence, options: &Reporting) -> Outputs {

@@ -1,6 +1,7 @@
 //! The options of `montecarlo skeeball`.
 
 use crate::batch::options::{BATCH_ONLY, Batch};
+use crate::batch::sampling::SamplingOption;
 use crate::batch::values;
 use crate::terminal::count::parse_count;
 use clap::Args;
@@ -30,6 +31,9 @@ pub struct Options {
     /// The scatter's standard deviation along each axis, in the board's units
     #[arg(long, value_name = "SIGMA", requires = "aim", value_parser = values::positive, allow_negative_numbers = true)]
     pub spread: Option<f64>,
+
+    #[command(flatten)]
+    pub points: SamplingOption,
 
     #[command(flatten)]
     pub batch: Batch,

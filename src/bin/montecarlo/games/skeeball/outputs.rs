@@ -1,8 +1,8 @@
 //! What a run of skee-ball measured.
 
 use crate::report::distribution::{Distribution, Exact};
+use montecarlo::Confidence;
 use montecarlo::internal::skeeball::{Scores, Settings, exact_probabilities};
-use montecarlo::{Confidence, Histogram};
 
 pub struct Outputs {
     /// The score of a throw. Every score on the board has a row, even if it was never hit.
@@ -10,13 +10,16 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn new(settings: &Settings, Scores(hits): &Scores, confidence: Confidence, with_exact: bool) -> Self {
-        let (listed, mut counts) = (settings.board.row_points(), Histogram::default());
-        for (&points, &count) in listed.iter().zip(hits) {
-            counts.add(points, count);
-        }
+    pub fn new(settings: &Settings, scores: &Scores, confidence: Confidence, with_exact: bool) -> Self {
+        let listed = settings.board.row_points();
         let chances = if with_exact { exact_probabilities(settings) } else { None };
         let exact = chances.map(|chances| Exact::new(listed.iter().copied().zip(chances).collect()));
-        Self { points: Distribution::new(counts, listed, confidence, exact) }
+        let mut points = Distribution::new(scores.histogram(&listed), listed.clone(), confidence, exact);
+        // Only the tally knows whether its throws are independent.
+        points.mean = scores.mean(&listed, confidence);
+        for (row, chance) in points.rows.iter_mut().zip(scores.chances(confidence)) {
+            row.probability = chance;
+        }
+        Self { points }
     }
 }

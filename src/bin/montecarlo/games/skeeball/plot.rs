@@ -32,7 +32,7 @@ struct View {
 }
 
 impl View {
-    fn new(Settings { board, aim }: &Settings) -> Self {
+    fn new(Settings { board, aim, .. }: &Settings) -> Self {
         let longer = board.width.max(board.height);
         // Aimed throws can leave the field.
         let margin = longer * if aim.is_some() { 0.1 } else { 0.02 };
@@ -144,7 +144,7 @@ fn draw_hoops(canvas: &Canvas<'_>, view: &View, board: &Board) -> Drawn {
 }
 
 /// The field's edge, the aim and the axes.
-fn draw_frame(canvas: &Canvas<'_>, view: &View, Settings { board, aim }: &Settings) -> Drawn {
+fn draw_frame(canvas: &Canvas<'_>, view: &View, Settings { board, aim, .. }: &Settings) -> Drawn {
     let (width, height) = canvas.dim_in_pixel();
     let ((left, top), (right, bottom)) = (view.pixel(view.x.start, view.y.start), view.pixel(view.x.end, view.y.end));
     // plotters cannot clip, so rims that leave the view are painted over.
