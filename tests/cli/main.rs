@@ -20,6 +20,7 @@ mod skeeball;
 #[cfg(unix)]
 mod slurm_script;
 mod snapshots;
+mod sobol;
 mod support;
 mod trail;
 mod usage;

@@ -6,6 +6,7 @@ use super::options::{Batch, Reporting, Running};
 use super::precision::requested_precision;
 use super::progress::Bar;
 use super::ranks::Runner;
+use super::sampling::rounded_count;
 use super::show::render;
 use super::signals::Signals;
 use super::values::Precision;
@@ -13,7 +14,7 @@ use crate::report::Machine;
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{MAX_TRIALS, random_seed};
-use montecarlo::{Run, RunFile, Simulation, Status};
+use montecarlo::{Model, Run, RunFile, Simulation, Status};
 use std::path::Path;
 
 /// A batch this small is over before anyone could press Ctrl-C twice.
@@ -57,6 +58,7 @@ pub fn start<G: Game>(
         None if precision.is_none() && running.time_limit.is_none() => ask_count()?,
         count => count.unwrap_or(MAX_TRIALS),
     };
+    let count = rounded_count(model.sampling(), count, G::TRIALS, running.quiet);
     let seed = args.seed.map_or_else(random_seed, Ok)?;
     let file = saving.save.as_deref().map(|path| (path, game.file(path, None).overwrite(saving.force)));
     let drawn_seed = args.seed.is_none().then_some(seed);
@@ -145,7 +147,7 @@ impl<G: Game> BatchRun<'_, G> {
 
     fn advise_on_stopped_run(&self, run: &Run<G::Tally>, saved_to: Option<&Path>) {
         let Running { quiet, mpi, .. } = *self.running;
-        if run.trials() <= self.trials_before {
+        if run.simulated_trials() <= self.trials_before {
             let remedy =
                 if run.status() == Status::TimeLimit { "Give a longer --time-limit" } else { "Let it run longer" };
             let warning = format!(

@@ -15,9 +15,9 @@ pub fn open<G: Game>(document: Document, path: &Path) -> CliResult<(G, Run<G::Ta
     let game = G::deserialize(&document.settings).map_err(|cause| damaged(cause.to_string()))?;
     let model = game.model(Level::best()).map_err(damaged)?;
     let run: Run<G::Tally> = document.into_run(path)?;
-    let adds_up = run.counted().all(|(trials, tally)| game.could_give(tally, trials))
+    let adds_up = run.held().all(|(trials, tally)| game.could_give(tally, trials))
         && (run.trials() > 0 || game.could_give(run.tally(), 0..0));
-    if !adds_up || run.chunk_sizes() != model.chunk_sizes() {
+    if !adds_up || (run.chunk_sizes(), run.sampling()) != (model.chunk_sizes(), model.sampling()) {
         return Err(damaged("its counts do not add up".into()));
     }
     Ok((game, run))

@@ -56,6 +56,7 @@ fn facts<G: Game>(run: &Run<G::Tally>, machine: Option<Machine>, options: &Repor
         unit: G::TRIALS,
         seed: run.seed(),
         trials: run.trials(),
+        simulated: run.simulated_trials(),
         counted: run.counted().map(|(trials, _)| trials).collect(),
         status: run.status(),
         confidence: options.confidence.unwrap_or(run.confidence()),

@@ -3,6 +3,7 @@
 use crate::batch::game::Game;
 use crate::batch::options::{Reporting, Running, Saving};
 use crate::batch::ranks::Runner;
+use crate::batch::sampling::rounded_count;
 use crate::batch::{self, BatchRun};
 use crate::games::{SavedRunTask, with_saved_run};
 use crate::terminal::console;
@@ -49,6 +50,7 @@ struct ResumeTask<'a> {
 impl SavedRunTask for ResumeTask<'_> {
     fn run<G: Game>(self, game: G, run: Run<G::Tally>) -> CliResult {
         let Resume { file, trials, running, saving, reporting } = self.args;
+        let trials = trials.map(|count| rounded_count(run.sampling(), count, G::TRIALS, running.quiet));
         if running.mpi && run.planned_shard().is_some() {
             return Err(Failure::Usage(format!("--mpi: {} is a shard, which runs in one process", file.display())));
         }
@@ -93,11 +95,11 @@ impl SavedRunTask for ResumeTask<'_> {
             precision,
             file,
             drawn_seed: None,
-            trials_before: run.trials(),
+            trials_before: run.simulated_trials(),
             is_instant: stays_as_is,
         };
         batch.run(model, |mut simulation| {
-            if let Some(trials) = *trials {
+            if let Some(trials) = trials {
                 simulation = simulation.trials(trials);
             }
             simulation.resume(run)

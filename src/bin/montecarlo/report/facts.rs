@@ -12,6 +12,8 @@ pub struct RunFacts {
     pub unit: &'static str,
     pub seed: u64,
     pub trials: u64,
+    /// More than `trials` if a Sobol run was stopped between two of the counts that it reports at.
+    pub simulated: u64,
     /// The stretches of trials, from 0, that were counted.
     pub counted: Vec<Range<u64>>,
     pub status: Status,
@@ -57,6 +59,12 @@ impl RunFacts {
             _ if self.planned_trials == MAX_TRIALS => format!("incomplete, with {counted} {unit} counted"),
             _ => format!("incomplete, with {counted} of {planned} {unit} counted"),
         };
-        Some(format!("Status: {} ({detail}).", self.status))
+        let mut ending = format!("Status: {} ({detail}).", self.status);
+        if self.simulated > self.trials {
+            let more = grouped(self.simulated - self.trials);
+            ending +=
+                &format!("\nSobol sampling reports at powers of two, so {more} later {unit} are not counted yet.");
+        }
+        Some(ending)
     }
 }

@@ -1,6 +1,7 @@
 //! The JSON report. Its keys are a promise, so it has types of its own.
 
 use super::distribution::{Distribution, Row};
+use super::sobol::random_trials;
 use super::{Machine, RunFacts};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -40,7 +41,7 @@ pub fn write(run: &RunFacts, settings: impl Serialize, outputs: impl Serialize, 
         status: run.status.to_string(),
         confidence: run.confidence.level(),
         outputs,
-        timing: Timing { seconds, trials_per_second: run.trials as f64 / seconds.max(1e-9), threads, simd },
+        timing: Timing { seconds, trials_per_second: run.simulated as f64 / seconds.max(1e-9), threads, simd },
     };
     serde_json::to_writer_pretty(&mut *out, &json)?;
     writeln!(out)
@@ -60,6 +61,8 @@ struct OutcomeRow {
     probability: f64,
     interval: Option<(f64, f64)>,
     exact: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    random_trials: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -67,21 +70,30 @@ struct Mean {
     estimate: f64,
     interval: Option<(f64, f64)>,
     exact: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    random_trials: Option<f64>,
 }
 
 impl DistributionKeys {
-    pub fn new(Distribution { rows, mean, exact, .. }: &Distribution) -> Self {
+    pub fn new(Distribution { counts, rows, mean, exact }: &Distribution) -> Self {
+        let trials = counts.count();
         let outcome = |&Row { value, count, probability, exact }: &Row| OutcomeRow {
             value,
             count,
             probability: probability.value(),
             interval: probability.interval(),
             exact,
+            random_trials: random_trials(&probability, trials),
         };
         let exact = exact.as_ref().map(|exact| exact.mean);
         Self {
             outcomes: rows.iter().map(outcome).collect(),
-            mean: Mean { estimate: mean.value(), interval: mean.interval(), exact },
+            mean: Mean {
+                estimate: mean.value(),
+                interval: mean.interval(),
+                exact,
+                random_trials: random_trials(mean, trials),
+            },
         }
     }
 }

@@ -6,6 +6,7 @@ mod facts;
 pub mod fit;
 pub mod json;
 pub mod plot;
+pub mod sobol;
 
 pub use facts::{Machine, RunFacts};
 

@@ -27,6 +27,10 @@ pub struct Options {
     #[arg(long, value_name = "S", value_parser = start, allow_negative_numbers = true)]
     pub start: Option<Settings>,
 
+    /// Only `random` is taken. The option is here so that `sobol` is refused with its reason.
+    #[arg(long, value_name = "S", hide = true, value_parser = random_only)]
+    sampling: Option<()>,
+
     #[command(flatten)]
     pub batch: Batch,
 }
@@ -41,6 +45,13 @@ impl Options {
                 || running.min_trials.is_some()
                 || running.time_limit.is_some())
     }
+}
+
+fn random_only(text: &str) -> Result<(), &'static str> {
+    text.eq_ignore_ascii_case("random").then_some(()).ok_or(
+        "darts takes only random sampling. A game's length depends on dozens of throws, with no fixed number of \
+         them, and Sobol points help only where a few draws decide the result",
+    )
 }
 
 fn start(text: &str) -> Result<Settings, String> {

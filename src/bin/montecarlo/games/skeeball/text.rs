@@ -1,7 +1,7 @@
 //! Skee-ball as text.
 
 use super::outputs::Outputs;
-use crate::report::Report;
+use crate::report::{Report, sobol};
 use crate::terminal::numbers::{Digits, NONE, grouped, share, standard_errors_off};
 use crate::terminal::table;
 use montecarlo::{Estimate, Histogram, Status};
@@ -23,6 +23,9 @@ pub fn write(report: &Report<Outputs>, with_stats: bool, out: &mut dyn Write) ->
     if with_stats {
         writeln!(out)?;
         write_stats(report, out)?;
+    }
+    if let Some(gain) = sobol::gain_on_widest(points.rows.iter().map(|row| &row.probability)) {
+        writeln!(out, "\n{}", sobol::sentence(gain, report.run.trials, report.run.unit))?;
     }
     Ok(())
 }
@@ -46,6 +49,7 @@ fn write_stats(report: &Report<Outputs>, out: &mut dyn Write) -> io::Result<()> 
     let exact = report.outputs.points.exact.as_ref();
     let line = |label: String, digits: Digits, estimate: &Estimate, exact_and_std_dev: Option<(f64, f64)>| {
         let (exact, off) = exact_and_std_dev.map_or((NONE.into(), NONE.into()), |(exact, std_dev)| {
+            let std_dev = std_dev / estimate.sobol_gain().unwrap_or(1.0).sqrt();
             (digits.show_exact(exact), standard_errors_off(estimate.value(), exact, std_dev, report.run.trials))
         });
         [label, digits.show(estimate.value()), digits.interval(estimate), exact, off]
