@@ -26,7 +26,9 @@ impl<F: Fn(&Chunk) + Sync> Model for Sixteens<F> {
 pub fn failing_from(lowest: u64) -> Simulation<'static, impl Model<Tally = Proportion>> {
     let model = Sixteens(move |chunk: &Chunk| {
         let trials = chunk.first_trial()..chunk.first_trial() + chunk.trials();
-        for trial in trials.clone().rev().chain(trials).filter(|trial| *trial >= lowest && (trial - lowest) % 3 == 0) {
+        for trial in
+            trials.clone().rev().chain(trials).filter(|trial| *trial >= lowest && (trial - lowest).is_multiple_of(3))
+        {
             chunk.fail(trial, format!("bad {trial}"));
         }
     });

@@ -10,7 +10,7 @@ struct Events((Proportion, Proportion));
 
 impl Record<u64> for Events {
     fn record(&mut self, word: u64) {
-        self.0.record((word % 2 == 0, word % 101 == 0));
+        self.0.record((word.is_multiple_of(2), word.is_multiple_of(101)));
     }
 }
 
