@@ -25,7 +25,8 @@ pub use store::RunFile;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::engine::{
-        HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, check_shard, default_threads, launched_processes, random_seed,
+        Abridge, HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, Staged, WithStages, check_shard, default_threads,
+        launched_processes, random_seed,
     };
     pub use crate::games::{darts, skeeball};
     /// Models written in Python.

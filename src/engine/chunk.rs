@@ -131,6 +131,13 @@ impl<'a> Chunk<'a> {
         }
     }
 
+    /// Plays the start of this chunk again, as if the run ended after so many of its trials.
+    pub(super) fn cut_short(&self, trials: u64, play: impl FnOnce(&Self)) {
+        let short = Self { trials, abandoned: Cell::new(false), failure: RefCell::new(None), ..*self };
+        play(&short);
+        self.abandoned.set(self.was_abandoned() || short.was_abandoned());
+    }
+
     pub(super) fn stopped_by(self, stop: &'a StopSignal<'a>, lowest_failed: &'a AtomicU64) -> Self {
         Self { stop: Some(stop), lowest_failed: Some(lowest_failed), ..self }
     }

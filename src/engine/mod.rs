@@ -19,6 +19,7 @@ mod run;
 mod simulation;
 mod sizes;
 mod sobol_closure;
+mod stages;
 mod start;
 mod stop;
 mod threads;
@@ -42,6 +43,7 @@ pub(crate) use run::{Snapshot, Source};
 pub use simulation::Simulation;
 pub use sizes::ChunkSizes;
 pub use sobol_closure::SobolModel;
+pub use stages::{Abridge, Staged, WithStages};
 pub use start::random_seed;
 pub use threads::{MAX_THREADS, default_threads};
 #[cfg(feature = "mpi")]

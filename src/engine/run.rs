@@ -166,6 +166,22 @@ impl<T: Tally> Run<T> {
         }
     }
 
+    /// This run, with a part of each tally in its place. It is only for reporting.
+    #[doc(hidden)]
+    pub fn map<U: Tally>(&self, part: impl Fn(&T) -> U) -> Run<U> {
+        let mut parts = Forest::new(self.plan.whole_chunks());
+        parts.extend(self.parts.nodes().iter().map(|&Node { first, chunks, ref tally }| Node {
+            first,
+            chunks,
+            tally: part(tally),
+        }));
+        let milestone = self
+            .milestone
+            .as_ref()
+            .map(|Milestone { trials, tally }| Milestone { trials: *trials, tally: part(tally) });
+        Run::new(self.plan.clone(), parts, part(&self.empty), self.status, self.elapsed).with_milestone(milestone)
+    }
+
     /// The count or cap that was asked for.
     #[doc(hidden)]
     pub fn planned_trials(&self) -> u64 {

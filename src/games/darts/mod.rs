@@ -12,6 +12,7 @@ pub use exact::exact_distribution;
 pub use room::games;
 pub use rules::{MAX_START, Settings, Turn, take_turn};
 
+use crate::engine::Abridge;
 use crate::simd::Level;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Histogram, Model, Tally};
 use room::ROOM;
@@ -118,6 +119,8 @@ impl Lengths {
         self.longest = longest.into_iter().chain(self.longest).max_by_key(|game| game.throws);
     }
 }
+
+impl Abridge for Lengths {}
 
 impl Tally for Lengths {
     fn merge(&mut self, later: &Self) {

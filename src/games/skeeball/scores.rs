@@ -1,5 +1,6 @@
 //! The tally of skee-ball.
 
+use crate::engine::Abridge;
 use crate::random::{REPLICATES, Sampling, trials_by_replicate};
 use crate::stats::Part;
 use crate::{Confidence, Error, Estimate, Histogram, Proportion, Tally};
@@ -88,6 +89,8 @@ fn sum(counts: impl Iterator<Item = u64>) -> u64 {
 fn throws_by_replicate(rows: &[[u64; REPLICATES]]) -> [u64; REPLICATES] {
     std::array::from_fn(|replicate| sum(rows.iter().map(|row| row[replicate])))
 }
+
+impl Abridge for Scores {}
 
 impl Tally for Scores {
     fn merge(&mut self, later: &Self) {
