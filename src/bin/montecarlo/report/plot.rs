@@ -1,11 +1,13 @@
-//! SVG pictures. They hold only numbers and fixed words, never the user's text.
+//! SVG pictures. The user's text must go through `console::printable` before it is drawn.
 
 use super::RunFacts;
+use crate::terminal::console::shortened;
 use crate::terminal::numbers::counted;
 use montecarlo::Status;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::io;
+use unicode_width::UnicodeWidthStr;
 
 pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
@@ -42,7 +44,10 @@ pub fn picture(
     let paint = |canvas: Canvas<'_>| {
         canvas.fill(&WHITE)?;
         draw(&canvas)?;
-        canvas.draw_text(title, &font(26), (24, 18))?;
+        // A long title gets smaller letters, and then loses its end.
+        let room = size.0 as usize - 48;
+        let letters = (2 * room / title.width().max(1)).clamp(18, 26);
+        canvas.draw_text(&shortened(title, 2 * room / letters), &font(letters as u32), (24, 18))?;
         canvas.draw_text(&subtitle, &font(18), (24, 48))?;
         canvas.present()
     };

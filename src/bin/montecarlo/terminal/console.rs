@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use unicode_width::UnicodeWidthChar;
 
 /// Runs `write` on a buffered stdout.
 pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::Result<()>) -> io::Result<()> {
@@ -12,15 +13,7 @@ pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::
 
 /// Writes a line to stderr. It may quote the user's text, so control characters are spelt out.
 pub fn tell(message: impl Display) {
-    let mut line = String::new();
-    for character in message.to_string().chars() {
-        if is_control(character) && character != '\n' {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
-    line.push('\n');
+    let line = escaped(&message.to_string(), &['\n']) + "\n";
     // With stderr gone, there is nowhere left to say so.
     drop(io::stderr().write_all(line.as_bytes()));
 }
@@ -30,6 +23,35 @@ pub fn notice(quiet: bool, message: impl Display) {
     if !quiet {
         tell(message);
     }
+}
+
+/// The text with its control characters spelt out, but for those to keep.
+pub fn escaped(text: &str, kept: &[char]) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        // The last two are not allowed in an SVG.
+        if (is_control(character) || matches!(character, '\u{fffe}' | '\u{ffff}')) && !kept.contains(&character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// The user's text as one harmless line.
+pub fn printable(text: &str) -> String {
+    escaped(text, &[])
+}
+
+/// As [`printable`], and cut to about this width.
+pub fn shortened(text: &str, width: usize) -> String {
+    let (text, mut used) = (printable(text), 0);
+    let is_past = |&(_, character): &(usize, char)| {
+        used += character.width().unwrap_or(0);
+        used > width
+    };
+    text.char_indices().find(is_past).map_or_else(|| text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// Characters that move the cursor, break a line or reverse the text after them.

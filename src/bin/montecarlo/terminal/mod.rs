@@ -5,5 +5,6 @@ pub mod count;
 pub mod failure;
 pub mod numbers;
 pub mod prompt;
+pub mod rounding;
 pub mod snippet;
 pub mod table;
