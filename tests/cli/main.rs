@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod blocked_output;
 mod boards;
+mod convergence;
 mod darts;
 #[cfg(target_os = "linux")]
 mod file_systems;

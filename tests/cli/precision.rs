@@ -68,3 +68,14 @@ fn format_2_opens_and_resumes() {
     assert_eq!(dir.json("report run.json")["status"], "time-limit");
     assert_eq!(dir.json("resume run.json"), dir.json("skeeball --precision mean=0.01 --min-trials 20M --seed 7"));
 }
+
+#[test]
+fn a_relative_precision_is_a_share_of_the_estimate() {
+    let dir = TestDir::new();
+    for batch in ["darts --relative-precision 0.2%", "skeeball --relative-precision mean=0.002"] {
+        let json = dir.json(&format!("{batch} --seed 1"));
+        let share = json["mean"]["interval"][1].as_f64().unwrap() / json["mean"]["estimate"].as_f64().unwrap() - 1.0;
+        assert!(json["status"] == "converged" && (0.0018..=0.002).contains(&share), "{share}");
+    }
+    dir.refuses("darts --relative-precision 5", 2, &["1%"]);
+}

@@ -14,7 +14,7 @@ fn without_timing(text: &str) -> String {
 }
 
 /// Each command, what it prints on stdout and then on stderr, and its exit code unless that is 0.
-fn session(dir: &TestDir, commands: &[&str]) -> String {
+pub fn session(dir: &TestDir, commands: &[&str]) -> String {
     let show = |words: &&str| {
         let ran = dir.run(words);
         let stderr: String = ran.err.lines().map(|line| format!("stderr: {line}\n")).collect();

@@ -54,9 +54,18 @@ impl TestDir {
         self.write(name, std::fs::read(format!("{}/{from}", env!("CARGO_MANIFEST_DIR"))).unwrap());
     }
 
+    #[allow(dead_code, reason = "for the tests of models")]
+    /// A folder with these bundled models in it.
+    pub fn with_examples(names: &[&str]) -> Self {
+        let dir = Self::new();
+        names.iter().for_each(|name| dir.write(&format!("{name}.py"), dir.text(&format!("example {name}"))));
+        dir
+    }
+
+    /// The words are split as a shell would.
     pub fn program(&self, program: &str, words: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(words.split_whitespace()).current_dir(&self.0).env_remove("COLUMNS");
+        command.args(shlex::split(words).unwrap()).current_dir(&self.0).env_remove("COLUMNS");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

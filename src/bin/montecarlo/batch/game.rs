@@ -1,9 +1,9 @@
 //! What the shared commands need to know of a game. Each game's settings implement it.
 
 use super::options::Reporting;
-use super::values::Precision;
+use super::values::{Percentiles, Precision};
 use crate::report::Report;
-use crate::terminal::failure::Failure;
+use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{Level, Ownership};
 use montecarlo::{Confidence, Error, Model, Run, RunFile, Tally};
 use serde::Serialize;
@@ -18,8 +18,12 @@ pub const VERSION: u32 = 1;
 /// A game's settings. They are all that a saved run or another MPI rank is told about the game.
 pub trait Game: PartialEq + Serialize + DeserializeOwned {
     const NAME: &'static str;
+    /// Its name in saved runs and between MPI ranks. Settings of another type need another one.
+    const SAVED_AS: &'static str = Self::NAME;
     /// What a trial is called, in the plural.
     const TRIALS: &'static str;
+    /// The default of `--min-trials`.
+    const MIN_TRIALS: u64 = 0;
 
     type Tally: Tally + Serialize + DeserializeOwned;
     type Model: Model<Tally = Self::Tally>;
@@ -31,13 +35,28 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
 
     /// Refuses, with the reason, a `--precision` that does not suit what the game estimates.
     /// Otherwise gives it as the engine is to get it.
-    fn check_precision(precision: Precision) -> Result<Precision, String>;
+    fn check_precision(&self, precision: Precision) -> Result<Precision, String>;
 
     /// A precision's half-width with its unit, on the estimate with this name or on all.
     fn show_precision(half_width: f64, name: Option<&str>) -> String;
 
     /// Whether a tally from a file could be that of these trials, counted from 0.
     fn could_give(&self, tally: &Self::Tally, trials: Range<u64>) -> bool;
+
+    /// Refuses the tally of shards that each made sense, but do not together.
+    fn check_tally(&self, _tally: &Self::Tally) -> CliResult {
+        Ok(())
+    }
+
+    /// Takes `--quantiles` for a saved run.
+    fn set_percentiles(&mut self, _percentiles: Percentiles) -> CliResult {
+        Err(Failure::Usage(format!("--quantiles applies to a model, and this is a run of {}", Self::NAME)))
+    }
+
+    /// The way that the trials are run, if there is a choice.
+    fn tier(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Words an error that ended a run.
     fn explain(&self, error: Error) -> Failure {
@@ -64,7 +83,7 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
 
     /// Without an ownership of `path`, the file is taken when it is first saved to.
     fn file(&self, path: &Path, ownership: Option<Ownership>) -> RunFile {
-        let file = RunFile::new(path, Self::NAME, VERSION).settings(self);
+        let file = RunFile::new(path, Self::SAVED_AS, VERSION).settings(self);
         match ownership {
             Some(ownership) => file.owned(ownership),
             None => file,

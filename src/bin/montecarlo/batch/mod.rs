@@ -1,5 +1,6 @@
 //! Runs a batch of any game: its options, stopping, saving, shards and MPI.
 
+pub mod convergence;
 mod files;
 pub mod game;
 #[cfg(feature = "mpi")]
@@ -17,5 +18,5 @@ pub mod values;
 
 pub use files::{check_outputs, is_same_file, take_ownership};
 pub use precision::requested_precision;
-pub use run::{BatchRun, seed, start};
+pub use run::{Afterwards, BatchRun, seed, start};
 pub use show::render;

@@ -19,7 +19,7 @@ impl Job {
 
     /// Tells the other ranks what to run, and runs it with them.
     pub fn run<G: Game>(&self, game: &G, simulation: &Simulation<'_, G::Model>) -> CliResult<Run<G::Tally>> {
-        self.cluster.share::<NamedSettings>(Some((G::NAME.into(), json!(game))));
+        self.cluster.share::<NamedSettings>(Some((G::SAVED_AS.into(), json!(game))));
         let run = simulation.run_on(&self.cluster).map_err(|error| game.explain(error))?;
         run.ok_or_else(|| Failure::Run("only rank 0 has the result".into()))
     }

@@ -1,6 +1,6 @@
 //! The options that the batches of all games share.
 
-use super::values::{self, Precision};
+use super::values::{self, Percentiles, Precision};
 use crate::terminal::count::parse_count;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource;
@@ -11,12 +11,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// The options that only a batch takes.
-pub const BATCH_ONLY: [&str; 14] = [
+pub const BATCH_ONLY: [&str; 16] = [
     "shard",
+    "convergence",
     "threads",
     "simd",
     "mpi",
     "precision",
+    "relative_precision",
     "min_trials",
     "time_limit",
     "save_every",
@@ -34,9 +36,13 @@ pub struct Batch {
     #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
 
+    /// Also show the estimates and their intervals at doubling counts
+    #[arg(long)]
+    pub convergence: bool,
+
     /// Run part I, from 0, of N. Needs --seed, a count and --save
     #[arg(long, value_name = "I/N", value_parser = values::shard, allow_hyphen_values = true, help_heading = "Running")]
-    #[arg(requires_all = ["seed", "save"], conflicts_with_all = ["precision", "mpi"])]
+    #[arg(requires_all = ["seed", "save"], conflicts_with_all = ["precision", "relative_precision", "mpi"])]
     pub shard: Option<(u64, u64)>,
 
     #[command(flatten)]
@@ -54,7 +60,12 @@ pub struct Batch {
 pub struct Running {
     /// Run until the interval's half-width is at most P, on what the game estimates or only on NAME
     #[arg(long, value_name = "[NAME=]P", value_parser = values::precision, allow_negative_numbers = true)]
-    pub precision: Option<Precision>,
+    precision: Option<Precision>,
+
+    /// As --precision, with the half-width as a share of the estimate, such as 1%
+    #[arg(long, value_name = "[NAME=]P", value_parser = values::relative_precision, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "precision")]
+    relative_precision: Option<Precision>,
 
     /// Let no precision stop the run before this many trials
     #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
@@ -98,7 +109,7 @@ pub struct Saving {
     pub force: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Reporting")]
 pub struct Reporting {
     /// Add intervals, and the exact answer beside each estimate
@@ -118,6 +129,15 @@ pub struct Reporting {
     pub plot: Option<PathBuf>,
 }
 
+/// For a saved run. It stands apart from [`Reporting`] because only some games take it.
+#[derive(Args)]
+#[command(next_help_heading = "Reporting")]
+pub struct PercentilesOption {
+    /// The percentiles to report of a model, such as 10,50,90 [default: the saved run's]
+    #[arg(long, value_name = "P,P", value_parser = values::percentiles, allow_hyphen_values = true)]
+    pub quantiles: Option<Percentiles>,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
     #[default]
@@ -127,6 +147,16 @@ pub enum Format {
 }
 
 impl Running {
+    /// The precision of either kind.
+    pub fn precision(&self) -> Option<&Precision> {
+        self.precision.as_ref().or(self.relative_precision.as_ref())
+    }
+
+    /// Whether something other than a count will end the run.
+    pub fn has_own_end(&self) -> bool {
+        self.precision().is_some() || self.time_limit.is_some()
+    }
+
     pub fn threads(&self) -> usize {
         self.threads.filter(|&threads| threads > 0).unwrap_or_else(default_threads)
     }

@@ -10,12 +10,13 @@ use super::sampling::rounded_count;
 use super::show::render;
 use super::signals::Signals;
 use super::values::Precision;
-use crate::report::Machine;
+use crate::report::{Machine, RunFacts};
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{MAX_TRIALS, random_seed};
 use montecarlo::{Model, Run, RunFile, Simulation, Status};
 use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
 
 /// A batch this small is over before anyone could press Ctrl-C twice.
 const INSTANT_BATCH: u64 = 4_096;
@@ -34,6 +35,12 @@ fn seed_notice(seed: u64) -> String {
     format!("Seed: {seed}")
 }
 
+/// Work that follows a batch's last trial, and comes before its report.
+pub trait Afterwards {
+    /// `stop` tells whether a signal has come since the batch ended.
+    fn run(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> CliResult;
+}
+
 /// A new batch. `ask_count` is for when nothing else says when to stop.
 pub fn start<G: Game>(
     runner: &Runner,
@@ -41,6 +48,7 @@ pub fn start<G: Game>(
     count: Option<u64>,
     args: &Batch,
     ask_count: impl FnOnce() -> CliResult<u64>,
+    afterwards: Option<&dyn Afterwards>,
 ) -> CliResult {
     let Batch { running, saving, reporting, .. } = args;
     if args.shard.is_some() && count.is_none() {
@@ -49,13 +57,13 @@ pub fn start<G: Game>(
     if running.save_every.is_some() && saving.save.is_none() {
         return Err(Failure::Usage("--save-every needs --save".into()));
     }
-    let precision = requested_precision::<G>(running, None)?;
+    let precision = requested_precision(game, running, None)?;
     let model = game.model(running.level()).map_err(Failure::Usage)?;
     // Only a check, before any question. The run takes the file when it starts.
     drop(take_ownership(saving.save.as_deref())?);
     check_outputs(saving, reporting, &[])?;
     let count = match count {
-        None if precision.is_none() && running.time_limit.is_none() => ask_count()?,
+        None if !running.has_own_end() => ask_count()?,
         count => count.unwrap_or(MAX_TRIALS),
     };
     let count = rounded_count(model.sampling(), count, G::TRIALS, running.quiet);
@@ -63,15 +71,24 @@ pub fn start<G: Game>(
     let file = saving.save.as_deref().map(|path| (path, game.file(path, None).overwrite(saving.force)));
     let drawn_seed = args.seed.is_none().then_some(seed);
     let is_instant = count <= INSTANT_BATCH;
-    BatchRun { runner, game, running, reporting, precision, file, drawn_seed, trials_before: 0, is_instant }.run(
-        model,
-        |mut simulation| {
-            if let Some((index, shards)) = args.shard {
-                simulation = simulation.shard(index, shards);
-            }
-            simulation.seed(seed).trials(count)
-        },
-    )
+    let batch = BatchRun {
+        runner,
+        game,
+        running,
+        reporting,
+        precision,
+        file,
+        drawn_seed,
+        trials_before: 0,
+        is_instant,
+        afterwards,
+    };
+    batch.run(model, |mut simulation| {
+        if let Some((index, shards)) = args.shard {
+            simulation = simulation.shard(index, shards);
+        }
+        simulation.seed(seed).trials(count).min_trials(G::MIN_TRIALS.min(count))
+    })
 }
 
 /// What a new batch and a resumed one have in common.
@@ -87,6 +104,7 @@ pub struct BatchRun<'a, G> {
     /// The trials of the run that is resumed, or 0.
     pub trials_before: u64,
     pub is_instant: bool,
+    pub afterwards: Option<&'a dyn Afterwards>,
 }
 
 impl<G: Game> BatchRun<'_, G> {
@@ -104,13 +122,20 @@ impl<G: Game> BatchRun<'_, G> {
         if let Some(seed) = self.drawn_seed.filter(|_| !quiet) {
             bar.announce(seed_notice(seed));
         }
-        let machine = Machine { threads: self.running.threads(), simd: self.running.level().name() };
+        let machine =
+            Machine { threads: self.running.threads(), simd: self.running.level().name(), tier: self.game.tier() };
         let simulation = set_goal(Simulation::new(model)).threads(machine.threads).cancel_on(signals.flag());
         // The file goes with the simulation, so that it is free again before the report is printed.
         let (path, file) = self.file.take().unzip();
-        let result = self
-            .simulate(simulation.on_progress(|progress| bar.update(progress)), file)
-            .map(|run| (render(self.game, &run, Some(machine), self.reporting), run));
+        let result = self.simulate(simulation.on_progress(|progress| bar.update(progress)), file).map(|run| {
+            let mut report = render(self.game, &run, Some(machine), self.reporting);
+            if let Some(work) = self.afterwards {
+                // The signal that stopped the batch must not stop this work too.
+                let (flag, was_raised) = (signals.flag(), signals.flag().load(SeqCst));
+                report.write_more(|facts| work.run(facts, &|| !was_raised && flag.load(SeqCst)));
+            }
+            (report, run)
+        });
 
         signals.only_printing_remains();
         drop(bar);
@@ -169,7 +194,10 @@ impl<G: Game> BatchRun<'_, G> {
     fn simulate(&self, mut simulation: Simulation<'_, G::Model>, file: Option<RunFile>) -> CliResult<Run<G::Tally>> {
         let running = self.running;
         if let Some(precision) = &self.precision {
-            simulation = simulation.precision(precision.half_width);
+            simulation = match precision.is_relative {
+                true => simulation.relative_precision(precision.half_width),
+                false => simulation.precision(precision.half_width),
+            };
             if let Some(name) = &precision.name {
                 simulation = simulation.precision_on(name);
             }

@@ -15,7 +15,9 @@ pub struct Rendered {
     text: io::Result<Vec<u8>>,
     /// For stderr.
     notice: Option<String>,
-    plotted: CliResult,
+    /// How the writing of the plot, and of any other file, went.
+    files: CliResult,
+    facts: RunFacts,
 }
 
 /// Draws the plot, and lays out the report in memory.
@@ -35,17 +37,30 @@ pub fn render<G: Game>(game: &G, run: &Run<G::Tally>, machine: Option<Machine>, 
         Format::Csv => game.write_csv(&report.outputs, &mut text),
     };
     // CSV has no place for how the run ended.
-    Rendered { text: written.map(|()| text), notice: ending.filter(|_| format == Format::Csv), plotted }
+    Rendered {
+        text: written.map(|()| text),
+        notice: ending.filter(|_| format == Format::Csv),
+        files: plotted,
+        facts: report.run,
+    }
 }
 
 impl Rendered {
-    /// A plot that failed is an error only after the result is out.
+    /// Writes another file. The first failure is the one that is reported.
+    pub fn write_more(&mut self, write: impl FnOnce(&RunFacts) -> CliResult) {
+        let written = write(&self.facts);
+        if self.files.is_ok() {
+            self.files = written;
+        }
+    }
+
+    /// A file that failed is an error only after the result is out.
     pub fn print(self, quiet: bool) -> CliResult {
         if let Some(notice) = self.notice {
             console::notice(quiet, notice);
         }
         let printed = self.text.and_then(|text| console::print(|out| out.write_all(&text)));
-        self.plotted?;
+        self.files?;
         Ok(printed?)
     }
 }

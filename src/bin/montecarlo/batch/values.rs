@@ -3,6 +3,7 @@
 use crate::terminal::count::parse_quantity;
 use montecarlo::Confidence;
 use montecarlo::internal::{MAX_THREADS, check_shard};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,6 +13,40 @@ pub struct Precision {
     pub name: Option<String>,
     pub half_width: f64,
     pub is_percentage: bool,
+    /// Whether the half-width is a share of the estimate.
+    pub is_relative: bool,
+}
+
+impl Precision {
+    /// The option that asked for it.
+    pub fn option(&self) -> &'static str {
+        if self.is_relative { "--relative-precision" } else { "--precision" }
+    }
+}
+
+/// Percentiles to report: ascending, and each from 0 to 100.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f64>")]
+pub struct Percentiles(Vec<f64>);
+
+#[allow(dead_code, reason = "for the reports of models")]
+impl Percentiles {
+    pub fn percents(&self) -> &[f64] {
+        &self.0
+    }
+}
+
+impl TryFrom<Vec<f64>> for Percentiles {
+    type Error = &'static str;
+
+    fn try_from(mut percents: Vec<f64>) -> Result<Self, Self::Error> {
+        percents.sort_by(f64::total_cmp);
+        percents.dedup();
+        if !percents.iter().all(|percent| (0.0..=100.0).contains(percent)) {
+            return Err("a percentile is from 0 to 100");
+        }
+        (percents.len() <= 1_000).then_some(Self(percents)).ok_or("there can be at most 1,000 percentiles")
+    }
 }
 
 pub fn number(text: &str) -> Result<f64, String> {
@@ -47,7 +82,27 @@ pub fn precision(text: &str) -> Result<Precision, String> {
         return Err("a name must come before the =".into());
     }
     let (half_width, is_percentage) = number_or_percentage(value)?;
-    Ok(Precision { name: name.map(Into::into), half_width, is_percentage })
+    Ok(Precision { name: name.map(Into::into), half_width, is_percentage, is_relative: false })
+}
+
+pub fn relative_precision(text: &str) -> Result<Precision, String> {
+    match precision(text)? {
+        Precision { half_width: 1.0.., is_percentage: false, .. } => {
+            Err("it is a share of the estimate, so write 1% or 0.01 for a hundredth".into())
+        }
+        precision => Ok(Precision { is_relative: true, ..precision }),
+    }
+}
+
+/// A list such as `10,50,90`, `P10,P90` or `2.5%,97.5%`.
+pub fn percentiles(text: &str) -> Result<Percentiles, String> {
+    let percent = |text: &str| number(text.trim().trim_start_matches(['p', 'P']).trim_end_matches('%'));
+    let percents: Vec<f64> = text.split(',').map(percent).collect::<Result<_, _>>()?;
+    let is_bare = !text.contains(['%', 'p', 'P']);
+    if is_bare && percents.iter().all(|&percent| percent < 1.0) && percents.iter().any(|&percent| percent >= 0.5) {
+        return Err("these are percentages, so the median is 50; if you do mean less than 1%, add a % sign".into());
+    }
+    Ok(percents.try_into()?)
 }
 
 pub fn confidence(text: &str) -> Result<Confidence, String> {

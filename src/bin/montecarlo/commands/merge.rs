@@ -2,7 +2,7 @@
 
 use crate::batch;
 use crate::batch::game::Game;
-use crate::batch::options::{Reporting, Saving};
+use crate::batch::options::{PercentilesOption, Reporting, Saving};
 use crate::batch::saved;
 use crate::games::{SavedRunTask, with_saved_run};
 use crate::terminal::failure::{CliResult, Failure};
@@ -30,6 +30,9 @@ pub struct Merge {
 
     #[command(flatten)]
     pub reporting: Reporting,
+
+    #[command(flatten)]
+    pub percentiles: PercentilesOption,
 }
 
 pub fn merge(args: &Merge) -> CliResult {
@@ -56,15 +59,18 @@ struct MergeTask<'a> {
 }
 
 impl SavedRunTask for MergeTask<'_> {
-    fn run<G: Game>(self, game: G, first: Run<G::Tally>) -> CliResult {
-        let Merge { files, allow_partial, quiet, saving, reporting } = self.args;
+    fn run<G: Game>(self, mut game: G, first: Run<G::Tally>) -> CliResult {
+        let Merge { files, allow_partial, quiet, saving, reporting, percentiles } = self.args;
+        if let Some(percentiles) = &percentiles.quantiles {
+            game.set_percentiles(percentiles.clone())?;
+        }
         let clash = |a: usize, b: usize, reason: &str| {
             Failure::Run(format!("{} and {} {reason}", files[a].display(), files[b].display()))
         };
         let mut runs = vec![first];
         for (position, path) in files.iter().enumerate().skip(1) {
             let document = Document::read(path)?;
-            if document.model.name != G::NAME {
+            if document.model.name != G::SAVED_AS {
                 return Err(clash(0, position, "are from different games"));
             }
             let (other, run) = saved::open::<G>(document, path)?;
@@ -85,6 +91,7 @@ impl SavedRunTask for MergeTask<'_> {
             Error::Incomplete { .. } => Failure::Run(format!("{error}. --allow-partial reports what there is")),
             other => other.into(),
         })?;
+        game.check_tally(run.tally())?;
         if let Some(confidence) = reporting.confidence {
             run.report_at(confidence);
         }

@@ -1,7 +1,7 @@
 //! `montecarlo resume`
 
 use crate::batch::game::Game;
-use crate::batch::options::{Reporting, Running, Saving};
+use crate::batch::options::{PercentilesOption, Reporting, Running, Saving};
 use crate::batch::ranks::Runner;
 use crate::batch::sampling::rounded_count;
 use crate::batch::{self, BatchRun};
@@ -32,6 +32,9 @@ pub struct Resume {
 
     #[command(flatten)]
     pub reporting: Reporting,
+
+    #[command(flatten)]
+    pub percentiles: PercentilesOption,
 }
 
 pub fn run(args: &Resume, runner: &Runner) -> CliResult {
@@ -48,13 +51,16 @@ struct ResumeTask<'a> {
 }
 
 impl SavedRunTask for ResumeTask<'_> {
-    fn run<G: Game>(self, game: G, run: Run<G::Tally>) -> CliResult {
-        let Resume { file, trials, running, saving, reporting } = self.args;
+    fn run<G: Game>(self, mut game: G, run: Run<G::Tally>) -> CliResult {
+        let Resume { file, trials, running, saving, reporting, percentiles } = self.args;
+        if let Some(percentiles) = &percentiles.quantiles {
+            game.set_percentiles(percentiles.clone())?;
+        }
         let trials = trials.map(|count| rounded_count(run.sampling(), count, G::TRIALS, running.quiet));
         if running.mpi && run.planned_shard().is_some() {
             return Err(Failure::Usage(format!("--mpi: {} is a shard, which runs in one process", file.display())));
         }
-        let precision = batch::requested_precision::<G>(running, run.precision_target())?;
+        let precision = batch::requested_precision(&game, running, run.precision_target())?;
         let min_trials = run.precision_target().map_or(0, |precision| precision.min_trials);
         let keeps_precision = precision.is_none() && running.min_trials.is_none_or(|trials| trials == min_trials);
         let keeps_target = trials.is_none() && keeps_precision;
@@ -85,6 +91,8 @@ impl SavedRunTask for ResumeTask<'_> {
             self.ownership.or_else(|refusal| if saving.save.is_some() { Err(refusal) } else { Ok(None) })?;
         batch::check_outputs(&saving, reporting, &[file])?;
 
+        // A run that gains a precision gets the game's minimum count with it.
+        let fewest = run.precision_target().is_none().then(|| G::MIN_TRIALS.min(trials.unwrap_or(MAX_TRIALS)));
         let model = game.model(running.level()).map_err(Failure::Run)?;
         let file = saving.save.as_deref().map(|path| (path, game.file(path, ownership).overwrite(saving.force)));
         let batch = BatchRun {
@@ -97,10 +105,14 @@ impl SavedRunTask for ResumeTask<'_> {
             drawn_seed: None,
             trials_before: run.simulated_trials(),
             is_instant: stays_as_is,
+            afterwards: None,
         };
         batch.run(model, |mut simulation| {
             if let Some(trials) = trials {
                 simulation = simulation.trials(trials);
+            }
+            if let Some(fewest) = fewest {
+                simulation = simulation.min_trials(fewest);
             }
             simulation.resume(run)
         })

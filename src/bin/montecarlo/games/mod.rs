@@ -3,6 +3,7 @@
 pub mod darts;
 pub mod skeeball;
 
+use crate::batch::convergence::{Converges, Converging};
 use crate::batch::game::Game;
 use crate::batch::saved;
 use crate::terminal::failure::{CliResult, Failure};
@@ -20,6 +21,8 @@ pub fn run_named(name: &str, task: impl GameTask) -> Option<CliResult> {
     match name {
         skeeball::Settings::NAME => Some(task.run::<skeeball::Settings>()),
         darts::Settings::NAME => Some(task.run::<darts::Settings>()),
+        skeeball::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<skeeball::Settings>>()),
+        darts::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<darts::Settings>>()),
         _ => None,
     }
 }

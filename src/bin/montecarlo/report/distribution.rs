@@ -2,6 +2,7 @@
 
 use montecarlo::{Confidence, Estimate, Histogram};
 
+#[derive(Clone)]
 pub struct Distribution {
     pub counts: Histogram<u32>,
     pub mean: Estimate,
@@ -12,6 +13,7 @@ pub struct Distribution {
 }
 
 /// One value's line of a report.
+#[derive(Clone)]
 pub struct Row {
     pub value: u32,
     pub count: u64,
@@ -20,6 +22,7 @@ pub struct Row {
 }
 
 /// The true distribution.
+#[derive(Clone)]
 pub struct Exact {
     /// Every value, ascending, with its chance.
     pub chances: Vec<(u32, f64)>,

@@ -6,6 +6,7 @@ use montecarlo::{Confidence, Status};
 use std::ops::Range;
 use std::time::Duration;
 
+#[derive(Clone)]
 pub struct RunFacts {
     pub game: &'static str,
     /// What a trial is called, in the plural.
@@ -37,6 +38,8 @@ pub struct RunFacts {
 pub struct Machine {
     pub threads: usize,
     pub simd: &'static str,
+    /// How a model was run.
+    pub tier: Option<&'static str>,
 }
 
 impl RunFacts {

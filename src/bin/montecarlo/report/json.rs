@@ -1,5 +1,6 @@
 //! The JSON report. Its keys are a promise, so it has types of its own.
 
+use super::convergence::{Curve, Step};
 use super::distribution::{Distribution, Row};
 use super::sobol::random_trials;
 use super::{Machine, RunFacts};
@@ -26,11 +27,13 @@ struct Timing {
     trials_per_second: f64,
     threads: usize,
     simd: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tier: Option<&'static str>,
 }
 
 /// The keys of `outputs` go between those of the run and `timing`.
 pub fn write(run: &RunFacts, settings: impl Serialize, outputs: impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    let Machine { threads, simd } = run.machine.unwrap_or(Machine { threads: 0, simd: "none" });
+    let Machine { threads, simd, tier } = run.machine.unwrap_or(Machine { threads: 0, simd: "none", tier: None });
     let seconds = run.elapsed.as_secs_f64();
     let json = Json {
         schema: 1,
@@ -41,7 +44,7 @@ pub fn write(run: &RunFacts, settings: impl Serialize, outputs: impl Serialize, 
         status: run.status.to_string(),
         confidence: run.confidence.level(),
         outputs,
-        timing: Timing { seconds, trials_per_second: run.simulated as f64 / seconds.max(1e-9), threads, simd },
+        timing: Timing { seconds, trials_per_second: run.simulated as f64 / seconds.max(1e-9), threads, simd, tier },
     };
     serde_json::to_writer_pretty(&mut *out, &json)?;
     writeln!(out)
@@ -63,6 +66,8 @@ struct OutcomeRow {
     exact: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     random_trials: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    convergence: Option<Vec<Step>>,
 }
 
 #[derive(Serialize)]
@@ -72,6 +77,8 @@ struct Mean {
     exact: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     random_trials: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    convergence: Option<Vec<Step>>,
 }
 
 impl DistributionKeys {
@@ -84,6 +91,7 @@ impl DistributionKeys {
             interval: probability.interval(),
             exact,
             random_trials: random_trials(&probability, trials),
+            convergence: None,
         };
         let exact = exact.as_ref().map(|exact| exact.mean);
         Self {
@@ -93,7 +101,16 @@ impl DistributionKeys {
                 interval: mean.interval(),
                 exact,
                 random_trials: random_trials(mean, trials),
+                convergence: None,
             },
         }
+    }
+
+    /// Takes the curve of each outcome, and then that of the mean.
+    pub fn with_curves(mut self, curves: &[Curve]) -> Self {
+        let places =
+            self.outcomes.iter_mut().map(|outcome| &mut outcome.convergence).chain([&mut self.mean.convergence]);
+        places.zip(curves).for_each(|(place, curve)| *place = Some(curve.steps.clone()));
+        self
     }
 }

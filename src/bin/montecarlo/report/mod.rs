@@ -1,6 +1,7 @@
 //! A result as plain data, and the pieces that show it. Nothing here knows a game.
 
 pub mod chart;
+pub mod convergence;
 pub mod csv;
 pub mod distribution;
 mod facts;

@@ -14,7 +14,14 @@ use std::io::Write;
 const DEFAULT_BATCH: u64 = 100_000;
 
 pub fn run_batch(args: &Options, runner: &Runner) -> CliResult {
-    batch::start(runner, &args.start.unwrap_or_default(), args.games, &args.batch, || Ok(DEFAULT_BATCH))
+    batch::convergence::start(
+        runner,
+        &args.start.unwrap_or_default(),
+        args.games,
+        &args.batch,
+        || Ok(DEFAULT_BATCH),
+        None,
+    )
 }
 
 /// `given` tells which options were typed.

@@ -25,11 +25,11 @@ impl Game for Settings {
         Ok(Darts::new(*self, level))
     }
 
-    fn check_precision(precision: Precision) -> Result<Precision, String> {
-        if let Some(name) = precision.name.filter(|name| name != "mean") {
-            return Err(format!("--precision: darts has no {name:?}; write P or mean=P"));
+    fn check_precision(&self, precision: Precision) -> Result<Precision, String> {
+        if let Some(name) = precision.name.as_ref().filter(|&name| name != "mean") {
+            return Err(format!("{}: darts has no {name:?}; write P or mean=P", precision.option()));
         }
-        if precision.is_percentage {
+        if precision.is_percentage && !precision.is_relative {
             return Err("--precision for darts is in throws, not a percentage".into());
         }
         // The mean is the only estimate, so it needs no name.

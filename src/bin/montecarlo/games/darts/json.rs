@@ -1,6 +1,7 @@
 //! The keys that darts has in the JSON report.
 
 use super::outputs::{NumberedGame, Outputs, PERCENTILES};
+use crate::report::convergence::Curve;
 use crate::report::fit::{self, Fit};
 use crate::report::json::DistributionKeys;
 use serde::Serialize;
@@ -38,6 +39,10 @@ struct FitKeys {
 }
 
 impl Keys {
+    pub fn with_curves(self, curves: &[Curve]) -> Self {
+        Self { throws: self.throws.with_curves(curves), ..self }
+    }
+
     pub fn new(Outputs { throws, shortest, longest }: &Outputs) -> Self {
         let (counts, exact) = (&throws.counts, throws.exact.as_ref());
         let quantile = |percent| {

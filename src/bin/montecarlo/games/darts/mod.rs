@@ -1,6 +1,7 @@
 //! `montecarlo darts`
 
 mod command;
+mod convergence;
 mod game;
 mod histogram;
 mod json;

@@ -41,9 +41,9 @@ impl Options {
         !self.transcript
             && (self.games.is_some()
                 || reporting.stats
-                || running.precision.is_some()
-                || running.min_trials.is_some()
-                || running.time_limit.is_some())
+                || self.batch.convergence
+                || running.has_own_end()
+                || running.min_trials.is_some())
     }
 }
 

@@ -8,6 +8,7 @@ use serde::Serialize;
 /// Those that the text and the JSON show.
 pub const PERCENTILES: [u32; 6] = [10, 25, 50, 75, 90, 99];
 
+#[derive(Clone)]
 pub struct Outputs {
     /// The length of a game. Every length that was seen has a row.
     pub throws: Distribution,

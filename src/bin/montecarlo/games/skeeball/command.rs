@@ -22,12 +22,11 @@ pub fn run(args: &Options, runner: &Runner) -> CliResult {
             transcript::write(&settings, seed, args.throws.unwrap_or(TRANSCRIPT_THROWS), out)
         })?);
     }
-    batch::start(runner, &settings, args.throws, &args.batch, || {
-        match args.batch.reporting.format.unwrap_or_default() {
-            Format::Text => ask_count(&mut io::stdout()),
-            Format::Json | Format::Csv => ask_count(&mut io::stderr()),
-        }
-    })
+    let ask = || match args.batch.reporting.format.unwrap_or_default() {
+        Format::Text => ask_count(&mut io::stdout()),
+        Format::Json | Format::Csv => ask_count(&mut io::stderr()),
+    };
+    batch::convergence::start(runner, &settings, args.throws, &args.batch, ask, None)
 }
 
 fn settings(args: &Options) -> CliResult<Settings> {

@@ -27,8 +27,9 @@ impl Game for Settings {
         Skeeball::new(self.clone(), level).map_err(|error| error.to_string())
     }
 
-    fn check_precision(precision: Precision) -> Result<Precision, String> {
+    fn check_precision(&self, precision: Precision) -> Result<Precision, String> {
         match precision.name.as_deref() {
+            None | Some("mean") if precision.is_relative => Ok(precision),
             None if precision.half_width >= 1.0 => {
                 Err("--precision for skeeball is on a probability, so it is below 1, \
                 as in 0.0001 or 0.01%; for the mean points, write mean=P"
@@ -38,9 +39,10 @@ impl Game for Settings {
                 Err("--precision on the mean is in points, not a percentage".into())
             }
             None | Some("mean") => Ok(precision),
-            Some(name) => {
-                Err(format!("--precision: skeeball has no {name:?}; write mean=P, or P for the probabilities"))
-            }
+            Some(name) => Err(format!(
+                "{}: skeeball has no {name:?}; write mean=P, or P for the probabilities",
+                precision.option()
+            )),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod board_file;
 mod command;
+mod convergence;
 mod game;
 mod options;
 mod outputs;

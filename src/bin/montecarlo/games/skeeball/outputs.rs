@@ -4,6 +4,7 @@ use crate::report::distribution::{Distribution, Exact};
 use montecarlo::Confidence;
 use montecarlo::internal::skeeball::{Scores, Settings, exact_probabilities};
 
+#[derive(Clone)]
 pub struct Outputs {
     /// The score of a throw. Every score on the board has a row, even if it was never hit.
     pub points: Distribution,
