@@ -74,7 +74,7 @@ pub struct SettingError {
 }
 
 impl Default for Board {
-    /// In inches. The measurements are a reconstruction: see docs/commands.md.
+    /// In inches. The measurements are a reconstruction: see docs/games.md.
     fn default() -> Self {
         let hoops = [(40, 5.0, 4.0), (30, 26.0, 5.0), (20, 38.0, 6.0), (10, 38.0, 18.0)];
         Self {
