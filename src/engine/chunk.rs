@@ -71,6 +71,27 @@ pub trait Model: Sync {
     fn estimates_named(&self, tally: &Self::Tally, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
         tally.estimates_named(name, confidence)
     }
+
+    /// Whether `run_chunk` may be given 2^k neighbouring chunks as one, of 2^j trials that start at a multiple of
+    /// 2^j. Its tally must then be exactly that of the first half merged with that of the second.
+    /// Such a model takes its random numbers by trial, and not from [`Chunk::stream`].
+    #[doc(hidden)]
+    fn joins_chunks(&self) -> bool {
+        false
+    }
+
+    /// Whether the run pauses for [`check`](Self::check), at 1,024 trials and at every 16 times as many.
+    #[doc(hidden)]
+    fn is_checked(&self) -> bool {
+        false
+    }
+
+    /// Looks for a fault that only many trials together can show. An error ends the run.
+    #[doc(hidden)]
+    fn check(&self, tally: &Self::Tally) -> Result<(), Error> {
+        let _ = tally;
+        Ok(())
+    }
 }
 
 macro_rules! models_behind {
@@ -96,6 +117,18 @@ macro_rules! models_behind {
 
             fn estimates_named(&self, tally: &M::Tally, name: &str, level: Confidence) -> Result<Vec<Estimate>, Error> {
                 M::estimates_named(self, tally, name, level)
+            }
+
+            fn joins_chunks(&self) -> bool {
+                M::joins_chunks(self)
+            }
+
+            fn is_checked(&self) -> bool {
+                M::is_checked(self)
+            }
+
+            fn check(&self, tally: &M::Tally) -> Result<(), Error> {
+                M::check(self, tally)
             }
         }
     )*};
@@ -136,6 +169,11 @@ impl<'a> Chunk<'a> {
         let short = Self { trials, abandoned: Cell::new(false), failure: RefCell::new(None), ..*self };
         play(&short);
         self.abandoned.set(self.was_abandoned() || short.was_abandoned());
+    }
+
+    /// This chunk and those after it as one. All must be equally long.
+    pub(super) fn joined(self, chunks: u64) -> Self {
+        Self { trials: self.trials * chunks, ..self }
     }
 
     pub(super) fn stopped_by(self, stop: &'a StopSignal<'a>, lowest_failed: &'a AtomicU64) -> Self {

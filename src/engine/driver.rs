@@ -47,6 +47,15 @@ impl<M: Model> Simulation<'_, M> {
     }
 }
 
+/// The trials from a count to the next at which a model [checks](Model::check) its tally.
+fn trials_to_next_pause(counted: u64) -> u64 {
+    let mut pause = 1_024;
+    while pause <= counted {
+        pause *= 16;
+    }
+    pause - counted
+}
+
 /// Computes one stretch after another, until there is a reason to end.
 fn advance<M: Model>(
     model: &M,
@@ -67,6 +76,13 @@ fn advance<M: Model>(
             }
             if let Some(next) = plan.milestone_from(reached + 1) {
                 gap.end = gap.end.min(plan.sizes.chunk_of(next));
+            }
+        }
+        if model.is_checked() {
+            model.check(run.parts.total().as_ref().unwrap_or(&run.empty))?;
+            if let Some(gap) = &mut gap {
+                let pause = plan.sizes.chunk_of(plan.sizes.start(gap.start) + trials_to_next_pause(trials));
+                gap.end = gap.end.min(pause.max(gap.start + 1));
             }
         }
         if let Some(precision) = &plan.precision {

@@ -10,6 +10,7 @@ mod driver;
 mod executor;
 mod failure;
 mod forest;
+mod joining;
 mod launcher;
 mod merge;
 mod plan;

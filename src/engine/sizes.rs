@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Chunks of each length before it doubles. A chunk is thus at most 1/256 of the trials before it.
-const PER_DOUBLING: u64 = 256;
+pub(super) const PER_DOUBLING: u64 = 256;
 const LONGEST: u64 = 1 << 32;
 
 /// The lengths of a model's chunks.

@@ -146,6 +146,18 @@ impl<M: Model<Tally: Abridge>> Model for WithStages<M> {
     fn estimates_named(&self, tally: &Self::Tally, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
         self.0.estimates_named(&tally.whole, name, confidence)
     }
+
+    fn joins_chunks(&self) -> bool {
+        self.0.joins_chunks()
+    }
+
+    fn is_checked(&self) -> bool {
+        self.0.is_checked()
+    }
+
+    fn check(&self, tally: &Self::Tally) -> Result<(), Error> {
+        self.0.check(&tally.whole)
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use super::executor::{Executor, Job};
 use super::failure::Failure;
+use super::joining::Joining;
 use super::stop::StopSignal;
 use super::{Chunk, Model, Node, lock};
 use crate::Error;
@@ -9,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Barrier, Mutex, RwLock};
+use std::sync::{Arc, Barrier, Mutex, RwLock};
 use std::thread;
 use std::time::Instant;
 
@@ -34,6 +35,7 @@ pub(super) struct Threads<'a, M> {
     owns_pool: bool,
     /// Started, and grown, only when there is work for more threads: idle ones spin.
     pool: Option<ThreadPool>,
+    joining: Arc<Joining>,
 }
 
 impl<'a, M: Model> Threads<'a, M> {
@@ -44,7 +46,7 @@ impl<'a, M: Model> Threads<'a, M> {
             Pool::Own(_) => return Err(Error::invalid("threads", format!("at most {MAX_THREADS}"))),
             Pool::Current => rayon::current_num_threads(),
         };
-        Ok(Self { model, count, owns_pool: matches!(pool, Pool::Own(_)), pool: None })
+        Ok(Self { model, count, owns_pool: matches!(pool, Pool::Own(_)), pool: None, joining: Arc::default() })
     }
 
     /// Calls `work` on at least `wanted` threads at once, if there may be that many.
@@ -139,33 +141,55 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
     ) -> Result<Option<Failure>, Error> {
-        let model = self.model;
+        let (model, sizes, joining) = (self.model, self.model.chunk_sizes(), Arc::clone(&self.joining));
         // Chunks are claimed in order, so few nodes wait for a sibling, and every chunk before
         // one that fails has been claimed and will be finished.
         let next = AtomicU64::new(job.chunks.start);
         let (failures, lowest_failed) = (Mutex::new(Vec::new()), AtomicU64::new(u64::MAX));
+        let (whole_end, workers) = (job.chunks.end.min(sizes.chunk_of(job.trials)), self.count as u64);
+        let claim = || {
+            if !model.joins_chunks() {
+                return (next.fetch_add(1, Ordering::Relaxed), 1);
+            }
+            let mut chunks = 1;
+            let (Ok(index) | Err(index)) = next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |index| {
+                chunks = joining.chunks_to_take(index..whole_end, sizes, workers);
+                Some(index + chunks)
+            });
+            (index, chunks)
+        };
+        // Gives whether the node was finished.
+        let compute = |first, chunks| {
+            let chunk = Chunk::new(job.seed, sizes, first, job.trials).joined(chunks).stopped_by(stop, &lowest_failed);
+            let (mut tally, started) = (model.empty_tally(), model.joins_chunks().then(Instant::now));
+            match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
+                Ok(()) if chunk.was_abandoned() => return Ok(false),
+                Ok(()) => chunk.take_failure().map_or(Ok(()), Err)?,
+                Err(payload) => return Err(Failure::of_panic(chunk.trial_numbers(), payload)),
+            }
+            if let Some(started) = started {
+                joining.observe(chunk.trials(), started.elapsed());
+            }
+            deliver(Node { first, chunks, tally });
+            Ok(true)
+        };
         self.on_threads(job.chunks.end - job.chunks.start, || {
             let _on_exit = EndClaims(&next, job.chunks.end);
             while stop.reason().is_none() {
-                let index = next.fetch_add(1, Ordering::Relaxed);
+                let (index, chunks) = claim();
                 if index >= job.chunks.end {
                     return;
                 }
-                let chunk =
-                    Chunk::new(job.seed, model.chunk_sizes(), index, job.trials).stopped_by(stop, &lowest_failed);
-                let mut tally = model.empty_tally();
-                let failure = match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
-                    Ok(()) if chunk.was_abandoned() => return,
-                    Ok(()) => chunk.take_failure(),
-                    Err(payload) => Some(Failure::of_panic(chunk.trial_numbers(), payload)),
-                };
-                if let Some(failure) = failure {
-                    lowest_failed.fetch_min(index, Ordering::Relaxed);
-                    return lock(&failures).push(failure);
-                }
-                deliver(Node { first: index, chunks: 1, tally });
-                if job.begin_by.is_some_and(|limit| Instant::now() >= limit) {
-                    return;
+                match compute(index, chunks) {
+                    Ok(true) if job.begin_by.is_none_or(|limit| Instant::now() < limit) => {}
+                    Ok(_) => return,
+                    Err(failure) => {
+                        let failed = sizes.chunk_of(failure.first_trial - 1);
+                        lowest_failed.fetch_min(failed, Ordering::Relaxed);
+                        // The chunks that were joined to it, and come before it, still count.
+                        (index..failed).all(|earlier| matches!(compute(earlier, 1), Ok(true)));
+                        return lock(&failures).push(failure);
+                    }
                 }
             }
         })?;

@@ -4,6 +4,7 @@ mod coverage;
 mod estimates;
 mod failing;
 mod golden;
+mod joining;
 #[cfg(target_os = "linux")]
 mod memory;
 #[cfg(feature = "mpi")]

@@ -1,0 +1,54 @@
+//! How many chunks a thread takes at once, for a model that [allows it](super::Model::joins_chunks).
+//!
+//! A slow model needs short chunks to use every core, and a fast one would waste its time on them.
+//! So a thread takes a whole node of the merge tree, as large as it can finish in a short time.
+
+use super::ChunkSizes;
+use super::sizes::PER_DOUBLING;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+/// A node should take this long. A stopped run loses the nodes that are under way.
+const PACE: Range<Duration> = Duration::from_millis(20)..Duration::from_millis(80);
+
+#[derive(Default)]
+pub(super) struct Joining {
+    most_trials: AtomicU64,
+}
+
+impl Joining {
+    /// The number of chunks to take from the start of `left`, which `workers` threads share.
+    /// It is a power of two that divides the start, and the chunks are equally long.
+    pub fn chunks_to_take(&self, left: Range<u64>, sizes: ChunkSizes, workers: u64) -> u64 {
+        let by_time = self.most_trials.load(Ordering::Relaxed) / sizes.trials_in(left.start..left.start + 1);
+        let fair_share = left.end.saturating_sub(left.start) / workers;
+        let most = by_time.min(fair_share).clamp(1, PER_DOUBLING);
+        1 << most.ilog2().min(left.start.trailing_zeros())
+    }
+
+    /// Takes note of how long a node took.
+    pub fn observe(&self, trials: u64, time: Duration) {
+        if time < PACE.start {
+            self.most_trials.fetch_max(2 * trials, Ordering::Relaxed);
+        } else if time > PACE.end {
+            self.most_trials.fetch_min(trials / 2, Ordering::Relaxed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nodes_grow_while_they_are_quick_and_stay_aligned() {
+        let (joining, sizes) = (Joining::default(), ChunkSizes::default());
+        let take = |left, workers| joining.chunks_to_take(left, sizes, workers);
+        assert_eq!(take(0..1_000, 1), 1);
+        joining.observe(1 << 20, Duration::ZERO);
+        assert_eq!([take(0..1_000, 1), take(24..1_000, 1), take(512..612, 4), take(7..7, 2)], [256, 8, 16, 1]);
+        joining.observe(64, Duration::from_secs(1));
+        assert_eq!(take(512..1_000, 1), 16);
+    }
+}
