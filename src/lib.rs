@@ -12,11 +12,12 @@ mod store;
 
 #[cfg(feature = "mpi")]
 pub use engine::Cluster;
-pub use engine::{Chunk, ChunkSizes, FnModel, Model, Progress, Run, Simulation, SobolModel, Status};
+pub use engine::{Chunk, ChunkSizes, FnModel, Model, PairModel, Progress, Run, Simulation, SobolModel, Status};
 pub use error::{Error, FileProblem};
 pub use random::{SobolPoint, Stream};
 pub use stats::{
-    Confidence, Estimate, Histogram, Integer, Mean, Outcome, Proportion, Quantiles, Record, Replicates, Tally, Weakness,
+    Confidence, Estimate, Histogram, Integer, Mean, Outcome, Paired, Proportion, Quantiles, Record, Replicates, Tally,
+    Weakness,
 };
 pub use store::RunFile;
 

@@ -42,3 +42,21 @@ fn a_paired_difference_has_an_honest_interval() {
     };
     assert!((368..=392).contains(&(0..400).filter(covers).count()));
 }
+
+#[test]
+fn two_closures_are_compared_on_the_same_luck() {
+    let below = |limit| move |rng: &mut Stream| rng.random::<f64>() < limit;
+    let compare = |seed| Simulation::compare(below(0.5), below(0.52)).seed(seed);
+    let run = compare(1).precision(0.002).threads(3).run().unwrap();
+    let (tally, confidence) = (run.tally(), run.confidence());
+    assert_eq!(tally, compare(1).trials(run.trials()).threads(1).run().unwrap().tally());
+    assert_eq!(tally.difference().min(), Some(0.0));
+    let [first, second] = [tally.first(), tally.second()].map(|mean| mean.estimate(confidence).unwrap());
+    assert!(first.covers(0.5) && second.covers(0.52) && first.half_width().unwrap() > 0.006);
+
+    let covers = |&seed: &u64| {
+        let run = compare(seed).trials(4_096).threads(1).run().unwrap();
+        run.tally().difference().estimate(confidence).unwrap().covers(0.02)
+    };
+    assert!((368..=392).contains(&(0..400).filter(covers).count()));
+}
