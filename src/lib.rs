@@ -29,7 +29,7 @@ pub mod internal {
         Abridge, HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, Staged, WithStages, check_shard, default_threads,
         launched_processes, random_seed,
     };
-    pub use crate::games::{darts, skeeball};
+    pub use crate::games::{darts, skeeball, sweep};
     /// Models written in Python.
     #[cfg(feature = "model")]
     pub mod model {

@@ -3,3 +3,4 @@
 
 pub mod darts;
 pub mod skeeball;
+pub mod sweep;

@@ -3,6 +3,7 @@
 mod coverage;
 mod estimates;
 mod failing;
+mod game_sweeps;
 mod golden;
 mod joining;
 #[cfg(target_os = "linux")]

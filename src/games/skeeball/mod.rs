@@ -37,7 +37,7 @@ pub struct Skeeball {
     settings: Settings,
     /// The row of each hoop.
     rows: Vec<usize>,
-    row_count: usize,
+    row_points: Vec<u32>,
     screen: Screen,
     scatter: Option<Scatter>,
     level: Level,
@@ -52,7 +52,7 @@ impl Skeeball {
         let scatter = settings.aim.map(|aim| Scatter::new(board, aim));
         Ok(Self {
             rows: board.rows_of_hoops(),
-            row_count: board.row_points().len(),
+            row_points: board.row_points(),
             screen: Screen::new(board, scatter.map_or(0.0, |scatter| scatter.slack)),
             scatter,
             settings,
@@ -61,9 +61,13 @@ impl Skeeball {
         })
     }
 
+    pub(super) fn row_points(&self) -> &[u32] {
+        &self.row_points
+    }
+
     /// The throws in each row, given each hoop's hits.
     fn by_row(&self, throws: u64, hits: &[u64]) -> Vec<u64> {
-        let mut rows = vec![0; self.row_count];
+        let mut rows = vec![0; self.row_points.len()];
         rows[0] = throws - hits.iter().sum::<u64>();
         for (&row, hits) in self.rows.iter().zip(hits) {
             rows[row] += hits;
@@ -76,7 +80,7 @@ impl Model for Skeeball {
     type Tally = Scores;
 
     fn empty_tally(&self) -> Scores {
-        Scores::new(self.row_count, self.sampling())
+        Scores::new(self.row_points.len(), self.sampling())
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Scores) {
@@ -109,7 +113,7 @@ impl Model for Skeeball {
             let reason = format!("there is no estimate named {name:?}; use mean, or no name for the probabilities");
             return Err(Error::invalid("precision", reason));
         }
-        Ok(vec![tally.mean(&self.settings.board.row_points(), confidence)])
+        Ok(vec![tally.mean(&self.row_points, confidence)])
     }
 }
 
