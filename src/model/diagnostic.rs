@@ -100,6 +100,11 @@ impl Fault {
         self
     }
 
+    pub fn moved_to(mut self, span: Span) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+
     pub fn blame(mut self, kind: DiagnosticKind) -> Self {
         self.0.kind = kind;
         self

@@ -108,6 +108,15 @@ impl Distribution {
         matches!(self, Self::Binomial | Self::Geometric | Self::Poisson)
     }
 
+    /// Whether `None` for this parameter is the same as leaving it out.
+    pub fn takes_none(self, parameter: usize) -> bool {
+        match self {
+            Self::EstimatedNormal | Self::EstimatedLognormal => true,
+            Self::TriangularModeLast => parameter == 2,
+            _ => parameter == 3,
+        }
+    }
+
     /// `given` has the arguments in the order of the function's parameters.
     #[inline]
     pub fn draw<A: Arithmetic>(self, on: &mut A, given: &[Option<A::Number>; MOST_PARAMETERS]) -> Fallible<A::Number> {
@@ -307,7 +316,8 @@ fn estimated<A: Arithmetic>(
             bound = on.unary(Unary::Ln, bound);
         }
         let distance = on.binary(Sub, bound, centre);
-        on.binary(Div, distance, sd)
+        let size = on.unary(Unary::Abs, sd);
+        on.binary(Div, distance, size)
     });
     // With an sd of 0, the scores are infinite, and unequal only if the bounds hold the mean.
     let has_room = on.binary(Less, least, most);

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::names::missing_member;
 use super::tree::{Attribute, Call, ExpressionKind as E};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::{Action, Builtin, Library, Member, Method, Pick};
+use crate::model::library::{Action, Builtin, Core, Library, Member, Method, Pick};
 use ruff_python_ast as ast;
 
 impl Lowering {
@@ -42,7 +42,13 @@ impl Lowering {
     }
 
     pub(super) fn call(&mut self, node: &ast::ExprCall) -> E {
-        let callee = self.expression(&node.func);
+        let mut callee = self.expression(&node.func);
+        // In a snippet, `random` is both the module and its function.
+        if let (E::Library(Library::Random), true, Some(function)) =
+            (&callee.kind, self.in_snippet, Library::Random.member("random"))
+        {
+            callee = self.member(function, callee.span);
+        }
         let positional: Vec<_> = node.arguments.args.iter().map(|argument| self.item_or_starred(argument)).collect();
         let mut named = Vec::new();
         for keyword in &node.arguments.keywords {
@@ -59,6 +65,9 @@ impl Lowering {
             E::Attribute(attribute) => attribute.of_generators.last().map(|&(_, builtin)| builtin),
             _ => None,
         };
+        self.uses().calls |= !matches!(call.callee.kind, E::Builtin(..) | E::Attribute(_) | E::None)
+            || matches!(builtin.map(Builtin::action), Some(Action::Core(Core::Map | Core::Filter)))
+            || call.named.iter().any(|(name, _)| name == "key");
         match (builtin.map(Builtin::action), call.positional.first()) {
             (Some(Action::Pick(Pick::Shuffle)), Some(list)) => self.changed(list),
             (Some(Action::NewGenerator(_)), Some(seed)) => self.uses().seeds.push(seed.span),

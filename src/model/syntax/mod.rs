@@ -12,10 +12,11 @@ mod statements;
 pub mod tree;
 mod uses;
 
+pub use names::undefined;
 pub use uses::{Sharing, Uses};
 
 use super::diagnostic::{Fallible, Fault, Span, fault};
-use bindings::Bindings;
+use bindings::{Binding, Bindings};
 use names::Scope;
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
@@ -46,6 +47,12 @@ pub fn parse(file: Part<'_>, snippet: Option<Part<'_>>) -> Fallible<(Module, usi
             lowering.in_snippet = true;
             lowering.top_level(&snippet_suite, snippet.start);
             lowering.return_last_expression();
+        }
+        let imported = lowering.top_bindings.names.iter().filter(|(_, binding)| **binding != Binding::Variable);
+        lowering.module.imported.extend(imported.map(|(name, _)| name.clone()));
+        if snippet.is_some() {
+            let members = names::IN_SNIPPETS.into_iter().flat_map(|library| library.members());
+            lowering.module.imported.extend(members.map(|(name, _)| name.into()));
         }
         lowering.module.slots = lowering.scopes[0].slots as usize;
         lowering.too_deep.map_or(Ok((lowering.module, from_file)), Err)

@@ -1,12 +1,15 @@
 //! Resolves names to variables and to the members of libraries.
 
 use super::bindings::{Binding, Bindings, Imported};
-use super::tree::{Body, Expression, ExpressionKind, Function, Global, Site, Variable};
+use super::tree::{Body, Expression, ExpressionKind, Function, Global, Module, Site, Variable};
 use super::{Lowering, Sharing};
 use crate::model::diagnostic::{Fault, Span, fault};
 use crate::model::library::{Action, Library, Member, Signature};
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A snippet can use the members of these without importing them.
+pub const IN_SNIPPETS: [Library; 3] = [Library::Helpers, Library::Random, Library::Math];
 
 /// The top level, or one function.
 #[derive(Default)]
@@ -73,7 +76,8 @@ impl Lowering {
         let body = lower(self);
         let changes_unknown = !self.scope().changed.clone().is_disjoint(&self.scope().borrowed);
         self.uses().changes_unknown |= changes_unknown;
-        let Scope { slots, captures, .. } = self.scopes.pop().unwrap_or_default();
+        let Scope { slots, captures, names, .. } = self.scopes.pop().unwrap_or_default();
+        self.module.locals.push((span, names.into_keys().collect()));
         let function = Function { name: name.into(), span, signature, slots: slots as usize, captures, body };
         self.module.functions.push(function);
         self.module.functions.len() as u32 - 1
@@ -174,8 +178,7 @@ impl Lowering {
     /// What a name means in a snippet, which needs no imports.
     fn without_import(&self, name: &str) -> Option<Member> {
         let module = Library::named(name).filter(|library| matches!(library, Library::Math | Library::Random));
-        let member =
-            || [Library::Helpers, Library::Random, Library::Math].iter().find_map(|library| library.member(name));
+        let member = || IN_SNIPPETS.iter().find_map(|library| library.member(name));
         module.map(Member::Library).or_else(member).filter(|_| self.in_snippet)
     }
 
@@ -220,6 +223,28 @@ impl Lowering {
             _ => self.uses().changes_unknown = true,
         }
     }
+}
+
+/// For a name that nothing defines.
+pub fn undefined(module: &Module, name: &str, span: Span) -> Fault {
+    let fault = fault!("`{name}` is not defined").at(span);
+    if Library::named(name).is_some() {
+        return fault.help(format!("add `import {name}` at the top of the file"));
+    } else if let Some(library) =
+        IN_SNIPPETS.into_iter().find(|library| name.len() > 1 && library.member(name).is_some())
+    {
+        return fault.help(format!("add `from {} import {name}` at the top of the file", library.name()));
+    } else if name == "np" {
+        return fault.help("add `import numpy as np` at the top of the file");
+    }
+    let statement = module.statements.iter().map(|top| top.statement.span).find(|outer| outer.end >= span.end);
+    let is_near = |place: &Span| statement.is_some_and(|outer| (outer.start..outer.end).contains(&place.start));
+    let locals = module.locals.iter().filter(|(place, _)| is_near(place)).flat_map(|(_, names)| names);
+    let globals = module.globals.iter().filter(|global| global.is_bound).map(|global| &global.name);
+    let own = || locals.clone().chain(globals.clone()).chain(&module.imported).map(String::as_str);
+    let built_in = Library::Builtins.members().map(|(name, _)| name).chain(["True", "False", "None"]);
+    // The model's own names go last, so that they win.
+    fault.help(format!("give it a value, or add --set {name}=VALUE")).suggest(name, built_in).suggest(name, own())
 }
 
 pub fn missing_member(library: Library, name: &str) -> Fault {

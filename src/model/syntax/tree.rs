@@ -10,6 +10,10 @@ pub struct Module {
     pub statements: Vec<TopStatement>,
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
+    /// Each function's place, and the names of its variables.
+    pub locals: Vec<(Span, Vec<String>)>,
+    /// The names that stand for libraries and their members.
+    pub imported: Vec<String>,
     /// The string literals.
     pub texts: Vec<String>,
     /// Every mention of a function that draws.

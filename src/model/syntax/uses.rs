@@ -16,6 +16,8 @@ pub struct Uses {
     pub changes: BTreeSet<(u32, bool)>,
     /// Whether it changes a value that it did not make itself, such as an argument.
     pub changes_unknown: bool,
+    /// Whether it may call a function of the model.
+    pub calls: bool,
     pub sites: Vec<u32>,
     /// Where it sets a seed.
     pub seeds: Vec<Span>,
@@ -42,6 +44,10 @@ impl Uses {
 }
 
 impl Expression {
+    pub fn is_starred(&self) -> bool {
+        matches!(self.kind, ExpressionKind::Starred(_))
+    }
+
     pub(super) fn sharing(&self) -> Sharing {
         use ExpressionKind as E;
         let most = |parts: &[Self]| parts.iter().map(Self::sharing).max().unwrap_or(Sharing::Plain);
