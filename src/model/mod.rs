@@ -6,6 +6,7 @@ mod definition;
 mod diagnostic;
 mod draws;
 mod library;
+mod reference;
 mod syntax;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};

@@ -1,0 +1,185 @@
+//! The operators, as Python has them, but with integers of 64 bits.
+
+use super::machine::Machine;
+use super::value::Value;
+use crate::model::diagnostic::{Fallible, Fault, fault};
+use crate::model::library::{Binary, float_divmod};
+use crate::model::syntax::tree::{Operator, Prefix};
+
+#[cold]
+pub fn overflow() -> Fault {
+    fault!("this integer does not fit in 64 bits").help("use floats for such large numbers, as in 2.0 ** 100")
+}
+
+#[cold]
+fn division_by_zero() -> Fault {
+    fault!("this divides by zero").help("test the divisor with an `if` first; to leave such a trial out, return None")
+}
+
+impl Value {
+    pub fn prefixed(&self, prefix: Prefix) -> Fallible<Self> {
+        Ok(match (prefix, self) {
+            (Prefix::Not, _) => Self::Bool(!self.is_true()),
+            (Prefix::Invert, _) => Self::Int(!self.int()?),
+            (Prefix::Minus, Self::Float(float)) => Self::Float(-float),
+            (_, Self::Int(_) | Self::Bool(_)) if prefix == Prefix::Minus => {
+                Self::Int(self.int()?.checked_neg().ok_or_else(overflow)?)
+            }
+            (_, Self::Int(_) | Self::Bool(_)) => Self::Int(self.int()?),
+            _ => Self::Float(self.float()?),
+        })
+    }
+}
+
+#[inline(always)]
+fn of_ints(operator: Operator, a: i64, b: i64) -> Fallible<Value> {
+    let result = match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Sub => a.checked_sub(b),
+        Operator::Mul => a.checked_mul(b),
+        Operator::Div | Operator::FloorDiv | Operator::Mod if b == 0 => return Err(division_by_zero()),
+        Operator::Div => return Ok(Value::Float(quotient(a, b))),
+        Operator::FloorDiv => a.checked_div(b).map(|whole| whole - i64::from(a % b != 0 && (a < 0) != (b < 0))),
+        Operator::Mod => {
+            Some(a.wrapping_rem(b)).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
+        }
+        Operator::Pow if b < 0 => return power(a as f64, b as f64).map(Value::Float),
+        // Past 64, only the parity of the exponent can matter.
+        Operator::Pow => a.checked_pow(b.min(64 + b % 2) as u32),
+        Operator::ShiftLeft | Operator::ShiftRight if b < 0 => {
+            return Err(fault!("a shift cannot be negative").help("shift the other way"));
+        }
+        Operator::ShiftLeft => i64::try_from(i128::from(a) << b.min(64)).ok(),
+        Operator::ShiftRight => Some(a >> b.min(63)),
+        Operator::BitAnd => Some(a & b),
+        Operator::BitOr => Some(a | b),
+        Operator::BitXor => Some(a ^ b),
+    };
+    result.map(Value::Int).ok_or_else(overflow)
+}
+
+/// Rounded once, even where the integers are too long for floats.
+fn quotient(a: i64, b: i64) -> f64 {
+    let (top, bottom) = (a.unsigned_abs(), b.unsigned_abs());
+    if top.max(bottom) <= 1 << 53 || top == 0 {
+        return a as f64 / b as f64;
+    }
+    let shift = u128::from(top).leading_zeros();
+    let (top, bottom) = (u128::from(top) << shift, u128::from(bottom));
+    let size = libm::ldexp(((top / bottom) | u128::from(top % bottom != 0)) as f64, -(shift as i32));
+    if (a < 0) == (b < 0) { size } else { -size }
+}
+
+pub fn power(a: f64, b: f64) -> Fallible<f64> {
+    let result = Binary::Pow.apply(a, b);
+    if result.is_finite() || !a.is_finite() && a != 0.0 || !b.is_finite() {
+        Ok(result)
+    } else if a == 0.0 {
+        Err(division_by_zero())
+    } else if result.is_nan() {
+        Err(fault!("a negative number to a fractional power is not a real number").help("take abs() of it first"))
+    } else {
+        Err(fault!("this power is too large for a float").help("work with logarithms, or cap the exponent with min()"))
+    }
+}
+
+#[inline(always)]
+fn of_floats(operator: Operator, a: f64, b: f64) -> Fallible<Value> {
+    Ok(Value::Float(match operator {
+        Operator::Add => a + b,
+        Operator::Sub => a - b,
+        Operator::Mul => a * b,
+        Operator::Div | Operator::FloorDiv | Operator::Mod if b == 0.0 => return Err(division_by_zero()),
+        Operator::Div => a / b,
+        Operator::FloorDiv => float_divmod(a, b).0,
+        Operator::Mod => float_divmod(a, b).1,
+        Operator::Pow => power(a, b)?,
+        _ => {
+            let help =
+                if operator == Operator::BitXor { "a power is written `**`" } else { "for logic, use `and` and `or`" };
+            return Err(fault!("`{}` works on whole numbers, not floats", operator.symbol()).help(help));
+        }
+    }))
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub fn binary(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
+        match (a, b) {
+            (Value::Int(a), Value::Int(b)) => of_ints(operator, *a, *b),
+            (Value::Float(a), Value::Float(b)) => of_floats(operator, *a, *b),
+            _ => self.of_others(operator, a, b),
+        }
+    }
+
+    fn of_others(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
+        use Operator::{Add, BitAnd, BitOr, BitXor, Mod, Mul, Sub};
+        use Value::{Bool, Dict, Int, List, Set, Text, Tuple, View};
+        if let (Some(x), Some(y)) = (a.as_float(), b.as_float()) {
+            return match (a, b, operator) {
+                (Bool(x), Bool(y), BitAnd | BitOr | BitXor) => {
+                    Ok(Bool(of_ints(operator, (*x).into(), (*y).into())?.is_true()))
+                }
+                (Int(_) | Bool(_), Int(_) | Bool(_), _) => of_ints(operator, a.int()?, b.int()?),
+                _ => of_floats(operator, x, y),
+            };
+        }
+        match (operator, a, b) {
+            (Add, List(x), List(y)) | (Add, Tuple(x), Tuple(y)) => {
+                self.allocate((x.get().len() + y.get().len()) as u64)?;
+                Ok(a.of_same_type([&x.get()[..], &y.get()[..]].concat()))
+            }
+            (Add, Text(x), Text(y)) => {
+                self.allocate((x.get().string.len() + y.get().string.len()) as u64 / 4)?;
+                Ok(Value::text([&x.get().string[..], &y.get().string[..]].concat()))
+            }
+            (Mul, Int(_) | Bool(_) | Value::Float(_), List(_) | Tuple(_) | Text(_)) => self.of_others(Mul, b, a),
+            (Mul, List(items) | Tuple(items), Int(_) | Bool(_) | Value::Float(_)) => {
+                let len = (items.get().len() as u64).saturating_mul(b.int()?.max(0) as u64);
+                self.allocate(len)?;
+                Ok(a.of_same_type(items.get().iter().cycle().take(len as usize).cloned().collect()))
+            }
+            (Mul, Text(text), Int(_) | Bool(_) | Value::Float(_)) => {
+                let (string, times) = (&text.get().string, b.int()?.max(0) as u64);
+                self.allocate((string.len() as u64).saturating_mul(times) / 4)?;
+                Ok(Value::text(string.repeat(times as usize)))
+            }
+            (Mod, Text(template), _) => self.percent_format(&template.get().string, b).map(Value::text),
+            (Sub | BitAnd | BitOr | BitXor, Set(_) | View(..), Set(_) | View(..))
+                if a.is_set_like() && b.is_set_like() =>
+            {
+                self.of_sets(operator, a, b)
+            }
+            (BitOr, Dict(_), Dict(_)) => {
+                let union = Dict(super::heap::Shared::new(self.entries(a)?));
+                self.in_place(BitOr, union, b)
+            }
+            _ => {
+                let fault = fault!("`{}` cannot combine {} and {}", operator.symbol(), a.described(), b.described());
+                Err(if a.as_float().is_some() { b } else { a }.misplaced(fault))
+            }
+        }
+    }
+
+    /// `+=` and its like, which change a list, set or dict in place.
+    #[inline]
+    pub(super) fn in_place(&mut self, operator: Operator, a: Value, b: &Value) -> Fallible<Value> {
+        match (operator, &a, b) {
+            (_, Value::Int(_) | Value::Float(_), _) => return self.binary(operator, &a, b),
+            (Operator::Add, Value::List(list), _) => self.extend(list, b)?,
+            (Operator::Mul, Value::List(list), _) => {
+                let repeated = self.binary(operator, &a, b).and_then(|repeated| self.collect(&repeated))?;
+                list.change(|items| *items = repeated);
+            }
+            (Operator::BitOr, Value::Dict(dict), _) => {
+                let entries = self.entries(b)?;
+                dict.change(|table| table.extend(entries));
+            }
+            (Operator::Sub | Operator::BitAnd | Operator::BitOr | Operator::BitXor, Value::Set(set), Value::Set(_)) => {
+                self.change_set(operator, set, b)?;
+            }
+            _ => return self.binary(operator, &a, b),
+        }
+        Ok(a)
+    }
+}

@@ -1,0 +1,213 @@
+//! Python's built-in functions.
+
+use super::arithmetic::overflow;
+use super::calls::Given;
+use super::heap::Shared;
+use super::iteration::Iter;
+use super::machine::Machine;
+use super::math::whole;
+use super::strings::is_space;
+use super::value::{Range, Value};
+use crate::model::diagnostic::{Fallible, fault, shortened};
+use crate::model::library::{Core, Method, round_to_places};
+use crate::model::syntax::tree::{Collection, Comparison, Operator};
+
+impl Machine<'_> {
+    pub(super) fn core(&mut self, function: Core, given: Given<'_>) -> Fallible<Value> {
+        let (first, second) = (given.at(0), given.at(1));
+        Ok(match function {
+            Core::Abs => match first.as_int() {
+                Some(int) => Value::Int(int.checked_abs().ok_or_else(overflow)?),
+                None => Value::Float(first.float()?.abs()),
+            },
+            Core::All | Core::Any => {
+                let mut truth = function == Core::All;
+                self.each(first, |_, item| {
+                    truth = item.is_true();
+                    Ok(truth == (function == Core::All))
+                })?;
+                Value::Bool(truth)
+            }
+            Core::Bool => Value::Bool(first.bound().is_some_and(Value::is_true)),
+            Core::Dict => {
+                let dict = Shared::new(Default::default());
+                self.dict_method(&dict, Method::Update, given).map(|_| Value::Dict(dict))?
+            }
+            Core::Divmod => {
+                first.float()?;
+                Value::tuple(vec![
+                    self.binary(Operator::FloorDiv, first, second)?,
+                    self.binary(Operator::Mod, first, second)?,
+                ])
+            }
+            Core::Enumerate => {
+                Iter::Enumerate(Box::new(self.iterate(first)?), second.bound().map_or(Ok(0), Value::int)?).into_value()
+            }
+            Core::Filter => Iter::Filter(first.clone(), Box::new(self.iterate(second)?)).into_value(),
+            Core::Map => Iter::Map(first.clone(), self.iterate_each(given.from(1))?).into_value(),
+            Core::Zip => Iter::Zip(self.iterate_each(given.values)?).into_value(),
+            Core::Float => Value::Float(match first {
+                Value::Text(text) => parsed(&text.get().string, "a number", |digits| digits.parse().ok())?,
+                _ => first.bound().map_or(Ok(0.0), Value::float)?,
+            }),
+            Core::Int => int(first, second)?,
+            Core::Len => {
+                let len = first.len().ok_or_else(|| first.misplaced(fault!("{} has no length", first.described())))?;
+                Value::Int(len.try_into().map_err(|_| overflow())?)
+            }
+            Core::List | Core::Tuple | Core::Set => {
+                let items = first.bound().map(|items| self.collect(items)).transpose()?.unwrap_or_default();
+                match function {
+                    Core::List => Value::list(items),
+                    Core::Tuple => Value::tuple(items),
+                    _ => self.collection(Collection::Set, items)?,
+                }
+            }
+            Core::Max => self.extreme(Comparison::Greater, given)?,
+            Core::Min => self.extreme(Comparison::Less, given)?,
+            Core::Next => match first {
+                Value::Iterator(_) => {
+                    self.iterate(first).and_then(|mut items| self.next(&mut items))?.or(second.bound().cloned())
+                }
+                _ => return Err(fault!("`next` needs a generator, not {}", first.described()).help("take items[0]")),
+            }
+            .ok_or_else(|| fault!("there is no next item").help("give a default, as in next(items, None)"))?,
+            Core::Pow => match given.at(2).given() {
+                Some(modulus) => modular_power(first.int()?, second.int()?, modulus.int()?)?,
+                None => self.binary(Operator::Pow, first, second)?,
+            },
+            Core::Print => self.print(given)?,
+            Core::Range => Value::Range(Shared::new(range(given)?)),
+            Core::Reversed => match first {
+                Value::List(items) | Value::Tuple(items) => Iter::Backward(items.clone(), items.get().len()),
+                Value::Range(range) => {
+                    let (range, left) = (*range.get(), range.get().len());
+                    Iter::Numbers { next: range.at(left.wrapping_sub(1)), step: range.step.wrapping_neg(), left }
+                }
+                Value::Text(_) | Value::Dict(_) | Value::View(..) => {
+                    self.collect(first).map(|items| Iter::Backward(Shared::new(items.clone()), items.len()))?
+                }
+                _ => return Err(first.misplaced(fault!("{} cannot be reversed", first.described()))),
+            }
+            .into_value(),
+            Core::Round => round(first, second.given().map(Value::int).transpose()?)?,
+            Core::Sorted => Value::list(self.collect(first).and_then(|items| self.sorted(items, second, given.at(2)))?),
+            Core::Str => Value::text(first.bound().map(|value| self.str(value)).transpose()?.unwrap_or_default()),
+            Core::Sum if matches!(second, Value::Text(_)) => {
+                return Err(fault!("`sum` does not add strings").help("write \"\".join(items)"));
+            }
+            Core::Sum => self.fold(Operator::Add, second.bound().unwrap_or(&Value::Int(0)), first)?,
+        })
+    }
+
+    pub(super) fn fold(&mut self, operator: Operator, start: &Value, items: &Value) -> Fallible<Value> {
+        let mut total = start.clone();
+        self.each(items, |this, item| {
+            total = this.binary(operator, &total, &item)?;
+            Ok(true)
+        })?;
+        Ok(total)
+    }
+
+    fn iterate_each(&self, values: &[Value]) -> Fallible<Vec<Iter>> {
+        self.has_room(3 * values.len() as u64)?;
+        values.iter().map(|value| self.iterate(value)).collect()
+    }
+
+    /// `min` or `max`. The first of equal items wins.
+    fn extreme(&mut self, beats: Comparison, given: Given<'_>) -> Fallible<Value> {
+        let (key, default, more) = (given.at(1), given.at(2), given.from(3));
+        let mut best: Option<(Value, Value)> = None;
+        let mut consider = |this: &mut Self, item: Value| {
+            let score = this.keyed(key, &item)?;
+            if best.as_ref().map_or(Ok(true), |(record, _)| this.compare(beats, &score, record))? {
+                best = Some((score, item));
+            }
+            Ok(true)
+        };
+        if more.is_empty() {
+            self.each(given.at(0), consider)?;
+        } else if default.bound().is_some() {
+            return Err(fault!("`default` goes with one collection, not with several values").help("drop it"));
+        } else {
+            [given.at(0)].into_iter().chain(more).try_for_each(|item| consider(self, item.clone()).map(drop))?;
+        }
+        let best = best.map(|(_, item)| item).or(default.bound().cloned());
+        best.ok_or_else(|| {
+            fault!("there are no items to choose from").help("give a value for that case, with `default=`")
+        })
+    }
+
+    /// The text is made even where nobody reads it, so that a batch fails just where its transcript does.
+    fn print(&mut self, given: Given<'_>) -> Fallible<Value> {
+        let (separator, mut line) = (given.at(0).given().map_or(Ok(" ".into()), Value::string)?, String::new());
+        for (index, value) in given.from(3).iter().enumerate() {
+            line.extend([if index == 0 { "" } else { &separator }, &self.str(value)?]);
+            self.has_room(line.len() as u64 / 4)?;
+        }
+        line += &given.at(1).given().map_or(Ok("\n".into()), Value::string)?;
+        if let Some(print) = &mut self.host.print {
+            print(&line);
+        }
+        Ok(Value::None)
+    }
+}
+
+pub fn range(given: Given<'_>) -> Fallible<Range> {
+    let (first, step) = (given.at(0).int()?, given.at(2).bound().map_or(Ok(1), Value::int)?);
+    match given.at(1).bound() {
+        _ if step == 0 => Err(fault!("the step of a range cannot be zero").help("leave it out, or use 1")),
+        Some(stop) => Ok(Range { start: first, stop: stop.int()?, step }),
+        None => Ok(Range { start: 0, stop: first, step }),
+    }
+}
+
+/// Python allows spaces round a number, and an underscore between two digits.
+fn parsed<T>(text: &str, what: &str, parse: impl Fn(&str) -> Option<T>) -> Fallible<T> {
+    let trimmed = text.trim_matches(is_space);
+    let is_digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
+    let is_between_digits =
+        |at: usize| is_digit(trimmed.as_bytes().get(at.wrapping_sub(1))) && is_digit(trimmed.as_bytes().get(at + 1));
+    let number =
+        parse(&trimmed.replace('_', "")).filter(|_| trimmed.match_indices('_').all(|(at, _)| is_between_digits(at)));
+    number.ok_or_else(|| fault!("{:?} cannot be read as {what}", shortened(text)).help("check how the string is made"))
+}
+
+fn int(value: &Value, base: &Value) -> Fallible<Value> {
+    match (value, base.bound().map(Value::int).transpose()?) {
+        (Value::Text(text), base @ (None | Some(2..=36))) => {
+            let parse = |digits: &str| i64::from_str_radix(digits, base.unwrap_or(10) as u32).ok();
+            parsed(&text.get().string, "a whole number of 64 bits", parse).map(Value::Int)
+        }
+        (_, Some(_)) => Err(fault!("`int` takes a base from 2 to 36, and only with a string").help("drop the base")),
+        (Value::Unbound, _) => Ok(Value::Int(0)),
+        _ => whole(value, f64::trunc),
+    }
+}
+
+fn round(value: &Value, places: Option<i64>) -> Fallible<Value> {
+    match (value.as_int(), places) {
+        (Some(int), Some(places @ ..0)) => {
+            let (int, unit) = (i128::from(int), 10_i128.pow(places.max(-20).unsigned_abs() as u32));
+            let (below, twice_rest) = (int.div_euclid(unit), 2 * int.rem_euclid(unit));
+            let nearest = below + i128::from(twice_rest > unit || twice_rest == unit && below % 2 != 0);
+            (nearest * unit).try_into().map(Value::Int).map_err(|_| overflow())
+        }
+        (None, Some(places)) => {
+            let float = value.float()?;
+            super::math::checked("round", round_to_places(float, places), &[float])
+        }
+        _ => whole(value, f64::round_ties_even),
+    }
+}
+
+fn modular_power(base: i64, exponent: i64, modulus: i64) -> Fallible<Value> {
+    if exponent < 0 || modulus == 0 {
+        return Err(fault!("with a modulus, the exponent cannot be negative, nor the modulus zero").help("check both"));
+    }
+    let (size, mut result) = (i128::from(modulus).abs(), 1);
+    for bit in (0..63).rev() {
+        result = (result * result % size * if exponent >> bit & 1 == 1 { base.into() } else { 1 }).rem_euclid(size);
+    }
+    Ok(Value::Int(if modulus < 0 && result != 0 { result - size } else { result } as i64))
+}

@@ -1,0 +1,232 @@
+//! Values as text: `str`, `repr`, `%` and `format`.
+
+use super::calls::Given;
+use super::machine::Machine;
+use super::specifier::Specifier;
+use super::value::{Value, View};
+use crate::model::diagnostic::{Fallible, Fault, fault};
+use std::fmt::Write;
+
+/// The shortest digits that read back as this float, laid out as Python does.
+pub fn float_repr(float: f64) -> String {
+    match float.abs() {
+        size if size.is_nan() => "nan".into(),
+        size if size.is_finite() && size != 0.0 && !(1e-4..1e16).contains(&size) => {
+            with_long_exponent(&format!("{float:e}"))
+        }
+        size if size.fract() == 0.0 => format!("{float:.1}"),
+        _ => float.to_string(),
+    }
+}
+
+/// Python gives an exponent a sign and two digits.
+pub fn with_long_exponent(text: &str) -> String {
+    let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    format!("{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
+}
+
+fn quoted(text: &str, out: &mut String) {
+    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+    out.push(quote);
+    for character in text.chars() {
+        // Rust escapes what Unicode calls unprintable, and a combining mark too unless a letter comes before it.
+        let is_printable = || format!("a{character}").escape_debug().count() == 2;
+        let _ = match (character, u32::from(character)) {
+            ('\n' | '\r' | '\t' | '\\', _) => write!(out, "{}", character.escape_debug()),
+            _ if character == quote => write!(out, "\\{quote}"),
+            (' '..='~', _) => write!(out, "{character}"),
+            _ if is_printable() => write!(out, "{character}"),
+            (_, code @ ..=0xff) => write!(out, "\\x{code:02x}"),
+            (_, code @ ..=0xffff) => write!(out, "\\u{code:04x}"),
+            (_, code) => write!(out, "\\U{code:08x}"),
+        };
+    }
+    out.push(quote);
+}
+
+fn bad_template(reason: &str) -> Fault {
+    fault!("this format string {reason}").help("an f-string is simpler, as in f\"{value:.2f}\"")
+}
+
+impl Machine<'_> {
+    pub fn str(&mut self, value: &Value) -> Fallible<String> {
+        match value {
+            Value::Text(text) => self.allocate(text.get().string.len() as u64 / 4).and_then(|()| value.string()),
+            _ => self.repr(value),
+        }
+    }
+
+    pub fn repr(&mut self, value: &Value) -> Fallible<String> {
+        let mut text = String::new();
+        self.write_repr(value, &mut text, &mut Vec::new()).map(|()| text)
+    }
+
+    /// `open` holds the collections round this value, one of which it may be.
+    fn write_repr(&mut self, value: &Value, out: &mut String, open: &mut Vec<Option<usize>>) -> Fallible {
+        self.has_room(out.len() as u64 / 4)?;
+        let (start, end) = match value {
+            Value::List(_) => ("[", "]"),
+            Value::Tuple(_) => ("(", if value.len() == Some(1) { ",)" } else { ")" }),
+            Value::Set(_) if value.len() == Some(0) => ("set(", ")"),
+            Value::Set(_) | Value::Dict(_) => ("{", "}"),
+            Value::View(View::Keys, _) => ("dict_keys([", "])"),
+            Value::View(View::Values, _) => ("dict_values([", "])"),
+            Value::View(View::Items, _) => ("dict_items([", "])"),
+            Value::Text(text) => {
+                return self.spend(text.get().string.len() / 16).map(|()| quoted(&text.get().string, out));
+            }
+            _ => {
+                *out += &self.plain_repr(value);
+                return Ok(());
+            }
+        };
+        *out += start;
+        if value.address().is_some() && open.contains(&value.address()) {
+            out.extend(["...", end.trim_start_matches(',')]);
+            return Ok(());
+        }
+        open.push(value.address());
+        for (index, item) in self.collect(value)?.iter().enumerate() {
+            self.step()?;
+            *out += if index == 0 { "" } else { ", " };
+            self.deeper(|this| this.write_repr(item, out, open))?;
+            if let Value::Dict(table) = value {
+                *out += ": ";
+                self.deeper(|this| this.write_repr(&table.get()[index], out, open))?;
+            }
+        }
+        open.pop();
+        *out += end;
+        Ok(())
+    }
+
+    fn plain_repr(&self, value: &Value) -> String {
+        match value {
+            Value::Bool(truth) => if *truth { "True" } else { "False" }.into(),
+            Value::Int(int) => int.to_string(),
+            Value::Float(float) => float_repr(*float),
+            Value::Range(range) => match *range.get() {
+                range if range.step == 1 => format!("range({}, {})", range.start, range.stop),
+                range => format!("range({}, {}, {})", range.start, range.stop, range.step),
+            },
+            Value::Function(closure) => {
+                format!("<function {}>", self.host.module.functions[closure.get().function as usize].name)
+            }
+            Value::Builtin(builtin, _) => format!("<built-in function {}>", builtin.name()),
+            Value::Method(method, _) => format!("<built-in method {}>", method.name()),
+            Value::Library(library) => format!("<module '{}'>", library.name()),
+            Value::Iterator(_) => "<iterator>".into(),
+            _ => "None".into(),
+        }
+    }
+
+    /// What stands between braces in an f-string.
+    pub fn field(&mut self, value: &Value, as_repr: Option<bool>, specifier: &str) -> Fallible<String> {
+        let converted = match as_repr {
+            Some(true) => Value::text(self.repr(value)?),
+            Some(false) => Value::text(self.str(value)?),
+            None => value.clone(),
+        };
+        if specifier.is_empty() {
+            self.str(&converted)
+        } else {
+            self.formatted(&converted, &Specifier::parse(specifier)?)
+        }
+    }
+
+    fn formatted(&mut self, value: &Value, specifier: &Specifier) -> Fallible<String> {
+        self.spend(2 + specifier.width.max(specifier.precision.unwrap_or(0)) / 16)?;
+        specifier.apply(value)
+    }
+
+    pub(super) fn brace_format(&mut self, template: &str, given: Given<'_>) -> Fallible<String> {
+        self.fill_braces(template, given, &mut (0, false), 0)
+    }
+
+    /// `numbering` counts the fields without a number, and notes whether any had one.
+    fn fill_braces(
+        &mut self,
+        mut rest: &str,
+        given: Given<'_>,
+        numbering: &mut (usize, bool),
+        depth: u8,
+    ) -> Fallible<String> {
+        let mut out = String::new();
+        while let Some(start) = rest.find(['{', '}']) {
+            out += &rest[..start];
+            rest = &rest[start..];
+            if rest.starts_with("{{") || rest.starts_with("}}") {
+                out += &rest[..1];
+                rest = &rest[2..];
+                continue;
+            }
+            let mut open = 0;
+            let end = rest.find(|character| {
+                open += i32::from(character == '{') - i32::from(character == '}');
+                open <= 0
+            });
+            let end =
+                end.filter(|&end| end > 0 && depth < 2).ok_or_else(|| bad_template("has a brace without a partner"))?;
+            let (name, specifier) = rest[1..end].split_once(':').unwrap_or((&rest[1..end], ""));
+            let (name, as_repr) = match name.split_once('!') {
+                Some((name, conversion @ ("r" | "s"))) => (name, Some(conversion == "r")),
+                _ => (name, None),
+            };
+            let value = match name.parse::<usize>() {
+                Ok(index) => {
+                    numbering.1 = true;
+                    given.values.get(index)
+                }
+                Err(_) if name.is_empty() => {
+                    numbering.0 += 1;
+                    given.values.get(numbering.0 - 1)
+                }
+                Err(_) => given.named.iter().find(|(own, _)| *own == name).map(|(_, value)| value),
+            };
+            let value = value.filter(|_| numbering.0 == 0 || !numbering.1);
+            let value = value.ok_or_else(|| bad_template("has a field that matches no argument"))?;
+            let specifier = self.fill_braces(specifier, given, numbering, depth + 1)?;
+            out += &self.field(value, as_repr, &specifier)?;
+            self.has_room(out.len() as u64 / 4)?;
+            rest = &rest[end + 1..];
+        }
+        Ok(out + rest)
+    }
+
+    pub(super) fn percent_format(&mut self, mut rest: &str, values: &Value) -> Fallible<String> {
+        self.allocate(rest.len() as u64 / 4)?;
+        let listed = if let Value::Tuple(items) = values { items.get().clone() } else { vec![values.clone()] };
+        let (mut listed, mut out) = (listed.into_iter(), String::new());
+        while let Some((before, mut field)) = rest.split_once('%') {
+            out += before;
+            if let Some(after) = field.strip_prefix('%') {
+                out.push('%');
+                rest = after;
+                continue;
+            }
+            let value = match field.strip_prefix('(').and_then(|field| field.split_once(')')) {
+                Some((key, after)) => {
+                    field = after;
+                    self.item(values, &Value::text(key))?
+                }
+                None => listed.next().ok_or_else(|| bad_template("has more fields than values"))?,
+            };
+            let (specifier, kind, after) =
+                Specifier::parse_percent(field).ok_or_else(|| bad_template("has an unknown `%` field"))?;
+            let value = match kind {
+                's' => Value::text(self.str(&value)?),
+                'r' => Value::text(self.repr(&value)?),
+                'd' | 'i' => super::math::whole(&value, f64::trunc)?,
+                'x' | 'X' | 'o' => Value::Int(value.int()?),
+                _ => Value::Float(value.float()?),
+            };
+            out += &self.formatted(&value, &specifier)?;
+            self.has_room(out.len() as u64 / 4)?;
+            rest = after;
+        }
+        if listed.next().is_some() && !matches!(values, Value::Dict(_) | Value::List(_)) {
+            return Err(bad_template("has fewer fields than values"));
+        }
+        Ok(out + rest)
+    }
+}

@@ -1,0 +1,173 @@
+//! Indexes and slices.
+
+use super::arithmetic::overflow;
+use super::heap::Shared;
+use super::machine::Machine;
+use super::value::{Items, Range, Value};
+use crate::model::diagnostic::{Fallible, Fault, fault, shortened};
+
+/// The place that an index means. A negative one counts from the end.
+#[inline]
+pub fn position(index: &Value, len: u64) -> Fallible<u64> {
+    let index = index.int()?;
+    let position = if index < 0 { len.wrapping_add_signed(index) } else { index as u64 };
+    if position < len { Ok(position) } else { Err(out_of_range(index, len)) }
+}
+
+#[cold]
+fn out_of_range(index: i64, len: u64) -> Fault {
+    match len {
+        0 => fault!("there is no item {index}, as there are no items").help("test for that first, as in `if items:`"),
+        _ => fault!("there is no item {index}").help(format!("the items are numbered from 0 to {}", len - 1)),
+    }
+}
+
+/// The places that a slice takes, in its order.
+pub fn positions(bounds: &[Value; 3], len: u64) -> Fallible<Range> {
+    let len = i64::try_from(len).map_err(|_| overflow())?;
+    let step = bounds[2].given().map_or(Ok(1), Value::int)?;
+    if step == 0 {
+        return Err(fault!("the step of a slice cannot be zero").help("leave it out, or use 1"));
+    }
+    let (first, last) = if step > 0 { (0, len) } else { (-1, len - 1) };
+    let bound = |bound: &Value, default| match bound.given().map(Value::int).transpose()? {
+        Some(index) => Ok(if index < 0 { index + len } else { index }.clamp(first, last)),
+        None => Ok::<_, Fault>(default),
+    };
+    let (start, stop) = if step > 0 { (first, last) } else { (last, first) };
+    Ok(Range { start: bound(&bounds[0], start)?, stop: bound(&bounds[1], stop)?, step })
+}
+
+impl Value {
+    /// A list or a tuple, whichever this is.
+    pub(super) fn of_same_type(&self, items: Vec<Self>) -> Self {
+        if matches!(self, Self::List(_)) { Self::list(items) } else { Self::tuple(items) }
+    }
+
+    pub(super) fn changeable_list(&self) -> Fallible<&Items> {
+        match self {
+            Self::List(items) => Ok(items),
+            Self::Tuple(_) | Self::Text(_) | Self::Range(_) => {
+                Err(fault!("{} cannot be changed", self.described()).help("make a list of it first, with list(...)"))
+            }
+            _ => Err(self.has_no_items()),
+        }
+    }
+
+    pub(super) fn has_no_items(&self) -> Fault {
+        self.misplaced(fault!("{} has no numbered items", self.described()))
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub fn item(&mut self, object: &Value, index: &Value) -> Fallible<Value> {
+        match object {
+            Value::List(items) | Value::Tuple(items) => {
+                let items = items.get();
+                Ok(items[position(index, items.len() as u64)? as usize].clone())
+            }
+            Value::Dict(table) => {
+                let value = table.get().get(&self.key(index.clone())?).cloned();
+                value.ok_or_else(|| self.missing(index, "use `.get(key, default)`, or test with `in` first"))
+            }
+            Value::Range(range) => Ok(Value::Int(range.get().at(position(index, range.get().len())?))),
+            Value::Text(text) => {
+                let text = text.get();
+                let place = position(index, text.characters as u64)? as usize;
+                if text.characters == text.string.len() {
+                    return Ok(Value::text(&text.string[place..=place]));
+                }
+                self.spend(place / 64)?;
+                Ok(Value::text(text.string.chars().skip(place).take(1).collect::<String>()))
+            }
+            _ => Err(object.has_no_items()),
+        }
+    }
+
+    #[cold]
+    pub(super) fn missing(&mut self, item: &Value, help: &str) -> Fault {
+        self.repr(item).map_or_else(|fault| fault, |item| fault!("{} is not there", shortened(&item)).help(help))
+    }
+
+    #[inline]
+    pub(super) fn set_item(&mut self, object: &Value, index: Value, value: Value) -> Fallible {
+        if let Value::Dict(table) = object {
+            let key = self.key(index)?;
+            table.change(|table| table.insert(key, value));
+            return Ok(());
+        }
+        let items = object.changeable_list()?;
+        let place = position(&index, items.get().len() as u64)? as usize;
+        items.change(|items| items[place] = value);
+        Ok(())
+    }
+
+    pub(super) fn delete_item(&mut self, object: &Value, index: &Value) -> Fallible {
+        match object {
+            Value::Dict(table) => match self.take(table, index)? {
+                Some(_) => Ok(()),
+                None => Err(self.missing(index, "test with `in` first")),
+            },
+            _ => self.pop(object.changeable_list()?, index).map(drop),
+        }
+    }
+
+    pub fn slice(&mut self, object: &Value, bounds: &[Value; 3]) -> Fallible<Value> {
+        let places = positions(bounds, object.len().unwrap_or(0))?;
+        let each = (0..places.len()).map(|index| places.at(index) as usize);
+        match object {
+            Value::List(items) | Value::Tuple(items) => {
+                self.allocate(places.len())?;
+                let items = items.get();
+                Ok(object.of_same_type(each.map(|place| items[place].clone()).collect()))
+            }
+            Value::Text(text) => {
+                self.allocate(text.get().string.len() as u64 / 4)?;
+                let characters: Vec<char> = text.get().string.chars().collect();
+                Ok(Value::text(each.map(|place| characters[place]).collect::<String>()))
+            }
+            Value::Range(range) => {
+                let range = *range.get();
+                let at = |place: i64| range.step.checked_mul(place)?.checked_add(range.start);
+                let sliced = || {
+                    Some(Range {
+                        start: at(places.start)?,
+                        stop: at(places.stop)?,
+                        step: range.step.checked_mul(places.step)?,
+                    })
+                };
+                Ok(Value::Range(Shared::new(sliced().ok_or_else(overflow)?)))
+            }
+            _ => Err(object.has_no_items()),
+        }
+    }
+
+    /// With no value, the slice is deleted.
+    pub(super) fn set_slice(&mut self, object: &Value, bounds: &[Value; 3], value: Option<&Value>) -> Fallible {
+        let list = object.changeable_list()?;
+        let new = value.map(|value| self.collect(value)).transpose()?;
+        let len = list.get().len();
+        let places = positions(bounds, len as u64)?;
+        self.spend(len / 16)?;
+        match new {
+            None => {
+                let mut is_kept = (0..).map(|place| places.position(place).is_none());
+                list.change(|items| items.retain(|_| is_kept.next() == Some(true)));
+            }
+            Some(new) if places.step == 1 => {
+                list.change(|items| {
+                    drop(items.splice(places.start as usize..places.stop.max(places.start) as usize, new))
+                });
+            }
+            Some(new) if new.len() as u64 == places.len() => {
+                list.change(|items| (0..).zip(new).for_each(|(index, item)| items[places.at(index) as usize] = item));
+            }
+            Some(new) => {
+                let fault = fault!("this slice has {} items, but is given {}", places.len(), new.len());
+                return Err(fault.help("a slice with a step needs one value for each of its items"));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,274 @@
+//! The state of a running model: its variables, its draws and its limits.
+
+use super::heap::{self, MOST_ITEMS, Shared};
+use super::statements::Flow;
+use super::value::Value;
+use crate::model::Draws;
+use crate::model::diagnostic::{Fallible, Fault, Sources, Span, fault};
+use crate::model::syntax::tree::{Module, Statement, Variable};
+
+const DEEPEST_CALLS: u32 = 1_000;
+const STEPS_BETWEEN_POLLS: u64 = 4_096;
+/// The most stack that one function's nested expressions need, and how much to add when less is left.
+const STACK: (usize, usize) = (768 << 10, 8 << 20);
+
+/// What a machine keeps from one trial to the next.
+#[derive(Debug, Default)]
+pub struct Memory {
+    pub globals: Vec<Value>,
+    /// The arguments of the trial function, by name.
+    pub arguments: Vec<(String, Value)>,
+    /// The items that the module-level values hold.
+    pub items: usize,
+    pub(super) texts: Vec<Value>,
+    /// The slots of every call that is under way.
+    pub(super) stack: Vec<Value>,
+    /// The globals that this trial has assigned, each with the value that it had.
+    replaced: Vec<(u32, Value)>,
+    is_replaced: Vec<bool>,
+    visits: Vec<u64>,
+}
+
+/// What a machine needs from outside.
+pub struct Host<'a> {
+    pub module: &'a Module,
+    pub sources: &'a Sources,
+    /// The number of each of the module's sites.
+    pub site_numbers: &'a [Option<u32>],
+    /// `None` outside trials, where nothing may be drawn.
+    pub draws: Option<&'a Draws>,
+    pub max_steps: u64,
+    pub stop: &'a dyn Fn() -> bool,
+    pub print: Option<&'a mut dyn FnMut(&str)>,
+}
+
+pub struct Machine<'a> {
+    pub host: Host<'a>,
+    pub memory: Memory,
+    /// The globals whose assignments are ignored for now, because of `--set`.
+    pub pinned: &'a [u32],
+    pub was_stopped: bool,
+    /// The value of the last `return`.
+    pub returned: Option<Span>,
+    /// The first slot of the call at hand.
+    pub(super) base: usize,
+    /// Once the steps have run out, the passes of the longest loop that has been blamed.
+    pub(super) blamed_passes: Option<u64>,
+    trial: u64,
+    depth: u32,
+    /// The steps until the next poll, and the count that the trial will then have made.
+    steps_to_poll: i64,
+    steps_at_poll: u64,
+}
+
+impl Memory {
+    pub fn new(module: &Module) -> Self {
+        heap::count_from(0);
+        let preset = |preset: Option<_>| preset.map_or(Value::Unbound, |builtin| Value::Builtin(builtin, 0));
+        Self {
+            globals: module.globals.iter().map(|global| preset(global.preset)).collect(),
+            texts: module.texts.iter().map(Value::text).collect(),
+            is_replaced: vec![false; module.globals.len()],
+            visits: Vec::new(),
+            ..Self::default()
+        }
+    }
+
+    pub fn text(&self, number: u32) -> Value {
+        self.texts[number as usize].clone()
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(host: Host<'a>, mut memory: Memory) -> Self {
+        memory.stack.resize(host.module.slots, Value::Unbound);
+        memory.visits.resize(host.site_numbers.iter().flatten().count(), 0);
+        let (trial, depth, steps_to_poll, steps_at_poll) = (0, 0, 0, 0);
+        let (pinned, was_stopped, base, blamed_passes) = (&[][..], false, 0, None);
+        Self {
+            host,
+            memory,
+            pinned,
+            was_stopped,
+            returned: None,
+            base,
+            blamed_passes,
+            trial,
+            depth,
+            steps_to_poll,
+            steps_at_poll,
+        }
+    }
+
+    /// Makes the globals as they now stand the start of every trial.
+    pub fn finish_set_up(mut self) -> Memory {
+        self.memory.replaced.clear();
+        self.memory.is_replaced.fill(false);
+        self.memory.stack.clear();
+        Memory { items: heap::alive(), ..self.memory }
+    }
+
+    /// Runs a trial, and then undoes all that it changed. Its result must hold no value of the model.
+    pub fn trial<T>(&mut self, trial: u64, run: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        self.steps_at_poll = STEPS_BETWEEN_POLLS.min(self.host.max_steps);
+        (self.trial, self.steps_to_poll, self.blamed_passes) = (trial, self.steps_at_poll as i64, None);
+        self.memory.visits.fill(0);
+        heap::count_from(self.memory.items);
+        heap::begin_trial();
+        let result = run(self);
+        self.memory.stack.fill(Value::Unbound);
+        for (global, before) in self.memory.replaced.drain(..) {
+            self.memory.globals[global as usize] = before;
+            self.memory.is_replaced[global as usize] = false;
+        }
+        heap::end_trial();
+        result
+    }
+
+    /// Runs a top-level statement, and gives its value if it is a snippet's last.
+    pub fn top_level(&mut self, statement: &Statement) -> Fallible<Option<Value>> {
+        match stacker::maybe_grow(STACK.0, STACK.1, || self.execute(statement))? {
+            Flow::Return(value) => Ok(Some(value)),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps_at_poll.wrapping_sub(self.steps_to_poll as u64)
+    }
+
+    #[inline]
+    pub(super) fn step(&mut self) -> Fallible {
+        self.spend(1)
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, steps: usize) -> Fallible {
+        self.steps_to_poll -= steps as i64;
+        if self.steps_to_poll < 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// Counts the work of making or copying this many items, and checks that there is room for them.
+    #[inline]
+    pub(super) fn allocate(&mut self, items: u64) -> Fallible {
+        self.has_room(items)?;
+        self.spend(items as usize / 16)
+    }
+
+    /// A little is allowed on top, so that one list can have the full count.
+    #[inline]
+    pub(super) fn has_room(&self, items: u64) -> Fallible {
+        if items.saturating_add(heap::alive() as u64) > MOST_ITEMS as u64 + 1_000 {
+            let fault = fault!("this trial needs more than 10,000,000 items at once");
+            return Err(fault.help("keep a running total or count in place of a list of everything"));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Fallible {
+        let (steps, most) = (self.steps(), self.host.max_steps);
+        if steps > most {
+            self.blamed_passes = Some(0);
+            let fault = fault!("this made more than {most} loop passes and calls, so it may never end");
+            return Err(
+                fault.help("check that the loop's condition can turn false; for a long trial, raise --max-steps")
+            );
+        }
+        if (self.host.stop)() {
+            self.was_stopped = true;
+            return Err(fault!("the run was stopped"));
+        }
+        self.steps_at_poll = steps.saturating_add(STEPS_BETWEEN_POLLS).min(most);
+        self.steps_to_poll = (self.steps_at_poll - steps) as i64;
+        self.has_room(0)
+    }
+
+    /// Goes one call deeper.
+    #[inline]
+    pub(super) fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if self.depth >= DEEPEST_CALLS {
+            let fault = fault!("the calls are more than 1,000 deep");
+            return Err(fault.help("check that the recursion ends, or write it as a loop"));
+        }
+        self.has_room(self.memory.stack.len() as u64)?;
+        self.depth += 1;
+        let result = stacker::maybe_grow(STACK.0, STACK.1, || run(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// The next random word of one of the module's sites.
+    #[inline]
+    pub(super) fn word(&mut self, site: u32) -> Fallible<u64> {
+        let Some(draws) = self.host.draws else {
+            return Err(fault!("this draws a random number outside the trial").help("draw it inside the function"));
+        };
+        let Some(site) = self.host.site_numbers[site as usize].map(|site| site as usize) else {
+            return Err(fault!("`at` is None").help("give it a number from 0 to 1, or leave it out"));
+        };
+        let visit = self.memory.visits[site];
+        self.memory.visits[site] += 1;
+        Ok(draws.word(site, self.trial, visit))
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&self, variable: Variable, span: Span) -> Fallible<Value> {
+        let value = match variable {
+            Variable::Local(slot) => &self.memory.stack[self.base + slot as usize],
+            Variable::Global(global) => &self.memory.globals[global as usize],
+        };
+        match value {
+            Value::Int(int) => Ok(Value::Int(*int)),
+            Value::Float(float) => Ok(Value::Float(*float)),
+            Value::Cell(cell) => cell.get().bound().cloned().ok_or_else(|| self.unbound(variable, span)),
+            Value::Unbound => Err(self.unbound(variable, span)),
+            _ => Ok(value.clone()),
+        }
+    }
+
+    #[cold]
+    fn unbound(&self, variable: Variable, span: Span) -> Fault {
+        let name = self.host.sources.text(span);
+        let is_global_too = self.host.module.globals.iter().any(|global| global.name == name && global.is_bound);
+        fault!("`{name}` has no value yet").at(span).help(match variable {
+            Variable::Local(_) if is_global_too => {
+                format!("a function that assigns to a name has its own; to use the outer one, add `global {name}`")
+            }
+            _ => "give it a value before this line, on every path that leads here".into(),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, variable: Variable, value: Value) {
+        match variable {
+            Variable::Local(slot) => match &mut self.memory.stack[self.base + slot as usize] {
+                Value::Cell(cell) => cell.change(|content| *content = value),
+                slot => *slot = value,
+            },
+            Variable::Global(global) => self.store_global(global, value),
+        }
+    }
+
+    fn store_global(&mut self, global: u32, value: Value) {
+        if !self.pinned.contains(&global) {
+            let before = std::mem::replace(&mut self.memory.globals[global as usize], value);
+            if !std::mem::replace(&mut self.memory.is_replaced[global as usize], true) {
+                self.memory.replaced.push((global, before));
+            }
+        }
+    }
+
+    /// The variables that a function shares with the one at hand.
+    pub(super) fn captured(&mut self, function: u32) -> Vec<Value> {
+        let captures = &self.host.module.functions[function as usize].captures;
+        let cell = |&(outer, _): &(u32, u32)| {
+            let slot = &mut self.memory.stack[self.base + outer as usize];
+            if !matches!(slot, Value::Cell(_)) {
+                *slot = Value::Cell(Shared::new(std::mem::take(slot)));
+            }
+            slot.clone()
+        };
+        captures.iter().map(cell).collect()
+    }
+}

@@ -1,0 +1,182 @@
+//! The functions of `math`.
+
+use super::arithmetic::overflow;
+use super::calls::Given;
+use super::format::float_repr;
+use super::machine::Machine;
+use super::value::Value;
+use crate::model::diagnostic::{Fallible, Fault, fault};
+use crate::model::library::{Binary, Math, Unary};
+use crate::model::syntax::tree::{Comparison, Operator};
+
+/// As in Python, a function may give a NaN only for a NaN, and an infinity only for what is not finite.
+#[inline]
+pub fn checked(name: &str, result: f64, arguments: &[f64]) -> Fallible<Value> {
+    let is_allowed = result.is_finite()
+        || arguments.iter().any(|argument| if result.is_nan() { argument.is_nan() } else { !argument.is_finite() });
+    if is_allowed { Ok(Value::Float(result)) } else { Err(no_result(name, arguments)) }
+}
+
+#[cold]
+fn no_result(name: &str, arguments: &[f64]) -> Fault {
+    let arguments: Vec<String> = arguments.iter().take(4).map(|&argument| float_repr(argument)).collect();
+    fault!("{name}({}) has no value, or one too large for a float", arguments.join(", "))
+        .help("keep the argument in range with an `if`, min() or max()")
+}
+
+/// A number as an int.
+#[inline]
+pub fn whole(value: &Value, rounding: fn(f64) -> f64) -> Fallible<Value> {
+    match value.as_int() {
+        Some(int) => Ok(Value::Int(int)),
+        None => match rounding(value.float()?) {
+            float if (i64::MIN as f64..i64::MAX as f64).contains(&float) => Ok(Value::Int(float as i64)),
+            float if float.is_nan() => Err(fault!("a NaN is not a whole number").help("find where the NaN comes from")),
+            _ => Err(overflow()),
+        },
+    }
+}
+
+fn natural(value: &Value) -> Fallible<u64> {
+    value.int()?.try_into().map_err(|_| fault!("this number cannot be negative").help("test for that with an `if`"))
+}
+
+fn fitted(int: Option<u128>) -> Fallible<Value> {
+    int.and_then(|int| int.try_into().ok()).map(Value::Int).ok_or_else(overflow)
+}
+
+fn gcd(a: u128, b: u128) -> u128 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// n (n − 1) ... for k factors.
+fn falling(n: u64, k: u64) -> Option<u128> {
+    if k > n { Some(0) } else { (0..k).try_fold(1_u128, |product, index| product.checked_mul((n - index).into())) }
+}
+
+/// The root of the sum of the squares. They are scaled only if they could overflow or vanish.
+pub fn length(parts: &[f64]) -> f64 {
+    let plain = parts.iter().fold(0.0, |sum, part| sum + part * part).sqrt();
+    if (1e-140..1e140).contains(&plain) {
+        plain
+    } else {
+        parts.iter().fold(0.0, |length, &part| libm::hypot(length, part))
+    }
+}
+
+/// The sum, rounded once (Shewchuk 1997).
+fn exact_sum(numbers: &[f64]) -> f64 {
+    let mut parts: Vec<f64> = Vec::new();
+    for &number in numbers {
+        let mut sum = number;
+        parts.retain_mut(|part| {
+            let (small, large) = if sum.abs() < part.abs() { (sum, *part) } else { (*part, sum) };
+            sum = large + small;
+            *part = small - (sum - large);
+            *part != 0.0
+        });
+        if !sum.is_finite() {
+            return numbers.iter().sum::<f64>();
+        }
+        parts.push(sum);
+    }
+    let mut sum = parts.pop().unwrap_or(0.0);
+    while let Some(part) = parts.pop() {
+        let lost = part - (sum + part - sum);
+        sum += part;
+        if lost != 0.0 {
+            // At a tie, the parts that are left decide.
+            let pushes_over = parts.last().is_some_and(|next| (*next < 0.0) == (lost < 0.0));
+            return if pushes_over && sum + 2.0 * lost - sum == 2.0 * lost { sum + 2.0 * lost } else { sum };
+        }
+    }
+    sum + 0.0
+}
+
+impl Machine<'_> {
+    pub(super) fn math(&mut self, function: Math, name: &str, given: Given<'_>) -> Fallible<Value> {
+        let (first, second) = (given.at(0), given.at(1));
+        let floats = |values: &[Value]| values.iter().map(Value::float).collect::<Fallible<Vec<_>>>();
+        match function {
+            Math::Ceil => whole(first, f64::ceil),
+            Math::Floor => whole(first, f64::floor),
+            Math::Trunc => whole(first, f64::trunc),
+            Math::IsFinite => Ok(Value::Bool(first.float()?.is_finite())),
+            Math::IsInf => Ok(Value::Bool(first.float()?.is_infinite())),
+            Math::IsNan => Ok(Value::Bool(first.float()?.is_nan())),
+            Math::Log => {
+                let ln = |x: f64| checked(name, Unary::Ln.apply(x), &[x]);
+                match second.bound() {
+                    Some(base) => self.binary(Operator::Div, &ln(first.float()?)?, &ln(base.float()?)?),
+                    None => ln(first.float()?),
+                }
+            }
+            Math::Pow => {
+                let (x, y) = (first.float()?, second.float()?);
+                checked(name, Binary::Pow.apply(x, y), &[x, y])
+            }
+            Math::Maximum | Math::Minimum => {
+                let (x, y) = (first.float()?, second.float()?);
+                let beats = if function == Math::Maximum { Comparison::Greater } else { Comparison::Less };
+                let best =
+                    if !x.is_nan() && (y.is_nan() || self.compare(beats, second, first)?) { second } else { first };
+                match (first, second) {
+                    (Value::Bool(_), Value::Bool(_)) => Ok(best.clone()),
+                    (Value::Float(_), _) | (_, Value::Float(_)) => best.float().map(Value::Float),
+                    _ => best.int().map(Value::Int),
+                }
+            }
+            Math::Hypot => floats(given.values).and_then(|parts| checked(name, length(&parts), &parts)),
+            Math::Dist => {
+                let (p, q) = (floats(&self.collect(first)?)?, floats(&self.collect(second)?)?);
+                if p.len() != q.len() {
+                    return Err(fault!("the two points differ in their number of coordinates").help("check both"));
+                }
+                Ok(Value::Float(length(&p.iter().zip(q).map(|(p, q)| p - q).collect::<Vec<_>>())))
+            }
+            Math::Fsum => {
+                floats(&self.collect(first)?).and_then(|numbers| checked(name, exact_sum(&numbers), &numbers))
+            }
+            Math::Prod => self.fold(Operator::Mul, second.bound().unwrap_or(&Value::Int(1)), first),
+            Math::Factorial => natural(first).and_then(|n| fitted(falling(n, n))),
+            Math::Perm => fitted(falling(natural(first)?, natural(second.given().unwrap_or(first))?)),
+            Math::Comb => match (natural(first)?, natural(second)?) {
+                (n, k) if k > n => Ok(Value::Int(0)),
+                (n, k) => fitted((0..k.min(n - k)).try_fold(1_u128, |ways, index| {
+                    Some(ways.checked_mul((n - index).into())? / u128::from(index + 1))
+                })),
+            },
+            Math::Isqrt => Ok(Value::Int(natural(first)?.isqrt() as i64)),
+            Math::Gcd | Math::Lcm => {
+                let sizes = given.values.iter().map(|value| value.int().map(|int| u128::from(int.unsigned_abs())));
+                let mut sizes = sizes.collect::<Fallible<Vec<_>>>()?.into_iter();
+                fitted(match function {
+                    Math::Gcd => Some(sizes.fold(0, gcd)),
+                    _ => sizes.try_fold(1, |multiple, size| (multiple / gcd(multiple, size).max(1)).checked_mul(size)),
+                })
+            }
+            Math::Frexp => {
+                let (fraction, exponent) = libm::frexp(first.float()?);
+                Ok(Value::tuple(vec![Value::Float(fraction), Value::Int(exponent.into())]))
+            }
+            Math::Ldexp => {
+                let x = first.float()?;
+                checked(name, libm::ldexp(x, second.int()?.clamp(-5_000, 5_000) as i32), &[x])
+            }
+            Math::Modf => {
+                let (fraction, whole) = libm::modf(first.float()?);
+                Ok(Value::tuple(vec![Value::Float(fraction), Value::Float(whole)]))
+            }
+            Math::IsClose => {
+                let (a, b) = (first.float()?, second.float()?);
+                let relative = given.at(2).bound().map_or(Ok(1e-9), Value::float)?;
+                let absolute = given.at(3).bound().map_or(Ok(0.0), Value::float)?;
+                if relative < 0.0 || absolute < 0.0 {
+                    return Err(fault!("a tolerance cannot be negative").help("drop the minus sign"));
+                }
+                let allowed = absolute.max(relative * a.abs().max(b.abs()));
+                Ok(Value::Bool(a == b || a.is_finite() && b.is_finite() && (a - b).abs() <= allowed))
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The reference tier: it walks the tree with dynamic values, one trial at a time, and so defines every result.
+
+mod arithmetic;
+mod builtins;
+mod calls;
+mod compare;
+mod expressions;
+mod format;
+mod heap;
+mod items;
+mod iteration;
+mod lists;
+mod machine;
+mod math;
+mod random;
+mod specifier;
+mod statements;
+mod strings;
+mod tables;
+mod value;
+
+pub(super) use calls::Arguments;
+pub(super) use heap::MOST_ITEMS;
+pub(super) use machine::{Host, Machine, Memory};
+pub(super) use value::{Closure, Value};

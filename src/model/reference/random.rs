@@ -1,0 +1,290 @@
+//! The draws. Which word makes which choice is frozen, and the vector tier does the same.
+
+use super::builtins::range;
+use super::calls::Given;
+use super::machine::Machine;
+use super::value::{Range, Value};
+use crate::model::diagnostic::{Fallible, Fault, fault};
+use crate::model::library::{
+    Arithmetic, Binary, Builtin, Distribution, MOST_PARAMETERS, PerLane, Pick, Sampler, Unary, below, copula, select,
+};
+use crate::random::samplers::{copula_factor, unit};
+use rustc_hash::FxHashMap;
+
+/// The most variables that `correlated` takes.
+const MOST_CORRELATED: usize = 200;
+
+/// Works out a distribution's formula for one trial.
+struct OneTrial<'m, 'a> {
+    machine: &'m mut Machine<'a>,
+    site: u32,
+}
+
+impl Arithmetic for OneTrial<'_, '_> {
+    type Number = f64;
+
+    fn constant(&mut self, value: f64) -> f64 {
+        value
+    }
+
+    #[inline(always)]
+    fn unary(&mut self, operation: Unary, x: f64) -> f64 {
+        operation.apply(x)
+    }
+
+    #[inline(always)]
+    fn binary(&mut self, operation: Binary, a: f64, b: f64) -> f64 {
+        operation.apply(a, b)
+    }
+
+    fn select(&mut self, mask: f64, yes: f64, no: f64) -> f64 {
+        select(mask, yes, no)
+    }
+
+    fn per_lane(&mut self, operation: PerLane, [a, b, c]: [f64; 3]) -> f64 {
+        (operation.function)(a, b, c)
+    }
+
+    #[inline(always)]
+    fn require(&mut self, mask: f64, rule: &'static str) -> Fallible {
+        if mask.to_bits() == 0 { Err(Fault::new(rule.into())) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn uniform(&mut self) -> Fallible<f64> {
+        self.machine.word(self.site).map(unit)
+    }
+
+    fn sample(&mut self, sampler: Sampler, a: f64, b: f64) -> Fallible<f64> {
+        self.machine.spend(2)?;
+        Ok(sampler.apply(self.machine.word(self.site)?, a, b))
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn distribution(
+        &mut self,
+        distribution: Distribution,
+        (builtin, site): (Builtin, u32),
+        given: Given<'_>,
+    ) -> Fallible<Value> {
+        let mut parameters = [None; MOST_PARAMETERS];
+        for (index, (parameter, value)) in parameters.iter_mut().zip(given.values).enumerate() {
+            let value = if distribution.takes_none(index) { value.given() } else { value.bound() };
+            *parameter = value.map(Value::float).transpose()?;
+        }
+        if distribution == Distribution::Binomial {
+            given.at(0).bound().map(Value::int).transpose()?;
+        }
+        match distribution.draw(&mut OneTrial { machine: self, site }, &parameters) {
+            Ok(count) if distribution.gives_whole_numbers() => Ok(Value::Int(count as i64)),
+            Ok(number) => Ok(Value::Float(number)),
+            Err(fault) if fault.advice().is_some() || self.host.draws.is_none() => Err(fault),
+            Err(fault) => {
+                let named = builtin.signature().names().zip(parameters);
+                let written = named.filter_map(|(name, value)| Some(format!("{name}={}", value?)));
+                Err(fault.help(format!("here it is {}({})", builtin.name(), written.collect::<Vec<_>>().join(", "))))
+            }
+        }
+    }
+
+    #[inline]
+    fn below(&mut self, site: u32, count: u64) -> Fallible<u64> {
+        Ok(below(self.word(site)?, count.into()))
+    }
+
+    /// Both ends are included.
+    #[inline]
+    fn between(&mut self, site: u32, low: i64, high: i128) -> Fallible<Value> {
+        if high < low.into() {
+            let fault = fault!("there is no whole number from {low} to {high} to draw");
+            return Err(fault.help("the lower end comes first"));
+        }
+        Ok(Value::Int(low.wrapping_add_unsigned(below(self.word(site)?, (high - i128::from(low) + 1) as u128))))
+    }
+
+    pub(super) fn pick(&mut self, pick: Pick, site: u32, given: Given<'_>) -> Fallible<Value> {
+        let (first, second) = (given.at(0), given.at(1));
+        match pick {
+            Pick::RandInt => self.between(site, first.int()?, second.int()?.into()),
+            Pick::NumpyIntegers => {
+                let (low, high) = second.given().map_or(Ok((0, first)), |high| first.int().map(|low| (low, high)))?;
+                self.between(
+                    site,
+                    low,
+                    i128::from(high.int()?) - i128::from(!given.at(2).bound().is_some_and(Value::is_true)),
+                )
+            }
+            Pick::GetRandBits => match first.int()? {
+                bits @ 0..=63 => self.between(site, 0, (1 << bits) - 1),
+                _ => {
+                    Err(fault!("`getrandbits` takes from 0 to 63 bits").help("integers have 64 bits, with their sign"))
+                }
+            },
+            Pick::RandRange if second.bound().is_none() && given.at(2).bound().is_some() => {
+                Err(fault!("`randrange` needs a stop to go with a step").help("write randrange(start, stop, step)"))
+            }
+            Pick::RandRange => match range(given)? {
+                range if range.len() == 0 => Err(nothing_to_draw()),
+                range => Ok(Value::Int(range.at(self.below(site, range.len())?))),
+            },
+            Pick::Choice => self.choice(site, first, None),
+            Pick::NumpyChoice => {
+                let numbers = first
+                    .as_int()
+                    .map(|stop| Value::Range(super::heap::Shared::new(Range { start: 0, stop, step: 1 })));
+                let population = numbers.as_ref().unwrap_or(first);
+                self.check_numpy_population(population)?;
+                let weights = second.given().map(|chances| self.cumulative(chances, population, false)).transpose()?;
+                if weights.as_ref().and_then(|weights| weights.last()).is_some_and(|total| (total - 1.0).abs() > 1.5e-8)
+                {
+                    return Err(fault!("the chances `p` do not add up to 1").help("divide each by their sum"));
+                }
+                self.choice(site, population, weights.as_deref())
+            }
+            Pick::Choices => {
+                let weights = match (second.given(), given.at(2).given()) {
+                    (Some(_), Some(_)) => return Err(fault!("there are two kinds of weights").help("give only one")),
+                    (Some(weights), None) => Some(self.cumulative(weights, first, false)?),
+                    (None, sums) => sums.map(|sums| self.cumulative(sums, first, true)).transpose()?,
+                };
+                population_size(first)?;
+                self.repeated(given.at(3).bound().map_or(Ok(1), Value::int)?.max(0), |this| {
+                    this.choice(site, first, weights.as_deref())
+                })
+            }
+            Pick::Dice => match (first.int()?, second.int()?) {
+                (count @ 0.., sides @ 1..) => self.repeated(count, |this| this.between(site, 1, sides.into())),
+                _ => {
+                    Err(fault!("the count cannot be negative, and a die needs a side").help("write dice(count, sides)"))
+                }
+            },
+            Pick::Sample => self.sample(site, first, second.int()?),
+            Pick::Shuffle => {
+                let list = first.changeable_list()?;
+                let len = list.get().len();
+                for last in (1..len).rev() {
+                    let other = self.step().and_then(|()| self.below(site, last as u64 + 1))?;
+                    list.change(|items| items.swap(last, other as usize));
+                }
+                Ok(Value::None)
+            }
+            Pick::Correlated => {
+                let factor = self.copula_factor(first)?;
+                let uniforms = copula(&mut OneTrial { machine: self, site }, &factor)?;
+                Ok(Value::tuple(uniforms.into_iter().map(Value::Float).collect()))
+            }
+        }
+    }
+
+    fn repeated(&mut self, count: i64, mut draw: impl FnMut(&mut Self) -> Fallible<Value>) -> Fallible<Value> {
+        self.has_room(count as u64)?;
+        (0..count).map(|_| self.step().and_then(|()| draw(self))).collect::<Fallible<_>>().map(Value::list)
+    }
+
+    fn choice(&mut self, site: u32, population: &Value, cumulative: Option<&[f64]>) -> Fallible<Value> {
+        let place = match (population_size(population)?, cumulative.and_then(<[f64]>::split_last)) {
+            (0, _) => return Err(nothing_to_draw()),
+            (_, Some((total, others))) => {
+                let point = unit(self.word(site)?) * total;
+                others.partition_point(|&sum| sum <= point) as u64
+            }
+            (size, None) => self.below(site, size)?,
+        };
+        self.item(population, &Value::Int(place as i64))
+    }
+
+    /// The running sums of the weights.
+    pub fn cumulative(&mut self, weights: &Value, population: &Value, are_sums: bool) -> Fallible<Vec<f64>> {
+        if weights.as_int().is_some() {
+            return Err(fault!("the weights must be a list").help("the number of picks is given as `k=`"));
+        }
+        let (mut sums, mut total) = (Vec::new(), 0.0);
+        for weight in self.collect(weights)? {
+            let before = total;
+            total = weight.float()? + if are_sums { 0.0 } else { total };
+            if total < before || weight.float()? < 0.0 {
+                return Err(fault!("a weight is negative").help("give each item a weight of 0 or more"));
+            }
+            sums.push(total);
+        }
+        if sums.len() as u64 != population_size(population)? {
+            return Err(
+                fault!("the number of weights is not the number of items").help("give one weight for each item")
+            );
+        }
+        if !(f64::MIN_POSITIVE..=f64::MAX).contains(&total) {
+            return Err(fault!("the weights must add up to a finite number above 0").help("check each weight"));
+        }
+        Ok(sums)
+    }
+
+    /// NumPy would first turn the items into one type, which changes what they are.
+    pub fn check_numpy_population(&mut self, population: &Value) -> Fallible {
+        let kind = |item: &Value| match item {
+            Value::Int(_) | Value::Float(_) => Some(0),
+            Value::Bool(_) => Some(1),
+            Value::Text(_) => Some(2),
+            _ => None,
+        };
+        let is_uniform =
+            |items: &[Value]| items.iter().all(|item| kind(item).is_some() && kind(item) == kind(&items[0]));
+        match population {
+            Value::Range(_) => Ok(()),
+            Value::List(items) | Value::Tuple(items) if is_uniform(&items.get()) => self.spend(items.get().len() / 16),
+            _ => Err(fault!("NumPy's `choice` needs a list of numbers, or of strings").help("use `random.choice`")),
+        }
+    }
+
+    /// Each pick takes a random place of those that are left, and the last of them moves there.
+    fn sample(&mut self, site: u32, population: &Value, count: i64) -> Fallible<Value> {
+        let mut left = population_size(population)?;
+        if !u64::try_from(count).is_ok_and(|count| count <= left) {
+            let fault = fault!("a sample of {count} cannot be taken from {left} items");
+            return Err(fault.help("to pick with replacement, use random.choices(items, k=count)"));
+        }
+        self.has_room(3 * count as u64)?;
+        let mut moved = FxHashMap::default();
+        self.repeated(count, |this| {
+            let place = this.below(site, left)?;
+            left -= 1;
+            let last = moved.get(&left).copied().unwrap_or(left);
+            this.item(population, &Value::Int(moved.insert(place, last).unwrap_or(place) as i64))
+        })
+    }
+
+    pub fn copula_factor(&mut self, correlations: &Value) -> Fallible<Vec<Vec<f64>>> {
+        let mut matrix = Vec::new();
+        if let Some(r) = correlations.as_float() {
+            matrix = vec![vec![1.0, r], vec![r, 1.0]];
+        } else {
+            for row in self.collect(correlations)? {
+                matrix.push(self.collect(&row)?.iter().map(Value::float).collect::<Fallible<Vec<_>>>()?);
+                if matrix.len().max(matrix[matrix.len() - 1].len()) > MOST_CORRELATED {
+                    return Err(
+                        fault!("`correlated` takes at most {MOST_CORRELATED} variables").help("split them into groups")
+                    );
+                }
+            }
+        }
+        self.spend(matrix.len().pow(2))?;
+        let help = "give a number from -1 to 1, or a symmetric matrix of them with 1 on its diagonal";
+        copula_factor(&matrix).map_err(|reason| Fault::new(reason).help(help))
+    }
+}
+
+fn population_size(population: &Value) -> Fallible<u64> {
+    match population {
+        Value::List(_) | Value::Tuple(_) | Value::Text(_) | Value::Range(_) => {
+            population.len().filter(|&len| i64::try_from(len).is_ok()).ok_or_else(super::arithmetic::overflow)
+        }
+        _ => {
+            let fault = fault!("this draws from a list, tuple, string or range, not from {}", population.described());
+            Err(fault.help("make a list of the items, as in list(items) or [1, 2, 3]"))
+        }
+    }
+}
+
+fn nothing_to_draw() -> Fault {
+    fault!("there is nothing to draw from").help("test for that first, with an `if`")
+}

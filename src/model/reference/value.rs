@@ -1,0 +1,246 @@
+//! Python's values.
+
+use super::heap::{Content, Shared};
+use super::iteration::Iter;
+use crate::model::diagnostic::{Fallible, Fault, fault};
+use crate::model::library::{Builtin, Library, Method};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    /// A variable that has no value yet.
+    #[default]
+    Unbound,
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Library(Library),
+    /// With its site, if it draws.
+    Builtin(Builtin, u32),
+    Text(Rc<Shared<Text>>),
+    Tuple(Items),
+    List(Items),
+    /// Its values are unused.
+    Set(Rc<Shared<Table>>),
+    Dict(Rc<Shared<Table>>),
+    View(View, Rc<Shared<Table>>),
+    Range(Rc<Shared<Range>>),
+    Iterator(Rc<Shared<Iter>>),
+    Function(Rc<Shared<Closure>>),
+    Method(Method, Rc<Shared<Value>>),
+    /// A variable that an inner function shares. Only slots hold these.
+    Cell(Rc<Shared<Value>>),
+}
+
+pub type Items = Rc<Shared<Vec<Value>>>;
+pub type Table = IndexMap<Key, Value, FxBuildHasher>;
+
+/// A value that cannot change, with its hash.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub hash: u64,
+    pub value: Value,
+}
+
+/// What `keys()`, `values()` or `items()` shows of a dict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    Keys,
+    Values,
+    Items,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    pub string: String,
+    pub characters: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Range {
+    pub start: i64,
+    pub stop: i64,
+    pub step: i64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Closure {
+    pub function: u32,
+    /// One for each parameter. It is unbound where there is none.
+    pub defaults: Vec<Value>,
+    pub cells: Vec<Value>,
+}
+
+// The weights keep 10^7 items of any kind within a few hundred MB.
+macro_rules! contents {
+    ($($content:ty: |$this:pat_param| $items:expr;)*) => {$(
+        impl Content for $content {
+            #[inline]
+            fn items(&self) -> usize {
+                let $this = self;
+                $items
+            }
+        }
+    )*};
+}
+
+contents! {
+    Vec<Value>: |items| items.len();
+    Table: |table| 3 * table.len();
+    Text: |text| text.string.len() / 4;
+    Closure: |closure| 2 + closure.defaults.len() + closure.cells.len();
+    Iter: |iterator| 3 + iterator.width();
+    Range: |_| 0;
+    Value: |_| 0;
+}
+
+impl Range {
+    pub fn len(self) -> u64 {
+        let (distance, is_empty) = (self.stop.abs_diff(self.start), (self.stop > self.start) != (self.step > 0));
+        if is_empty { 0 } else { distance.div_ceil(self.step.unsigned_abs()) }
+    }
+
+    pub fn at(self, index: u64) -> i64 {
+        self.start.wrapping_add(self.step.wrapping_mul(index as i64))
+    }
+
+    pub fn position(self, number: i64) -> Option<u64> {
+        let index = number.abs_diff(self.start) / self.step.unsigned_abs();
+        (index < self.len() && self.at(index) == number).then_some(index)
+    }
+}
+
+impl Value {
+    pub fn text(string: impl Into<String>) -> Self {
+        let string = string.into();
+        Self::Text(Shared::new(Text { characters: string.chars().count(), string }))
+    }
+
+    pub fn list(items: Vec<Self>) -> Self {
+        Self::List(Shared::new(items))
+    }
+
+    pub fn tuple(items: Vec<Self>) -> Self {
+        Self::Tuple(Shared::new(items))
+    }
+
+    /// Its type, as a message names it.
+    pub fn described(&self) -> &'static str {
+        match self {
+            Self::Unbound | Self::None | Self::Cell(_) => "None",
+            Self::Bool(_) => "a bool",
+            Self::Int(_) => "an int",
+            Self::Float(_) => "a float",
+            Self::Text(_) => "a string",
+            Self::Tuple(_) => "a tuple",
+            Self::List(_) => "a list",
+            Self::Set(_) => "a set",
+            Self::Dict(_) => "a dict",
+            Self::View(..) => "a view of a dict",
+            Self::Range(_) => "a range",
+            Self::Iterator(_) => "an iterator",
+            Self::Library(_) => "a module",
+            Self::Function(_) | Self::Builtin(..) | Self::Method(..) => "a function",
+        }
+    }
+
+    /// The usual reason for a value of this type to turn up where it does not fit.
+    pub fn misplaced(&self, fault: Fault) -> Fault {
+        fault.help(match self {
+            Self::None => "a function without `return`, and a method such as `sort` or `append`, gives None",
+            Self::Function(_) | Self::Builtin(..) | Self::Method(..) => "to call a function, put brackets after it",
+            Self::Text(_) => "turn a string into a number with int() or float(), or a number into a string with str()",
+            Self::Iterator(_) | Self::View(..) | Self::Set(_) => "make a list of it first, with list(...)",
+            Self::List(_) | Self::Tuple(_) => "take one item, as in items[0], or combine them, as in sum(items)",
+            _ => "check what each name on this line holds; --transcript shows what print() writes",
+        })
+    }
+
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        match self {
+            Self::Bool(truth) => *truth,
+            Self::Int(int) => *int != 0,
+            Self::Float(float) => *float != 0.0,
+            Self::None => false,
+            other => other.len() != Some(0),
+        }
+    }
+
+    pub fn len(&self) -> Option<u64> {
+        Some(match self {
+            Self::Text(text) => text.get().characters as u64,
+            Self::Tuple(items) | Self::List(items) => items.get().len() as u64,
+            Self::Set(table) | Self::Dict(table) | Self::View(_, table) => table.get().len() as u64,
+            Self::Range(range) => range.get().len(),
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    pub fn as_int(&self) -> Option<i64> {
+        match *self {
+            Self::Int(int) => Some(int),
+            Self::Bool(truth) => Some(truth.into()),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn as_float(&self) -> Option<f64> {
+        match *self {
+            Self::Float(float) => Some(float),
+            _ => self.as_int().map(|int| int as f64),
+        }
+    }
+
+    #[inline]
+    pub fn int(&self) -> Fallible<i64> {
+        self.as_int().ok_or_else(|| {
+            let fault = fault!("a whole number is needed here, not {}", self.described());
+            match self {
+                Self::Float(_) => fault.help("convert it with int() or round(), or divide with `//` in place of `/`"),
+                _ => self.misplaced(fault),
+            }
+        })
+    }
+
+    #[inline]
+    pub fn float(&self) -> Fallible<f64> {
+        self.as_float().ok_or_else(|| self.misplaced(fault!("a number is needed here, not {}", self.described())))
+    }
+
+    pub fn string(&self) -> Fallible<String> {
+        match self {
+            Self::Text(text) => Ok(text.get().string.clone()),
+            _ => Err(self.misplaced(fault!("a string is needed here, not {}", self.described()))),
+        }
+    }
+
+    /// An optional argument, unless it was left out or is `None`.
+    pub fn given(&self) -> Option<&Self> {
+        (!matches!(self, Self::Unbound | Self::None)).then_some(self)
+    }
+
+    /// An optional argument, unless it was left out.
+    pub fn bound(&self) -> Option<&Self> {
+        (!matches!(self, Self::Unbound)).then_some(self)
+    }
+
+    /// Tells shared values apart.
+    pub fn address(&self) -> Option<usize> {
+        Some(match self {
+            Self::Text(shared) => Rc::as_ptr(shared).addr(),
+            Self::Tuple(shared) | Self::List(shared) => Rc::as_ptr(shared).addr(),
+            Self::Set(shared) | Self::Dict(shared) => Rc::as_ptr(shared).addr(),
+            Self::Range(shared) => Rc::as_ptr(shared).addr(),
+            Self::Iterator(shared) => Rc::as_ptr(shared).addr(),
+            Self::Function(shared) => Rc::as_ptr(shared).addr(),
+            Self::Method(_, shared) | Self::Cell(shared) => Rc::as_ptr(shared).addr(),
+            _ => return None,
+        })
+    }
+}
