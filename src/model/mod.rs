@@ -6,6 +6,7 @@ mod definition;
 mod diagnostic;
 mod draws;
 mod library;
+mod plan;
 mod reference;
 mod syntax;
 

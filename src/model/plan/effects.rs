@@ -1,0 +1,145 @@
+//! Which top-level statements may set or change each module-level value. Where it is unsure, it says that they may.
+
+use crate::model::diagnostic::{Fallible, fault};
+use crate::model::syntax::tree::TopStatement;
+use crate::model::syntax::{Sharing, Uses};
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+/// Following calls takes time for each pair of a statement and a function. No file that a person wrote nears this.
+const MOST_WORK: usize = 5_000_000;
+
+#[derive(Debug)]
+pub struct Effects<'a> {
+    pub statements: &'a [TopStatement],
+    /// What the file does by calling the trial function does not count: each trial starts afresh.
+    entry: Option<u32>,
+    /// For each global, the statements that assign it or store into it themselves.
+    pub makers: Vec<Vec<usize>>,
+    /// For each global, the statements that may affect it in any way, in order.
+    pub affecting: Vec<Vec<usize>>,
+    work: Cell<usize>,
+}
+
+/// Which globals may share a list, dict or set.
+struct Aliases {
+    may_change: Vec<bool>,
+    /// For each global, those that it is made from, and whether it may be the very same as one.
+    sources: Vec<Vec<(u32, bool)>>,
+    holders: Vec<Vec<u32>>,
+}
+
+impl<'a> Effects<'a> {
+    pub fn new(statements: &'a [TopStatement], globals: usize, entry: Option<u32>) -> Fallible<Self> {
+        let lists = vec![Vec::new(); globals];
+        let mut effects = Self { statements, entry, makers: lists.clone(), affecting: lists, work: Cell::new(0) };
+        for (index, TopStatement { now, .. }) in statements.iter().enumerate() {
+            let made: BTreeSet<u32> =
+                now.binds.keys().copied().chain(now.changes.iter().map(|change| change.0)).collect();
+            made.into_iter().for_each(|global| effects.makers[global as usize].push(index));
+        }
+        let runs = (0..statements.len()).map(|index| effects.run_by(index)).collect::<Fallible<Vec<_>>>()?;
+        let aliases = effects.aliases(&runs)?;
+        for (index, run) in runs.iter().enumerate() {
+            let mut changes: Vec<(u32, bool)> = run.iter().flat_map(|uses| uses.changes.iter().copied()).collect();
+            if run.iter().any(|uses| uses.changes_unknown) {
+                changes.extend(reads(run).map(|global| (global, true)));
+            }
+            let mut affected = aliases.reached_by(changes);
+            effects.spend(affected.len())?;
+            affected.extend(run.iter().flat_map(|uses| uses.binds.keys()));
+            affected.into_iter().for_each(|global| effects.affecting[global as usize].push(index));
+        }
+        Ok(effects)
+    }
+
+    pub fn spend(&self, work: usize) -> Fallible {
+        self.work.set(self.work.get() + work);
+        if self.work.get() > MOST_WORK {
+            let fault = fault!("too many top-level statements of this file depend on each other");
+            return Err(fault.help("move the function, and what it needs, to a file of its own"));
+        }
+        Ok(())
+    }
+
+    /// What a statement uses itself, then what each function that it may call uses.
+    pub fn run_by(&self, index: usize) -> Fallible<Vec<&'a Uses>> {
+        let TopStatement { now, later, .. } = &self.statements[index];
+        if !now.calls {
+            return Ok(vec![now]);
+        }
+        let called = self.called_through(now.reads.keys().chain(later.reads.keys()).copied(), self.entry)?;
+        Ok([now, later].into_iter().chain(called.into_iter().map(|index| &self.statements[index].later)).collect())
+    }
+
+    /// The statements that define the functions which can be reached from these globals.
+    pub fn called_through(&self, globals: impl Iterator<Item = u32>, except: Option<u32>) -> Fallible<BTreeSet<usize>> {
+        let (mut waiting, mut seen, mut found): (Vec<u32>, _, _) =
+            (globals.collect(), BTreeSet::new(), BTreeSet::new());
+        while let Some(global) = waiting.pop() {
+            if Some(global) == except || !seen.insert(global) {
+                continue;
+            }
+            for &index in self.makers[global as usize].iter().filter(|&&index| found.insert(index)) {
+                let TopStatement { now, later, .. } = &self.statements[index];
+                waiting.extend(now.reads.keys().chain(later.reads.keys()));
+                self.spend(1 + now.reads.len() + later.reads.len())?;
+            }
+        }
+        Ok(found)
+    }
+
+    fn aliases(&self, runs: &[Vec<&Uses>]) -> Fallible<Aliases> {
+        let count = self.makers.len();
+        let mut aliases = Aliases {
+            may_change: vec![false; count],
+            sources: vec![Vec::new(); count],
+            holders: vec![Vec::new(); count],
+        };
+        for run in runs {
+            let sources: BTreeSet<u32> = reads(run).collect();
+            // A loop that gathers the results of trials is not taken to hold the model's own lists.
+            let gathers_trials = self.entry.is_some_and(|entry| sources.contains(&entry));
+            let sources: Vec<u32> = sources.into_iter().filter(|&source| aliases.may_change[source as usize]).collect();
+            let bound = run.iter().flat_map(|uses| uses.binds.iter().map(|(global, sharing)| (*global, *sharing)));
+            let filled = run.iter().flat_map(|uses| &uses.changes).filter(|_| !gathers_trials);
+            let filled =
+                filled.filter(|(global, _)| sources.contains(global)).map(|&(global, _)| (global, Sharing::Items));
+            for (global, sharing) in
+                bound.chain(filled).filter(|(_, sharing)| *sharing > Sharing::Plain || !sources.is_empty())
+            {
+                self.spend(sources.len())?;
+                aliases.may_change[global as usize] = true;
+                aliases.sources[global as usize]
+                    .extend(sources.iter().map(|&source| (source, sharing == Sharing::Whole)));
+                sources.iter().for_each(|&source| aliases.holders[source as usize].push(global));
+            }
+        }
+        Ok(aliases)
+    }
+}
+
+fn reads<'a>(run: &'a [&Uses]) -> impl Iterator<Item = u32> + 'a {
+    run.iter().flat_map(|uses| uses.reads.keys().copied())
+}
+
+impl Aliases {
+    /// The globals that may look different after these changes, each to a global or to a part of it.
+    fn reached_by(&self, mut changes: Vec<(u32, bool)>) -> BTreeSet<u32> {
+        let mut changed = BTreeSet::new();
+        while let Some((global, is_part)) = changes.pop() {
+            if self.may_change[global as usize] && changed.insert((global, is_part)) {
+                let shared = self.sources[global as usize].iter().filter(|(_, is_whole)| is_part || *is_whole);
+                changes.extend(shared.map(|&(source, _)| (source, true)));
+            }
+        }
+        let (mut waiting, mut reached): (Vec<u32>, _) =
+            (changed.iter().map(|change| change.0).collect(), BTreeSet::new());
+        while let Some(global) = waiting.pop() {
+            if reached.insert(global) {
+                waiting.extend(&self.holders[global as usize]);
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,93 @@
+//! Finds the function that plays a trial.
+
+use super::effects::Effects;
+use super::needs::assigned_by;
+use crate::model::DiagnosticKind;
+use crate::model::diagnostic::{Fallible, fault, listed, shortened};
+use crate::model::syntax::tree::{Body, Expression, ExpressionKind, Function, Module, Statement, StatementKind};
+use indexmap::IndexMap;
+
+/// The module's functions: for each global that is one, the statement that defines it last.
+pub fn functions(module: &Module) -> IndexMap<u32, (usize, &Function)> {
+    let mut functions = IndexMap::new();
+    for (index, top) in module.statements.iter().enumerate() {
+        if let StatementKind::Assign(_, Expression { kind: ExpressionKind::Function(number, _), .. }) =
+            &top.statement.kind
+        {
+            let function = &module.functions[*number as usize];
+            functions.extend(assigned_by(&top.statement).into_iter().map(|global| (global, (index, function))));
+        }
+    }
+    functions
+}
+
+/// The values of a function's `return` statements, but for `None`.
+pub fn returned(function: &Function) -> Vec<&Expression> {
+    fn gather<'a>(statements: &'a [Statement], found: &mut Vec<&'a Expression>) {
+        for statement in statements {
+            match &statement.kind {
+                StatementKind::Return(value) if !matches!(value.kind, ExpressionKind::None) => found.push(value),
+                StatementKind::If(branches, otherwise) => {
+                    branches.iter().map(|(_, body)| body).chain([otherwise]).for_each(|body| gather(body, found));
+                }
+                StatementKind::While(_, repeated) | StatementKind::For(_, _, repeated) => {
+                    [&repeated.body, &repeated.otherwise].into_iter().for_each(|body| gather(body, found));
+                }
+                _ => {}
+            }
+        }
+    }
+    let mut found = Vec::new();
+    if let Body::Statements(body) = &function.body {
+        gather(body, &mut found);
+    }
+    found
+}
+
+/// The global that holds the function with this name, or else the one that is clearly meant.
+pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
+    let functions = functions(module);
+    let name_of = |global: &u32| module.globals[*global as usize].name.as_str();
+    if let Some(global) = functions.keys().find(|global| name_of(global) == name.unwrap_or("trial")) {
+        return Ok(*global);
+    }
+    if let Some(name) = name {
+        let help = if functions.is_empty() {
+            "it defines none".into()
+        } else {
+            format!("it has {}", listed(functions.keys().map(name_of)))
+        };
+        return Err(fault!("the file has no function `{}`", shortened(name))
+            .help(help)
+            .suggest(name, functions.keys().map(name_of)));
+    }
+    let effects = Effects::new(&module.statements, module.globals.len(), None)?;
+    let (mut drawing, mut called) = (Vec::new(), Vec::new());
+    for (&global, &(index, _)) in &functions {
+        let reached = effects.called_through([global].into_iter(), None)?;
+        if reached.iter().any(|&index| !module.statements[index].later.sites.is_empty()) {
+            drawing.push(global);
+        }
+        called.extend(module.statements[index].later.reads.keys().copied().filter(|&other| other != global));
+    }
+    called.sort_unstable();
+    let has_result = |global: &u32| !returned(functions[global].1).is_empty();
+    let outermost: Vec<u32> = drawing.iter().copied().filter(|global| called.binary_search(global).is_err()).collect();
+    let script_draws = module.statements.iter().any(|top| !top.now.sites.is_empty());
+    let mut candidates: Vec<u32> = match &outermost[..] {
+        [only] if has_result(only) => return Ok(*only),
+        [] if drawing.is_empty() && !script_draws => functions.keys().copied().filter(has_result).collect(),
+        _ => drawing.into_iter().filter(has_result).collect(),
+    };
+    candidates.sort_by_key(|global| !outermost.contains(global));
+    match &candidates[..] {
+        [only] if functions.len() == 1 => Ok(*only),
+        [] => Err(fault!("the file has no function that draws random numbers and returns a result").help(
+            "put one trial in `def trial():` and return what happened, or run the whole script with --output VARIABLE",
+        )),
+        _ => {
+            let names = candidates.iter().map(|global| name_of(global).into()).collect();
+            Err(fault!("it is not clear which function plays one trial").blame(DiagnosticKind::Candidates(names)))
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The values of `--set`.
+
+use crate::model::diagnostic::{Fallible, fault, shortened};
+use crate::model::reference::{Machine, Value};
+use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, Module, Prefix, StatementKind};
+use crate::model::syntax::{self, Part};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+    /// A dict's items are pairs.
+    Collection(Collection, Vec<Literal>),
+    /// The function that a global holds.
+    Function(u32),
+}
+
+impl Literal {
+    /// `function` looks up a bare word among the file's functions.
+    pub fn parse(text: &str, function: impl Fn(&str) -> Option<u32>) -> Fallible<Self> {
+        let text = text.trim();
+        let is_word = text.starts_with(char::is_alphabetic) || text.starts_with('_');
+        match text {
+            "true" | "True" | "TRUE" => return Ok(Self::Bool(true)),
+            "false" | "False" | "FALSE" => return Ok(Self::Bool(false)),
+            "None" => return Ok(Self::None),
+            _ if is_word && !text.contains(['(', '[', '{', '"', '\'']) => {
+                return Ok(function(text).map_or_else(|| Self::Text(text.into()), Self::Function));
+            }
+            _ => {}
+        }
+        let module = syntax::parse(Part { text: "", start: 0 }, Some(Part { text, start: 0 })).ok();
+        let literal = module.and_then(|(module, _)| match &module.statements[..] {
+            [only] if only.now.refusal.is_none() => match &only.statement.kind {
+                StatementKind::Return(value) => Self::of(value, &module),
+                _ => None,
+            },
+            _ => None,
+        });
+        match literal {
+            // Python would take 1,000 and 0,5 for pairs.
+            Some(Self::Collection(Collection::Tuple, _)) if !text.starts_with('(') => {
+                let fault = fault!("`{}` has a comma outside brackets", shortened(text));
+                Err(fault.help("write a number as 1000 or 0.5, and several values as [1, 2]"))
+            }
+            Some(literal) => Ok(literal),
+            None => Err(fault!("`{}` is not a value that Python can read as it stands", shortened(text))
+                .help("write a number such as 30 or 0.25, a word, a list such as [1, 2], or a string in quotes")),
+        }
+    }
+
+    fn of(expression: &Expression, module: &Module) -> Option<Self> {
+        let of = |part: &Expression| Self::of(part, module);
+        Some(match &expression.kind {
+            E::None => Self::None,
+            E::Bool(truth) => Self::Bool(*truth),
+            E::Int(int) => Self::Int(*int),
+            E::Float(float) => Self::Float(*float),
+            E::Text(number) => Self::Text(module.texts[*number as usize].clone()),
+            E::Prefix(Prefix::Plus, number) if matches!(number.kind, E::Int(_) | E::Float(_)) => of(number)?,
+            E::Display(collection, items) => {
+                Self::Collection(*collection, items.iter().map(of).collect::<Option<_>>()?)
+            }
+            E::Dict(entries) => {
+                let pair = |(key, value): &(Option<_>, _)| {
+                    Some(Self::Collection(Collection::Tuple, vec![of(key.as_ref()?)?, of(value)?]))
+                };
+                Self::Collection(Collection::Dict, entries.iter().map(pair).collect::<Option<_>>()?)
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn value(&self, machine: &mut Machine<'_>) -> Fallible<Value> {
+        Ok(match self {
+            Self::None => Value::None,
+            Self::Bool(truth) => Value::Bool(*truth),
+            Self::Int(int) => Value::Int(*int),
+            Self::Float(float) => Value::Float(*float),
+            Self::Text(text) => Value::text(text),
+            Self::Function(global) => machine.memory.globals[*global as usize].clone(),
+            Self::Collection(collection, items) => {
+                let items = items.iter().map(|item| item.value(machine)).collect::<Fallible<_>>()?;
+                machine.collection(*collection, items)?
+            }
+        })
+    }
+}
+
+/// A value as the JSON's `settings` shows it. What JSON lacks, or is very large, is shown as Python prints it.
+pub fn as_json(machine: &mut Machine<'_>, value: &Value, depth: u32) -> Fallible<serde_json::Value> {
+    let is_small = depth < 3 && value.len().is_some_and(|len| len <= 1_000 >> (2 * depth));
+    let inner = |machine: &mut Machine<'_>, value: &Value| as_json(machine, value, depth + 1);
+    Ok(match value {
+        Value::Unbound | Value::None => serde_json::Value::Null,
+        Value::Bool(truth) => (*truth).into(),
+        Value::Int(int) => (*int).into(),
+        Value::Float(float) if float.is_finite() => (*float).into(),
+        Value::Text(text) if text.get().characters <= 10_000 => text.get().string.as_str().into(),
+        Value::Function(closure) => machine.host.module.functions[closure.get().function as usize].name.as_str().into(),
+        Value::List(_) | Value::Tuple(_) | Value::Set(_) if is_small => {
+            machine.collect(value)?.iter().map(|item| inner(machine, item)).collect::<Fallible<_>>()?
+        }
+        Value::Dict(table) if is_small => {
+            let table = table.get();
+            let entries = table.iter().map(|(key, value)| Ok((machine.str(&key.value)?, inner(machine, value)?)));
+            serde_json::Value::Object(entries.collect::<Fallible<_>>()?)
+        }
+        _ if value.len().is_some_and(|len| len > 1_000) && !matches!(value, Value::Range(_)) => {
+            value.described().into()
+        }
+        _ => shortened(&machine.repr(value)?).into(),
+    })
+}
