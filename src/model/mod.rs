@@ -1,4 +1,6 @@
 //! Models: trial functions written in Python, read and run without a Python installation.
+// The parser needs Rust 1.95, so this module may too.
+#![allow(clippy::incompatible_msrv)]
 #![allow(dead_code, unused_imports)]
 
 mod columns;
@@ -7,10 +9,15 @@ mod diagnostic;
 mod draws;
 mod library;
 mod plan;
+mod program;
 mod reference;
+mod runner;
 mod syntax;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Place};
 pub use draws::Draws;
+pub use plan::Site;
+pub use program::Program;
+pub use runner::{Halt, Runner};

@@ -1,0 +1,162 @@
+//! Runs batches of a program's trials, and transcripts.
+
+use super::diagnostic::{Diagnostic, Fallible, Fault};
+use super::program::{Compiled, Program};
+use super::reference::{Machine, Memory, Value};
+use super::{Columns, Draws, Kind};
+use crate::simd::Level;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::{Arc, Weak};
+
+/// The most programs, and the most items, whose module-level values a thread keeps.
+const KEPT: (usize, usize) = (64, 1_000_000);
+
+thread_local! {
+    /// Values cannot move between threads, so each thread works out its own, and keeps them for the next batch.
+    static MEMORIES: RefCell<Vec<(Weak<Compiled>, Memory)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Why trials did not finish.
+#[derive(Debug)]
+pub enum Halt {
+    /// The caller asked to stop.
+    Stopped,
+    /// A trial failed.
+    Failed {
+        /// The lowest such trial of the batch, from 0.
+        trial: u64,
+        /// What went wrong.
+        cause: Box<Diagnostic>,
+    },
+}
+
+/// Runs a program on one thread.
+#[derive(Debug)]
+pub struct Runner {
+    program: Program,
+    level: Level,
+}
+
+impl Runner {
+    /// Runs at most [`BATCH`](super::BATCH) trials, numbered from 0. It asks `stop` every few thousand steps.
+    pub fn run(
+        &mut self,
+        draws: &Draws,
+        trials: Range<u64>,
+        columns: &mut Columns,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<(), Halt> {
+        let count = (trials.end - trials.start) as usize;
+        columns.reset(self.program.outputs().len(), count);
+        self.program.run_on_reference(draws, trials.start, &(0..count).collect::<Vec<_>>(), columns, stop)
+    }
+}
+
+impl Program {
+    /// A runner that uses this instruction set.
+    pub fn runner(&self, level: Level) -> Runner {
+        Runner { program: self.clone(), level }
+    }
+
+    /// Runs one trial, from 0, and passes on what it prints. Gives each output as Python prints it.
+    pub fn transcript(
+        &self,
+        draws: &Draws,
+        trial: u64,
+        print: &mut dyn FnMut(&str),
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<String>, Halt> {
+        let mut shown = vec![String::new(); self.outputs().len()];
+        self.with_machine((draws, stop), Some(&mut |text: &str| print(text)), trial, |machine| {
+            self.play(machine, trial, |machine, output, value, _| {
+                shown[output] = value.string().or_else(|_| machine.repr(value))?;
+                Ok(())
+            })
+        })?;
+        Ok(shown)
+    }
+
+    /// Fills in these places of a batch, in order.
+    fn run_on_reference(
+        &self,
+        draws: &Draws,
+        first_trial: u64,
+        places: &[usize],
+        columns: &mut Columns,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<(), Halt> {
+        let mut labels: FxHashMap<Arc<str>, usize> = columns.labels.iter().cloned().zip(0..).collect();
+        self.with_machine((draws, stop), None, first_trial, |machine| {
+            for (count, &place) in places.iter().enumerate() {
+                if count % 16 == 15 && stop() {
+                    return Err(Halt::Stopped);
+                }
+                self.play(machine, first_trial + place as u64, |_, output, value, (kind, mut number)| {
+                    if let Value::Text(text) = value {
+                        let text = text.get();
+                        number = labels.get(&*text.string).copied().unwrap_or_else(|| {
+                            columns.labels.push(text.string.as_str().into());
+                            labels.insert(text.string.as_str().into(), columns.labels.len() - 1);
+                            columns.labels.len() - 1
+                        }) as f64;
+                    }
+                    columns.columns[output].set(place, kind, number);
+                    Ok(())
+                })?;
+            }
+            Ok(())
+        })
+    }
+
+    fn play<'a>(
+        &'a self,
+        machine: &mut Machine<'a>,
+        trial: u64,
+        mut record: impl FnMut(&mut Machine<'a>, usize, &Value, (Kind, f64)) -> Fallible,
+    ) -> Result<(), Halt> {
+        let Compiled { plan, layout, .. } = &*self.0;
+        let played = machine.trial(trial, |machine| {
+            let result = plan.play(machine)?;
+            let returned = machine.returned.filter(|_| plan.parsed.reported.is_empty());
+            let split =
+                layout.split(&result, |output, value| record(machine, output, value, layout.classify(output, value)?));
+            split.map_err(|fault| if let Some(span) = returned { fault.at(span) } else { fault })
+        });
+        played.map_err(|fault| self.halt(machine.was_stopped, trial, fault))
+    }
+
+    fn halt(&self, was_stopped: bool, trial: u64, fault: Fault) -> Halt {
+        if was_stopped {
+            Halt::Stopped
+        } else {
+            Halt::Failed { trial, cause: Box::new(self.0.plan.parsed.sources.diagnostic(fault)) }
+        }
+    }
+
+    fn with_machine<'a>(
+        &'a self,
+        (draws, stop): (&'a Draws, &'a dyn Fn() -> bool),
+        print: Option<&'a mut dyn FnMut(&str)>,
+        trial: u64,
+        run: impl FnOnce(&mut Machine<'a>) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let kept = MEMORIES.with_borrow_mut(|memories| {
+            let place = memories.iter().rposition(|(program, _)| program.as_ptr() == Arc::as_ptr(&self.0));
+            place.map(|place| memories.remove(place).1)
+        });
+        let memory =
+            kept.map_or_else(|| self.0.plan.set_up(stop), Ok).map_err(|fault| self.halt(stop(), trial, fault))?;
+        let mut machine = Machine::new(self.0.plan.host(Some(draws), stop), memory);
+        machine.host.print = print;
+        let result = run(&mut machine);
+        MEMORIES.with_borrow_mut(|memories| {
+            while memories.len() >= KEPT.0 || memories.iter().map(|(_, memory)| memory.items).sum::<usize>() > KEPT.1 {
+                memories.remove(0);
+            }
+            memories.push((Arc::downgrade(&self.0), machine.memory));
+        });
+        result
+    }
+}
