@@ -14,6 +14,7 @@ pub mod sampling;
 pub mod saved;
 mod show;
 pub mod signals;
+pub mod sweep;
 pub mod values;
 
 pub use files::{check_outputs, is_same_file, take_ownership};

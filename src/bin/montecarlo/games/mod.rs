@@ -2,6 +2,7 @@
 
 pub mod darts;
 pub mod skeeball;
+mod sweep;
 
 use crate::batch::convergence::{Converges, Converging};
 use crate::batch::game::Game;
@@ -10,6 +11,7 @@ use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::Document;
 use montecarlo::{FileProblem, Run};
 use std::path::Path;
+use sweep::{GameSweep, Sweepable};
 
 /// Work for a game that is known only by its name, from a file or another rank.
 pub trait GameTask {
@@ -23,6 +25,8 @@ pub fn run_named(name: &str, task: impl GameTask) -> Option<CliResult> {
         darts::Settings::NAME => Some(task.run::<darts::Settings>()),
         skeeball::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<skeeball::Settings>>()),
         darts::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<darts::Settings>>()),
+        skeeball::Settings::SWEEP => Some(task.run::<GameSweep<skeeball::Settings>>()),
+        darts::Settings::SWEEP => Some(task.run::<GameSweep<darts::Settings>>()),
         _ => None,
     }
 }

@@ -4,6 +4,7 @@ use super::convergence::{Curve, Step};
 use super::distribution::{Distribution, Row};
 use super::sobol::random_trials;
 use super::{Machine, RunFacts};
+use montecarlo::Estimate;
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -79,6 +80,8 @@ struct Mean {
     random_trials: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     convergence: Option<Vec<Step>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<Estimate>,
 }
 
 impl DistributionKeys {
@@ -102,8 +105,15 @@ impl DistributionKeys {
                 exact,
                 random_trials: random_trials(mean, trials),
                 convergence: None,
+                difference: None,
             },
         }
+    }
+
+    /// For a row of a sweep: how far its mean lies above the first row's.
+    pub fn with_difference(mut self, difference: Option<Estimate>) -> Self {
+        self.mean.difference = difference;
+        self
     }
 
     /// Takes the curve of each outcome, and then that of the mean.

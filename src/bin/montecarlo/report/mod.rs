@@ -9,6 +9,7 @@ pub mod fit;
 pub mod json;
 pub mod plot;
 pub mod sobol;
+pub mod study;
 
 pub use facts::{Machine, RunFacts};
 

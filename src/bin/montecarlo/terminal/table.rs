@@ -4,17 +4,17 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 /// Each row as a line. The first `left` columns are flush left, and the rest flush right.
-pub fn lines<const N: usize>(rows: &[[String; N]], left: usize, gap: &str) -> Vec<String> {
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells: [String; N] = std::array::from_fn(|column| {
-            let (cell, padding) = (&row[column], " ".repeat(widths[column] - row[column].width()));
-            if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-        });
-        cells.join(gap).trim_end().to_owned()
+pub fn lines(rows: &[impl AsRef<[String]>], left: usize, gap: &str) -> Vec<String> {
+    let mut widths = vec![0; rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0)];
+    for row in rows {
+        widths.iter_mut().zip(row.as_ref()).for_each(|(width, cell)| *width = cell.width().max(*width));
+    }
+    let padded = |(column, cell): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - cell.width());
+        if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
     };
-    rows.iter().map(line).collect()
+    let line = |row: &[String]| row.iter().enumerate().map(padded).collect::<Vec<_>>().join(gap).trim_end().to_owned();
+    rows.iter().map(|row| line(row.as_ref())).collect()
 }
 
 pub fn write<const N: usize>(rows: &[[String; N]], left: usize, gap: &str, out: &mut dyn Write) -> io::Result<()> {

@@ -5,6 +5,7 @@ use super::transcript;
 use crate::batch;
 use crate::batch::options::first_batch_option;
 use crate::batch::ranks::Runner;
+use crate::games::sweep::GameSweep;
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
 use clap::ArgMatches;
@@ -14,14 +15,12 @@ use std::io::Write;
 const DEFAULT_BATCH: u64 = 100_000;
 
 pub fn run_batch(args: &Options, runner: &Runner) -> CliResult {
-    batch::convergence::start(
-        runner,
-        &args.start.unwrap_or_default(),
-        args.games,
-        &args.batch,
-        || Ok(DEFAULT_BATCH),
-        None,
-    )
+    let (settings, default) = (args.start.unwrap_or_default(), || Ok(DEFAULT_BATCH));
+    if args.sweep.is_given() {
+        let sweep = GameSweep::new(&settings, args.sweep.grid()?, &args.batch)?;
+        return batch::start(runner, &sweep, args.games, &args.batch, default, None);
+    }
+    batch::convergence::start(runner, &settings, args.games, &args.batch, default, None)
 }
 
 /// `given` tells which options were typed.

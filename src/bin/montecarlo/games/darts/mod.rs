@@ -8,6 +8,7 @@ mod json;
 mod options;
 mod outputs;
 mod plot;
+mod sweep;
 mod text;
 mod transcript;
 

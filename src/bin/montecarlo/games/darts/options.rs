@@ -1,14 +1,18 @@
 //! The options of `montecarlo darts`.
 
 use crate::batch::options::{BATCH_ONLY, Batch};
+use crate::batch::sweep::SweepOption;
 use crate::terminal::count::{parse_count, parse_quantity};
 use clap::Args;
 use montecarlo::internal::darts::Settings;
 
 const PRECISION_HELP: &str = "Run until the interval of the mean has a half-width of at most P throws";
+const SWEEP_HELP: &str =
+    "Try each of these starts on the same random numbers: start=101,301 or start=10..60 or start=50..500:50";
 
 #[derive(Args)]
 #[command(mut_arg("precision", |option| option.help(PRECISION_HELP)))]
+#[command(mut_arg("sweep", |option| option.help(SWEEP_HELP).conflicts_with("game")))]
 pub struct Options {
     /// How many games to play; a cap with --precision [default: 1, or 100,000 with --stats]
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
@@ -27,6 +31,9 @@ pub struct Options {
     #[arg(long, value_name = "S", value_parser = start, allow_negative_numbers = true)]
     pub start: Option<Settings>,
 
+    #[command(flatten)]
+    pub sweep: SweepOption,
+
     /// Only `random` is taken. The option is here so that `sobol` is refused with its reason.
     #[arg(long, value_name = "S", hide = true, value_parser = random_only)]
     sampling: Option<()>,
@@ -42,6 +49,7 @@ impl Options {
             && (self.games.is_some()
                 || reporting.stats
                 || self.batch.convergence
+                || self.sweep.is_given()
                 || running.has_own_end()
                 || running.min_trials.is_some())
     }

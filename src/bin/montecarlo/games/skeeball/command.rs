@@ -1,10 +1,12 @@
 //! Turns the options into settings, and starts a batch or prints a transcript.
 
 use super::options::Options;
+use super::sweep::UNSET;
 use super::{board_file, transcript};
 use crate::batch;
 use crate::batch::options::Format;
 use crate::batch::ranks::Runner;
+use crate::games::sweep::GameSweep;
 use crate::terminal::count::parse_count;
 use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::{console, prompt};
@@ -26,6 +28,10 @@ pub fn run(args: &Options, runner: &Runner) -> CliResult {
         Format::Text => ask_count(&mut io::stdout()),
         Format::Json | Format::Csv => ask_count(&mut io::stderr()),
     };
+    if args.sweep.is_given() {
+        let sweep = GameSweep::new(&settings, args.sweep.grid()?, &args.batch)?;
+        return batch::start(runner, &sweep, args.throws, &args.batch, ask, None);
+    }
     batch::convergence::start(runner, &settings, args.throws, &args.batch, ask, None)
 }
 
@@ -47,7 +53,17 @@ fn settings(args: &Options) -> CliResult<Settings> {
             console::notice(args.batch.running.quiet, warning);
         }
     }
-    let aim = args.aim.zip(args.spread).map(|((x, y), spread)| Aim { x, y, spread });
+    let aim = match (args.aim, args.spread) {
+        _ if args.sweep.is_given() => {
+            let ((x, y), spread) = (args.aim.unwrap_or((UNSET.x, UNSET.y)), args.spread.unwrap_or(UNSET.spread));
+            // The sweep checks each of its points.
+            return Ok(Settings { board, aim: Some(Aim { x, y, spread }), sampling: args.points.sampling });
+        }
+        (Some((x, y)), Some(spread)) => Some(Aim { x, y, spread }),
+        (Some(_), None) => return Err(Failure::Usage("--aim needs --spread <SIGMA>".into())),
+        (None, Some(_)) => return Err(Failure::Usage("--spread needs --aim <X,Y>".into())),
+        (None, None) => None,
+    };
     let settings = Settings { board, aim, sampling: args.points.sampling };
     settings.validate().map_err(|error| Failure::Usage(format!("--{error}")))?;
     if args.aim.is_some_and(|(x, y)| !settings.board.holds(x, y)) {

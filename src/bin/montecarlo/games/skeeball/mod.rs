@@ -7,6 +7,7 @@ mod game;
 mod options;
 mod outputs;
 mod plot;
+mod sweep;
 mod text;
 mod transcript;
 

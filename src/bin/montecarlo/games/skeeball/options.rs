@@ -2,15 +2,19 @@
 
 use crate::batch::options::{BATCH_ONLY, Batch};
 use crate::batch::sampling::SamplingOption;
+use crate::batch::sweep::SweepOption;
 use crate::batch::values;
 use crate::terminal::count::parse_count;
 use clap::Args;
 use std::path::PathBuf;
 
 const PRECISION_HELP: &str = "Run until each probability's interval has a half-width of at most P, such as 0.0001 or 0.01%; mean=P targets the mean points";
+const SWEEP_HELP: &str =
+    "Try each value of spread, aim_x or aim_y on the same throws: 1,2,4 or 10..20 or 1..3:0.5. Twice gives a grid";
 
 #[derive(Args)]
 #[command(mut_arg("precision", |option| option.help(PRECISION_HELP)))]
+#[command(mut_arg("sweep", |option| option.help(SWEEP_HELP)))]
 pub struct Options {
     /// How many balls to throw; a cap with --precision [default: ask, or 9 in a transcript]
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
@@ -25,12 +29,15 @@ pub struct Options {
     pub board: Option<PathBuf>,
 
     /// Scatter the throws normally round this point, from the top left corner
-    #[arg(long, value_name = "X,Y", requires = "spread", value_parser = point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub aim: Option<(f64, f64)>,
 
     /// The scatter's standard deviation along each axis, in the board's units
-    #[arg(long, value_name = "SIGMA", requires = "aim", value_parser = values::positive, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SIGMA", value_parser = values::positive, allow_negative_numbers = true)]
     pub spread: Option<f64>,
+
+    #[command(flatten)]
+    pub sweep: SweepOption,
 
     #[command(flatten)]
     pub points: SamplingOption,
