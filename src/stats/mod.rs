@@ -5,6 +5,7 @@ mod estimate;
 mod extent;
 mod histogram;
 mod mean;
+pub(crate) mod packing;
 mod paired;
 mod proportion;
 mod quantiles;

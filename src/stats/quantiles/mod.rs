@@ -3,7 +3,6 @@
 mod atoms;
 mod bins;
 mod counting;
-mod packing;
 mod ranked;
 mod stored;
 mod table;

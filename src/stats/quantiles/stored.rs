@@ -2,9 +2,9 @@
 
 use super::atoms::Atoms;
 use super::bins::{Bins, LARGEST_SHIFT, PAGE, most_pages};
-use super::packing::{Packer, Unpacker};
 use super::table::Table;
 use super::{MOST_DISTINCT, MOST_LISTED, Quantiles, Store, key_of, value_of};
+use crate::stats::packing::{Packer, Unpacker};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 #[derive(PartialEq, Serialize, Deserialize)]

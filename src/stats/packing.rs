@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 #[derive(Default)]
-pub(super) struct Packer {
+pub(crate) struct Packer {
     bytes: Vec<u8>,
     /// Its lowest `waiting` bits are not yet in `bytes`.
     buffer: u128,
@@ -37,7 +37,7 @@ impl Packer {
     }
 }
 
-pub(super) struct Unpacker {
+pub(crate) struct Unpacker {
     bytes: Vec<u8>,
     position: usize,
 }
