@@ -8,6 +8,7 @@ mod definition;
 mod diagnostic;
 mod draws;
 mod library;
+mod outputs;
 mod plan;
 mod program;
 mod reference;
@@ -18,6 +19,10 @@ pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Place};
 pub use draws::Draws;
+pub use outputs::{
+    Bar, Bars, DEFAULT_PERCENTS, Failed, Frequency, MAX_LABELS, MIN_TRIALS, OutputKind, OutputValue, Outputs,
+    Percentile, Sampler, Shape, Summary,
+};
 pub use plan::Site;
 pub use program::Program;
 pub use runner::{Halt, Runner};

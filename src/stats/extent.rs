@@ -8,7 +8,7 @@ fn ordered(bits: i64) -> i64 {
 
 /// The least and the greatest of some finite values.
 #[inline(always)]
-pub(super) fn extent(values: &[f64]) -> (f64, f64) {
+pub(crate) fn extent(values: &[f64]) -> (f64, f64) {
     let (mut least, mut greatest) = (i64::MAX, i64::MIN);
     for value in values {
         let key = ordered(value.to_bits() as i64);

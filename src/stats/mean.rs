@@ -5,7 +5,7 @@ use crate::Error;
 use serde::{Deserialize, Serialize};
 
 /// Over the most trials this is still a normal `f64`. Less would pass for no spread at all.
-const LEAST_VARIANCE: f64 = 1e-290;
+pub(crate) const LEAST_VARIANCE: f64 = 1e-290;
 
 /// The mean, variance and range of real numbers: the tally for an `f64`.
 ///

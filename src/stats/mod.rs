@@ -2,7 +2,7 @@
 
 mod confidence;
 mod estimate;
-mod extent;
+pub(crate) mod extent;
 mod histogram;
 mod mean;
 pub(crate) mod packing;
@@ -23,3 +23,8 @@ pub use quantiles::Quantiles;
 pub(crate) use replicates::Part;
 pub use replicates::Replicates;
 pub use tally::{Outcome, Record, Tally};
+#[cfg(feature = "model")]
+pub(crate) use {
+    mean::LEAST_VARIANCE,
+    quantiles::{MOST_DISTINCT, Ranked},
+};

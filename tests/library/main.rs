@@ -8,6 +8,8 @@ mod golden;
 mod joining;
 #[cfg(target_os = "linux")]
 mod memory;
+#[cfg(feature = "model")]
+mod model_outputs;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod named_precision;

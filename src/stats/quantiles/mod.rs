@@ -156,6 +156,15 @@ impl Quantiles {
         }
     }
 
+    /// Gives back the room that recording took, as a finished chunk's tally may be kept for long.
+    #[cfg(feature = "model")]
+    pub(crate) fn shrink(&mut self, level: Level) {
+        if self.count > MOST_LISTED && !self.waiting.is_empty() {
+            self.count_waiting(level);
+        }
+        self.waiting.shrink_to_fit();
+    }
+
     /// This tally in the one form that its numbers give, however they arrived.
     fn settled(&self) -> Cow<'_, Self> {
         let mut tally = Cow::Borrowed(self);

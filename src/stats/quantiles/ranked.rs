@@ -58,7 +58,7 @@ impl Ranked {
         }
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, feature = "model"))]
     pub fn spans(&self) -> &[Span] {
         &self.spans
     }

@@ -1,0 +1,21 @@
+//! Runs a program on the engine, and sums up what its trials return.
+
+pub(super) mod details;
+mod failed;
+pub(super) mod moments;
+pub(super) mod packed;
+pub(super) mod pairwise;
+mod sampler;
+mod samples;
+mod shape;
+mod summary;
+pub(super) mod tally;
+pub(super) mod totals;
+
+pub use details::MAX_LABELS;
+pub use failed::Failed;
+pub(super) use sampler::{CHUNK_SIZES, trials_of};
+pub use sampler::{MIN_TRIALS, Sampler};
+pub use shape::{Bar, Bars, Shape};
+pub use summary::{DEFAULT_PERCENTS, Frequency, OutputKind, OutputValue, Percentile, Summary};
+pub use tally::Outputs;

@@ -1,0 +1,186 @@
+//! The count, sum and spread of numbers, by the pairwise method of Chan, Golub and LeVeque (1983).
+//!
+//! [`Mean`](crate::Mean) adds one number after another, which neither vectorises nor lets chunks be joined.
+
+use crate::model::columns::{BATCH, Kind};
+use crate::stats::Tally;
+use bytemuck::{Pod, Zeroable};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Moments {
+    /// No run has too many trials to count in a float.
+    pub count: f64,
+    pub sum: f64,
+    /// The sum of squared distances from the mean.
+    pub squares: f64,
+}
+
+/// Room to work on a batch: two levels of the tree over it.
+pub(crate) struct Scratch(Box<[Level; 2]>);
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Level {
+    counts: [f64; BATCH],
+    sums: [f64; BATCH],
+    squares: [f64; BATCH],
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self(Box::new(Zeroable::zeroed()))
+    }
+}
+
+impl Scratch {
+    /// The values of one kind, side by side.
+    #[inline(always)]
+    pub fn gather(&mut self, values: &[f64], kinds: &[Kind], wanted: Kind) -> &[f64] {
+        let (gathered, mut count) = (&mut self.0[0].sums, 0);
+        for (&value, &kind) in values.iter().zip(kinds) {
+            gathered[count % BATCH] = value;
+            count += usize::from(kind == wanted);
+        }
+        &gathered[..count]
+    }
+}
+
+impl Moments {
+    /// Of zeros and ones.
+    pub fn of_counts(ones: u64, all: u64) -> Self {
+        let (sum, count) = (ones as f64, all as f64);
+        Self { count, sum, squares: sum * (count - sum) / count.max(1.0) }
+    }
+
+    /// Of a batch. It gives the same bits as [`of_some`](Self::of_some), without dividing.
+    #[inline(always)]
+    pub fn of(values: &[f64], scratch: &mut Scratch) -> Self {
+        if values.len() < 2 || !values.len().is_power_of_two() {
+            return Self::of_some(values, std::iter::repeat_n(true, values.len()), scratch);
+        }
+        let [level, next] = &mut *scratch.0;
+        let (mut level, mut next) = (level, next);
+        for ((sum, squares), &[a, b]) in level.sums.iter_mut().zip(&mut level.squares).zip(values.as_chunks().0) {
+            (*sum, *squares) = (a + b, (a - b) * 0.5 * (a - b));
+        }
+        let (mut length, mut count, mut weight) = (values.len() / 2, 2.0, 0.0625);
+        while length > 1 {
+            let pairs = level.sums[..length].as_chunks().0.iter().zip(level.squares.as_chunks().0);
+            for ((sum, squares), (&[a, b], &[of_a, of_b])) in next.sums.iter_mut().zip(&mut next.squares).zip(pairs) {
+                let gap = a * count - b * count;
+                (*sum, *squares) = (a + b, of_a + of_b + gap * weight * gap);
+            }
+            (length, count, weight) = (length / 2, count * 2.0, weight * 0.125);
+            std::mem::swap(&mut level, &mut next);
+        }
+        Self { count, sum: level.sums[0] + 0.0, squares: level.squares[0] }
+    }
+
+    /// Of those values of a batch that are picked.
+    #[inline(always)]
+    pub fn of_some(values: &[f64], picked: impl Iterator<Item = bool>, scratch: &mut Scratch) -> Self {
+        let [level, next] = &mut *scratch.0;
+        let (mut level, mut next, mut length) = (level, next, values.len().next_power_of_two());
+        level.counts[values.len()..length].fill(0.0);
+        level.sums[values.len()..length].fill(0.0);
+        level.squares[..length].fill(0.0);
+        for ((count, sum), (value, is_picked)) in
+            level.counts.iter_mut().zip(&mut level.sums).zip(values.iter().zip(picked))
+        {
+            let mask = u64::from(is_picked).wrapping_neg();
+            (*count, *sum) = (f64::from_bits(1_f64.to_bits() & mask), f64::from_bits(value.to_bits() & mask));
+        }
+        while length > 1 {
+            length /= 2;
+            for index in 0..length.min(BATCH / 2) {
+                let joined = level.get(2 * index).joined(level.get(2 * index + 1));
+                (next.counts[index], next.sums[index], next.squares[index]) =
+                    (joined.count, joined.sum, joined.squares);
+            }
+            std::mem::swap(&mut level, &mut next);
+        }
+        Self { sum: level.sums[0] + 0.0, ..level.get(0) }
+    }
+
+    #[inline(always)]
+    pub fn joined(self, later: Self) -> Self {
+        let (count, gap) = (self.count + later.count, self.sum * later.count - later.sum * self.count);
+        let divisor = self.count * later.count * count;
+        let between = gap / if divisor > 1.0 { divisor } else { 1.0 } * gap;
+        Self { count, sum: self.sum + later.sum, squares: self.squares + later.squares + between }
+    }
+
+    pub fn mean(self) -> f64 {
+        self.sum / self.count
+    }
+
+    /// The sum of squared distances from any point.
+    pub fn squares_from(self, point: f64) -> f64 {
+        if self.count > 0.0 { self.squares + self.count * (self.mean() - point) * (self.mean() - point) } else { 0.0 }
+    }
+
+    /// Whether at most this many numbers could have these moments.
+    pub fn is_possible(self, most: u64) -> bool {
+        let is_count = (0.0..=most as f64).contains(&self.count) && self.count.fract() == 0.0;
+        is_count && (self.squares >= 0.0 || self.squares.is_nan()) && (self.count > 0.0 || self == Self::default())
+    }
+}
+
+impl Level {
+    #[inline(always)]
+    fn get(&self, index: usize) -> Moments {
+        Moments { count: self.counts[index], sum: self.sums[index], squares: self.squares[index] }
+    }
+}
+
+impl Tally for Moments {
+    fn merge(&mut self, later: &Self) {
+        *self = self.joined(*later);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    /// The definition.
+    fn by_halves(values: &[Option<f64>]) -> Moments {
+        match values {
+            [] | [None] => Moments::default(),
+            &[Some(sum)] => Moments { count: 1.0, sum, squares: 0.0 },
+            _ => {
+                let (left, right) = values.split_at(values.len().next_power_of_two() / 2);
+                by_halves(left).joined(by_halves(right))
+            }
+        }
+    }
+
+    #[test]
+    fn nist_numacc4_keeps_its_digits() {
+        let values = [vec![10_000_000.2], [10_000_000.1, 10_000_000.3].repeat(500)].concat();
+        let moments = Moments::of(&values, &mut Scratch::default());
+        assert!((moments.mean() - 10_000_000.2).abs() < 1e-8);
+        assert!(((moments.squares / 1_000.0).sqrt() - 0.1).abs() < 1e-8);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(200))]
+
+        #[test]
+        fn both_kernels_give_the_bits_of_the_definition(
+            values in prop::collection::vec((-1e3..1e3_f64, any::<bool>()), 1..=BATCH),
+            scale in prop::sample::select(vec![1.0, 1e-160, 1e-310, 1e140]),
+        ) {
+            let (values, picked): (Vec<f64>, Vec<bool>) = values.iter().map(|&(value, picked)| (value * scale, picked)).unzip();
+            let scratch = &mut Scratch::default();
+            let some: Vec<_> = values.iter().zip(&picked).map(|(&value, picked)| picked.then_some(value)).collect();
+            prop_assert_eq!(Moments::of_some(&values, picked.into_iter(), scratch), by_halves(&some));
+            for values in [&values[..], &values[..1 << values.len().ilog2()]] {
+                let all: Vec<_> = values.iter().copied().map(Some).collect();
+                prop_assert_eq!(Moments::of(values, scratch), by_halves(&all));
+            }
+        }
+    }
+}
