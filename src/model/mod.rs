@@ -13,6 +13,7 @@ mod plan;
 mod program;
 mod reference;
 mod runner;
+mod study;
 mod syntax;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
@@ -26,3 +27,4 @@ pub use outputs::{
 pub use plan::Site;
 pub use program::Program;
 pub use runner::{Halt, Runner};
+pub use study::{Compared, Comparison, Influence, MAX_INPUTS, Row, Sensitivities, Sensitivity};

@@ -10,6 +10,8 @@ mod joining;
 mod memory;
 #[cfg(feature = "model")]
 mod model_outputs;
+#[cfg(feature = "model")]
+mod model_studies;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod named_precision;

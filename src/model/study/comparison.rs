@@ -1,0 +1,248 @@
+//! A sweep or a comparison: several programs, called rows, on the same random numbers.
+
+use super::pair::{LabelPairs, Pair, Pairing};
+use crate::model::columns::{Column, Columns, Kind, Kinds};
+use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
+use crate::model::outputs::tally::Recorder;
+use crate::model::outputs::{
+    CHUNK_SIZES, Failed, OutputKind, OutputValue, Outputs, Sampler, Summary, packed, trials_of,
+};
+use crate::model::runner::Halt;
+use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// Plays each trial once for every row.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    rows: Vec<Sampler>,
+    /// Where each row's outputs start in the tally, and last the number of all.
+    starts: Vec<usize>,
+    /// For each output, the one of the first row that it is compared with.
+    partners: Vec<Option<usize>>,
+    keeps_quantiles: bool,
+}
+
+/// The tally of a [`Comparison`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Compared {
+    outputs: Outputs,
+    /// One for each output.
+    #[serde(with = "packed")]
+    pairs: Vec<Pair>,
+    /// For the outputs that gave labels.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    label_pairs: BTreeMap<usize, LabelPairs>,
+}
+
+/// The estimates for one output of one row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    /// As a plain run gives them. Unless quantiles were kept, numbers lack those, their outcomes and their shape.
+    pub summary: Summary,
+    /// This row's probability or mean less the first row's, with a paired interval.
+    pub difference: Option<Estimate>,
+    /// The same for each label that this row or the first gave, in alphabetical order.
+    pub label_differences: Vec<(String, Estimate)>,
+}
+
+impl Comparison {
+    /// There must be at least one row. Quantiles take up to a megabyte for each output of each row.
+    pub fn new(rows: Vec<Sampler>, keeps_quantiles: bool) -> Self {
+        let first = rows[0].program().outputs();
+        let (mut starts, mut partners) = (vec![0, first.len()], vec![None; first.len()]);
+        for names in rows[1..].iter().map(|row| row.program().outputs()) {
+            // Lone outputs are compared whatever they are called.
+            let are_lone = names.len() == 1 && first.len() == 1;
+            partners.extend(names.iter().map(|name| first.iter().position(|other| other == name || are_lone)));
+            starts.push(partners.len());
+        }
+        Self { rows, starts, partners, keeps_quantiles }
+    }
+
+    /// What it plays.
+    pub fn rows(&self) -> &[Sampler] {
+        &self.rows
+    }
+
+    /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
+    pub fn could_give(&self, tally: &Compared, trials: Range<u64>) -> bool {
+        let (outputs, trials) = (self.partners.len(), trials.end - trials.start);
+        tally.outputs.is_possible(outputs, trials, self.keeps_quantiles)
+            && tally.pairs.len() == outputs
+            && tally.pairs.iter().all(|pair| pair.is_possible(trials))
+    }
+
+    /// For each row, the estimates for each of its outputs.
+    ///
+    /// # Errors
+    /// As for [`Sampler::summaries`].
+    pub fn summaries(
+        &self,
+        tally: &Compared,
+        confidence: Confidence,
+        percents: &[f64],
+    ) -> Result<Vec<Vec<Row>>, Error> {
+        let mut rows: Vec<Vec<Row>> = Vec::with_capacity(self.rows.len());
+        for row in 0..self.rows.len() {
+            let summary = |(output, name)| {
+                let summary = tally.outputs.summary(output, name, confidence, percents);
+                let summary = summary.map_err(|cause| Failed::of_run(*cause, Some(row)))?;
+                let partner = self.partners[output].map(|partner| (partner, &rows[0][partner].summary));
+                Ok(tally.compare((output, summary), partner, confidence))
+            };
+            let outputs = self.outputs_of(row).map(summary).collect::<Result<_, Error>>()?;
+            rows.push(outputs);
+        }
+        Ok(rows)
+    }
+
+    /// Each one's place in the tally, and its name.
+    fn outputs_of(&self, row: usize) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (self.starts[row]..).zip(self.rows[row].program().outputs().iter().map(String::as_str))
+    }
+}
+
+impl Compared {
+    fn compare(
+        &self,
+        (output, summary): (usize, Summary),
+        first: Option<(usize, &Summary)>,
+        confidence: Confidence,
+    ) -> Row {
+        let (mut difference, mut label_differences) = (None, Vec::new());
+        match first {
+            Some((partner, first)) if first.estimate.is_some() && summary.estimate.is_some() => {
+                let moments = [partner, output].map(|output| self.outputs.totals[output].as_numbers().numbers);
+                let is_chance = first.kind == OutputKind::Chance && summary.kind == OutputKind::Chance;
+                difference = Some(self.pairs[output].estimate(moments, is_chance, confidence));
+            }
+            Some((_, first)) if first.kind == OutputKind::Label && summary.kind == OutputKind::Label => {
+                let pairs = self.label_pairs.get(&output).cloned().unwrap_or_default();
+                for (label, hits) in label_counts([first, &summary]) {
+                    let rows = [(hits[0], first.count), (hits[1], summary.count)];
+                    label_differences.push((label.to_owned(), pairs.estimate(label, rows, confidence)));
+                }
+            }
+            _ => {}
+        }
+        Row { summary, difference, label_differences }
+    }
+}
+
+/// Every label of either row, with its count in each.
+fn label_counts(rows: [&Summary; 2]) -> BTreeMap<&str, [u64; 2]> {
+    let mut counts = BTreeMap::<_, [u64; 2]>::new();
+    for (row, summary) in rows.into_iter().enumerate() {
+        for outcome in summary.outcomes.iter().flatten() {
+            if let OutputValue::Label(label) = &outcome.value {
+                counts.entry(label.as_str()).or_default()[row] = outcome.count;
+            }
+        }
+    }
+    counts
+}
+
+fn has_labels(column: &Column) -> bool {
+    match &column.kinds {
+        Kinds::All(kind) => *kind == Kind::Label,
+        Kinds::Each(kinds) => kinds.contains(&Kind::Label),
+    }
+}
+
+impl Tally for Compared {
+    fn merge(&mut self, later: &Self) {
+        self.outputs.merge(&later.outputs);
+        merge_each(&mut self.pairs, &later.pairs);
+        for (&output, pairs) in &later.label_pairs {
+            self.label_pairs.entry(output).or_default().merge(pairs);
+        }
+    }
+
+    fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        self.outputs.estimates(confidence)
+    }
+}
+
+impl Model for Comparison {
+    type Tally = Compared;
+
+    fn empty_tally(&self) -> Compared {
+        let outputs = self.partners.len();
+        Compared { outputs: Outputs::new(outputs), pairs: vec![Pair::default(); outputs], label_pairs: BTreeMap::new() }
+    }
+
+    fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Compared) {
+        let level = self.rows[0].level;
+        let mut recorder = Recorder::new(&mut tally.outputs, self.keeps_quantiles, level);
+        let mut pairs = Pairwise::new(std::mem::take(&mut tally.pairs).len());
+        let (mut first, mut later, mut differences) = (Columns::default(), Columns::default(), Vec::new());
+        let mut draws = BTreeMap::new();
+        for batch in batches(trials_of(chunk)) {
+            let mut trials = batch.clone();
+            for (row, sampler) in self.rows.iter().enumerate() {
+                if chunk.should_stop() || trials.is_empty() {
+                    return;
+                }
+                let draws =
+                    draws.entry(sampler.program().sites().len()).or_insert_with(|| sampler.draws(chunk.address().seed));
+                let columns = if row == 0 { &mut first } else { &mut later };
+                if let Err(halt) =
+                    sampler.program().runner(level).run(draws, trials.clone(), columns, &|| chunk.should_stop())
+                {
+                    // Later rows are played only to see whether one fails in an earlier trial.
+                    trials.end = if let Halt::Failed { trial, .. } = halt { trial } else { trials.start };
+                    Failed::report(halt, Some(row), chunk);
+                }
+                if trials != batch {
+                    continue;
+                }
+                let columns = if row == 0 { &first } else { &later };
+                recorder.record(self.starts[row], columns);
+                for (index, (output, this)) in (self.starts[row]..).zip(&columns.columns).enumerate() {
+                    let Some(partner) = self.partners[output] else {
+                        pairs.push(Pair::default());
+                        continue;
+                    };
+                    if has_labels(this) || has_labels(&first.columns[partner]) {
+                        tally.label_pairs.entry(output).or_default().record([(&first, partner), (columns, index)]);
+                        pairs.push(Pair::default());
+                    } else {
+                        let (first, scratch) = (&first.columns[partner], &mut recorder.scratch);
+                        pairs.push(level.run(Pairing { first, this, differences: &mut differences, scratch }));
+                    }
+                }
+            }
+            if trials != batch {
+                return;
+            }
+        }
+        recorder.finish(chunk.trials());
+        tally.pairs = pairs.finish();
+    }
+
+    fn chunk_sizes(&self) -> ChunkSizes {
+        CHUNK_SIZES
+    }
+
+    fn estimates_named(&self, tally: &Compared, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        let names = (0..self.rows.len()).flat_map(|row| self.outputs_of(row)).map(|(_, name)| name);
+        tally.outputs.estimates_among(names, name, confidence)
+    }
+
+    fn joins_chunks(&self) -> bool {
+        self.rows[0].joins_chunks()
+    }
+
+    fn is_checked(&self) -> bool {
+        true
+    }
+
+    fn check(&self, tally: &Compared) -> Result<(), Error> {
+        (0..self.rows.len()).try_for_each(|row| {
+            let checked = self.outputs_of(row).try_for_each(|(output, name)| tally.outputs.check(output, name));
+            checked.map_err(|cause| Failed::of_run(*cause, Some(row)))
+        })
+    }
+}

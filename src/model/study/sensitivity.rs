@@ -1,0 +1,242 @@
+//! Finds the share of each output's variance that is due to each input, by playing trials again with inputs redrawn.
+
+use super::variance_shares::{Levels, Shares, Sharing};
+use crate::model::columns::{Column, Columns, Kind, Kinds};
+use crate::model::diagnostic::{Diagnostic, DiagnosticKind, shortened};
+use crate::model::draws::Draws;
+use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
+use crate::model::outputs::tally::Recorder;
+use crate::model::outputs::{CHUNK_SIZES, Failed, Outputs, Sampler, packed, trials_of};
+use crate::model::runner::Halt;
+use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+/// The most draw calls in a model whose sensitivity is wanted.
+pub const MAX_INPUTS: usize = 500;
+/// The trials whose mean is an output's centre. Frozen.
+const PILOT: u64 = 16;
+
+/// Plays each trial of a program with d inputs d + 2 times.
+#[derive(Debug)]
+pub struct Sensitivity {
+    sampler: Sampler,
+    /// A seed, and the centre of each output for it.
+    centres: Mutex<Option<(u64, Vec<f64>)>>,
+}
+
+/// The tally of a [`Sensitivity`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sensitivities {
+    /// Just as a plain run has them.
+    pub outputs: Outputs,
+    /// A row of outputs with all inputs redrawn, then one for each input.
+    #[serde(with = "packed")]
+    shares: Vec<Shares>,
+    /// A bit for each output that was ever a label or `None`, and so has no variance to share out.
+    unsuitable: u64,
+}
+
+/// What one input does to one output.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Influence {
+    /// The share of the variance that is due to the input alone.
+    pub first_order: Estimate,
+    /// The same with all that it does together with other inputs.
+    pub total: Estimate,
+}
+
+impl Sensitivity {
+    /// The program should have at most [`MAX_INPUTS`] sites, and random sampling.
+    pub fn new(sampler: Sampler) -> Self {
+        Self { sampler, centres: Mutex::default() }
+    }
+
+    /// What it plays.
+    pub fn sampler(&self) -> &Sampler {
+        &self.sampler
+    }
+
+    /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
+    pub fn could_give(&self, tally: &Sensitivities, trials: Range<u64>) -> bool {
+        self.sampler.could_give(&tally.outputs, trials) && tally.shares.len() == self.outputs() * (self.inputs() + 1)
+    }
+
+    /// The influence of each of the program's sites on an output.
+    ///
+    /// # Errors
+    /// Why the output has none, to follow its name.
+    pub fn influences(
+        &self,
+        tally: &Sensitivities,
+        output: usize,
+        confidence: Confidence,
+    ) -> Result<Vec<Influence>, &'static str> {
+        if tally.unsuitable >> output & 1 == 1 {
+            return Err(if tally.outputs.totals[output].labels > 0 { "is text" } else { "is None in some trials" });
+        }
+        let influence = |input: usize| {
+            let shares = tally.shares[(input + 1) * self.outputs() + output];
+            let indices = shares.indices(&tally.shares[output], tally.outputs.trials, confidence);
+            indices
+                .map(|[first_order, total]| Influence { first_order, total })
+                .ok_or("has no variance that can be measured")
+        };
+        (0..self.inputs()).map(influence).collect()
+    }
+
+    fn inputs(&self) -> usize {
+        self.sampler.program().sites().len()
+    }
+
+    fn outputs(&self) -> usize {
+        self.sampler.program().outputs().len()
+    }
+
+    /// The first thread to ask works them out. A trial that fails here will fail again in its own chunk.
+    fn centres(&self, draws: &Draws, chunk: &Chunk<'_>) -> Result<Vec<f64>, Halt> {
+        let (mut known, seed) = (self.centres.lock().unwrap_or_else(PoisonError::into_inner), chunk.address().seed);
+        if let Some((_, centres)) = known.as_ref().filter(|known| known.0 == seed) {
+            return Ok(centres.clone());
+        }
+        let (mut runner, mut columns) = (self.sampler.program().runner(self.sampler.level), Columns::default());
+        let mean = |column: &Column| {
+            let values = column.values.iter().enumerate().filter(|&(trial, _)| column.kind(trial) != Kind::Label);
+            values.map(|(_, value)| value / PILOT as f64).sum()
+        };
+        let centres = match runner.run(draws, 0..PILOT, &mut columns, &|| chunk.should_stop()) {
+            Ok(()) => columns.columns.iter().map(mean).collect(),
+            Err(Halt::Failed { .. }) => vec![0.0; self.outputs()],
+            Err(Halt::Stopped) => return Err(Halt::Stopped),
+        };
+        Ok(known.insert((seed, centres)).1.clone())
+    }
+
+    /// Fails a trial in which something was redrawn. No transcript can replay that, so the message says what happened.
+    fn fail_redrawn(&self, trial: u64, mut cause: Diagnostic, input: Option<usize>, chunk: &Chunk<'_>) {
+        let site = input.map(|input| &self.sampler.program().sites()[input]);
+        let what =
+            site.map_or("every input".into(), |site| format!("`{}` on line {}", shortened(&site.name), site.line));
+        cause.message += &format!(", in trial {} when --sensitivity drew {what} again", trial + 1);
+        chunk.fail(trial + 1, Failed { trial: None, row: None, cause }.message());
+    }
+}
+
+fn is_numeric(column: &Column) -> bool {
+    let counts = |kind: &Kind| matches!(kind, Kind::Bool | Kind::Number);
+    match &column.kinds {
+        Kinds::All(kind) => counts(kind),
+        Kinds::Each(kinds) => kinds.iter().all(counts),
+    }
+}
+
+impl Tally for Sensitivities {
+    fn merge(&mut self, later: &Self) {
+        self.outputs.merge(&later.outputs);
+        merge_each(&mut self.shares, &later.shares);
+        self.unsuitable |= later.unsuitable;
+    }
+
+    fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
+        self.outputs.estimates(confidence)
+    }
+}
+
+impl Model for Sensitivity {
+    type Tally = Sensitivities;
+
+    fn empty_tally(&self) -> Sensitivities {
+        let shares = vec![Shares::default(); self.outputs() * (self.inputs() + 1)];
+        Sensitivities { outputs: self.sampler.empty_tally(), shares, unsuitable: 0 }
+    }
+
+    fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Sensitivities) {
+        let (plain, level) = (self.sampler.draws(chunk.address().seed), self.sampler.level);
+        let Ok(centres) = self.centres(&plain, chunk) else { return };
+        let mut draws = vec![plain.clone(), plain.redrawn(0..self.inputs())];
+        draws.extend((0..self.inputs()).map(|input| plain.redrawn(input..input + 1)));
+
+        let (mut runner, mut recorder) =
+            (self.sampler.program().runner(level), Recorder::new(&mut tally.outputs, true, level));
+        let (mut shares, mut levels): (_, Levels) =
+            (Pairwise::new(tally.shares.len()), Box::new(bytemuck::Zeroable::zeroed()));
+        // The plain trials, those with all inputs redrawn, and those with one.
+        let mut played = [(); 3].map(|()| Columns::default());
+        for batch in batches(trials_of(chunk)) {
+            let mut trials = batch.clone();
+            for (pass, draws) in draws.iter().enumerate() {
+                if chunk.should_stop() || trials.is_empty() {
+                    return;
+                }
+                let latest = &mut played[pass.min(2)];
+                match runner.run(draws, trials.clone(), latest, &|| chunk.should_stop()) {
+                    Ok(()) => {}
+                    Err(Halt::Stopped) => return,
+                    Err(Halt::Failed { trial, cause }) => {
+                        // Later passes are played only to see whether one fails in an earlier trial.
+                        trials.end = trial;
+                        match pass {
+                            0 => Failed::report(Halt::Failed { trial, cause }, None, chunk),
+                            _ => self.fail_redrawn(trial, *cause, pass.checked_sub(2), chunk),
+                        }
+                    }
+                }
+                if trials != batch {
+                    continue;
+                }
+                if pass == 0 {
+                    recorder.record(0, latest);
+                }
+                for (output, column) in latest.columns.iter_mut().enumerate() {
+                    tally.unsuitable |= u64::from(!is_numeric(column)) << output;
+                    column.values.resize(column.values.len().next_power_of_two().max(2), 0.0);
+                }
+                for (output, &centre) in centres.iter().enumerate().filter(|_| pass > 0) {
+                    let values = [0, 1, pass.min(2)].map(|set| &played[set].columns[output].values[..]);
+                    shares.push(level.run(Sharing { values, centre, levels: &mut levels }));
+                }
+            }
+            if trials != batch {
+                return;
+            }
+        }
+        recorder.finish(chunk.trials());
+        tally.shares = shares.finish();
+    }
+
+    fn chunk_sizes(&self) -> ChunkSizes {
+        CHUNK_SIZES
+    }
+
+    fn estimates_named(
+        &self,
+        tally: &Sensitivities,
+        name: &str,
+        confidence: Confidence,
+    ) -> Result<Vec<Estimate>, Error> {
+        self.sampler.estimates_named(&tally.outputs, name, confidence)
+    }
+
+    fn joins_chunks(&self) -> bool {
+        true
+    }
+
+    fn is_checked(&self) -> bool {
+        true
+    }
+
+    fn check(&self, tally: &Sensitivities) -> Result<(), Error> {
+        self.sampler.check(&tally.outputs)?;
+        if (tally.unsuitable.count_ones() as usize) < self.outputs() {
+            return Ok(());
+        }
+        let cause = Diagnostic {
+            message: "--sensitivity needs an output that is a number, True or False in every trial".into(),
+            place: None,
+            help: Some("text and None have no variance to share out; return a test such as `result == \"win\"`".into()),
+            kind: DiagnosticKind::Model,
+        };
+        Err(Failed::of_run(cause, None))
+    }
+}
