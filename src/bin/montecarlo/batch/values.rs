@@ -29,7 +29,6 @@ impl Precision {
 #[serde(try_from = "Vec<f64>")]
 pub struct Percentiles(Vec<f64>);
 
-#[allow(dead_code, reason = "for the reports of models")]
 impl Percentiles {
     pub fn percents(&self) -> &[f64] {
         &self.0

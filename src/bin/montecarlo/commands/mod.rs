@@ -5,7 +5,7 @@ mod merge;
 mod mpi_worker;
 mod resume;
 
-use crate::games::{darts, skeeball};
+use crate::games::{darts, model, skeeball};
 use crate::terminal::failure::{CliResult, Failure};
 use crate::trail;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -18,13 +18,16 @@ use mpi_worker::on_rank_zero;
     max_term_width = 100,
     after_help = "\
 Examples:
+  montecarlo example birthday > birthday.py
+  montecarlo run birthday.py --set people=30
+  montecarlo eval 'sum(dice(3, 6))'
   montecarlo skeeball -n 1000000000 --threads 16
   montecarlo darts --games 100000 --stats
   montecarlo darts --transcript
   montecarlo trail
 
 Counts can be typed as 5000000, 5,000,000, 5e6 or 5M.
-Exit codes: 0 done; 1 a file, input or precision failed; 2 bad usage; 128 + N signal N."
+Exit codes: 0 done; 1 a file, model, input or precision failed; 2 bad usage; 128 + N signal N."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -33,6 +36,39 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a Python function that plays one trial, and report what it returns
+    #[command(after_help = "\
+A model is an ordinary Python function. It may return a boolean, a number or a string, or a tuple or
+dict of those. None leaves the trial out. No Python installation is needed.
+
+Examples:
+  montecarlo run birthday.py -n 1e7 --set people=30
+  montecarlo run script.py:simulate_game --set money=10 --plot result.svg
+  montecarlo run homework.py --output throws --transcript
+  montecarlo run cost.py --relative-precision total=0.01% --quantiles 10,50,90")]
+    Run(model::options::RunOptions),
+
+    /// Run a line of Python as one trial, and report its value
+    #[command(after_help = "\
+The code can use `random` and `math` and their functions, and the helpers dice, normal, lognormal,
+pert, triangle and correlated.
+
+Examples:
+  montecarlo eval 'sum(sorted(dice(4, 6))[1:])'
+  montecarlo eval 'normal(4, 1) < normal(2, 1)' --precision 0.01%
+  montecarlo eval 'stay() or stay()' --with monty.py")]
+    Eval(model::options::EvalOptions),
+
+    /// List the models that come with the program, or print one
+    #[command(after_help = "\
+Examples:
+  montecarlo example
+  montecarlo example birthday > birthday.py")]
+    Example {
+        /// The model to print
+        name: Option<String>,
+    },
+
     /// Throw balls at a board of hoops and count where they land
     #[command(after_help = "\
 Examples:
@@ -110,6 +146,9 @@ pub fn run() -> CliResult {
     };
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     match Cli::from_arg_matches(&matches).map_err(Failure::Arguments)?.command {
+        Command::Run(args) => on_rank_zero(&args.options.batch.running, |runner| model::run(&args, runner)),
+        Command::Eval(args) => on_rank_zero(&args.options.batch.running, |runner| model::eval(&args, runner)),
+        Command::Example { name } => model::example::print(name.as_deref()),
         Command::Skeeball(args) => on_rank_zero(&args.batch.running, |runner| skeeball::run(&args, runner)),
         Command::Darts(args) if args.is_batch() => {
             on_rank_zero(&args.batch.running, |runner| darts::run_batch(&args, runner))

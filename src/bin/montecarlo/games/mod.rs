@@ -1,6 +1,7 @@
 //! A folder for each game, and the list that finds a game by its name.
 
 pub mod darts;
+pub mod model;
 pub mod skeeball;
 mod sweep;
 
@@ -23,10 +24,12 @@ pub fn run_named(name: &str, task: impl GameTask) -> Option<CliResult> {
     match name {
         skeeball::Settings::NAME => Some(task.run::<skeeball::Settings>()),
         darts::Settings::NAME => Some(task.run::<darts::Settings>()),
+        model::Settings::NAME => Some(task.run::<model::Settings>()),
         skeeball::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<skeeball::Settings>>()),
         darts::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<darts::Settings>>()),
         skeeball::Settings::SWEEP => Some(task.run::<GameSweep<skeeball::Settings>>()),
         darts::Settings::SWEEP => Some(task.run::<GameSweep<darts::Settings>>()),
+        model::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<model::Settings>>()),
         _ => None,
     }
 }

@@ -22,7 +22,6 @@ pub struct Axis {
     least_step: f64,
 }
 
-#[allow(dead_code, reason = "for the reports of models")]
 impl Axis {
     /// A range without width is given some.
     pub fn linear(low: f64, high: f64) -> Self {

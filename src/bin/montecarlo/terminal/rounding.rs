@@ -14,7 +14,6 @@ pub struct Rounding {
     is_percentage: bool,
 }
 
-#[allow(dead_code, reason = "for the reports of models")]
 impl Rounding {
     pub const EXACT: Self = Self { place: None, is_percentage: false };
 

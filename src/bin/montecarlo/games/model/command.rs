@@ -1,0 +1,37 @@
+//! Turns the options into a model, and starts a batch or prints a transcript.
+
+use super::options::{EvalOptions, Options, RunOptions};
+use super::samples::{self, Samples};
+use super::settings::Settings;
+use super::{source, transcript};
+use crate::batch::ranks::Runner;
+use crate::batch::{self, Afterwards};
+use crate::terminal::failure::{CliResult, Failure};
+use montecarlo::internal::model::Definition;
+
+pub const DEFAULT_TRIALS: u64 = 1_000_000;
+
+pub fn run(args: &RunOptions, runner: &Runner) -> CliResult {
+    start(source::of_run(args)?, &args.options, runner)
+}
+
+pub fn eval(args: &EvalOptions, runner: &Runner) -> CliResult {
+    start(vec![source::of_eval(args)?], &args.options, runner)
+}
+
+fn start(definitions: Vec<Definition>, options: &Options, runner: &Runner) -> CliResult {
+    let Ok([definition]) = <[Definition; 1]>::try_from(definitions) else {
+        return Err(Failure::Usage("give one model at a time".into()));
+    };
+    if !options.points.sampling.is_random() {
+        return Err(Failure::Usage("--sampling sobol does not apply to models yet".into()));
+    }
+    let (settings, args) = (Settings::new(definition, options)?, &options.batch);
+    if options.is_transcript() {
+        return transcript::print(&settings, options);
+    }
+    let samples = options.samples.as_deref().map(|path| Samples::new(path, &settings, args)).transpose()?;
+    let cap = (samples.is_some() && args.running.has_own_end()).then_some(samples::DEFAULT_CAP);
+    let afterwards = samples.as_ref().map(|samples| samples as &dyn Afterwards);
+    batch::convergence::start(runner, &settings, options.trials.or(cap), args, || Ok(DEFAULT_TRIALS), afterwards)
+}

@@ -1,0 +1,21 @@
+//! `montecarlo run` and `montecarlo eval`: a user's model in Python.
+
+mod command;
+mod convergence;
+pub mod csv;
+pub mod diagnostics;
+pub mod example;
+mod game;
+pub mod json;
+pub mod options;
+pub mod plot;
+mod samples;
+mod settings;
+mod source;
+mod tables;
+pub mod text;
+mod transcript;
+pub mod wording;
+
+pub use command::{eval, run};
+pub use settings::Settings;

@@ -1,0 +1,104 @@
+//! A compiled model with its options. A saved run holds its source, and compiles it again.
+
+use super::diagnostics;
+use super::options::Options;
+use crate::batch::values::Percentiles;
+use crate::terminal::failure::CliResult;
+use montecarlo::internal::model::{Column, Columns, DEFAULT_PERCENTS, Definition, Kind, Program, Sampler, Tier};
+use montecarlo::internal::{Level, Sampling};
+use serde::{Deserialize, Serialize};
+use std::cell::Cell;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct Settings {
+    stored: Stored,
+    pub program: Program,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    model: Definition,
+    #[serde(default, skip_serializing_if = "Sampling::is_random")]
+    sampling: Sampling,
+    tier: Tier,
+    quantiles: Option<Percentiles>,
+}
+
+impl Settings {
+    /// Compiles the model, and tells the user its notices.
+    pub fn new(model: Definition, options: &Options) -> CliResult<Self> {
+        // A transcript always runs on the reference, so a notice about speed would be beside the point.
+        let tier = if options.is_transcript() && options.tier == Tier::Auto { Tier::Reference } else { options.tier };
+        let program = diagnostics::compile(&model, tier, options.batch.running.quiet)?;
+        let (sampling, quantiles) = (options.points.sampling, options.quantiles.clone());
+        Ok(Self { stored: Stored { model, sampling, tier, quantiles }, program })
+    }
+
+    pub fn definition(&self) -> &Definition {
+        &self.stored.model
+    }
+
+    pub fn sampling(&self) -> Sampling {
+        self.stored.sampling
+    }
+
+    pub fn sampler(&self, level: Level) -> Sampler {
+        Sampler::new(self.program.clone(), level)
+    }
+
+    /// Whether a few trials show that the output with this name, or else every output, is no chance or share.
+    pub fn gives_only_amounts(&self, name: Option<&str>) -> bool {
+        let (draws, mut batch, polls) = (self.sampler(Level::best()).draws(0), Columns::default(), Cell::new(0));
+        let has_run_long = || polls.replace(polls.get() + 1) > 1_000;
+        let is_amount =
+            |column: &Column, row: usize| column.kind(row) == Kind::Number && column.values[row].abs() > 1.0;
+        self.program.runner(Level::best()).run(&draws, 0..16, &mut batch, &has_run_long).is_ok()
+            && (self.program.outputs().iter().zip(&batch.columns))
+                .filter(|(output, _)| name.is_none_or(|name| name == *output))
+                .all(|(_, column)| (0..16).any(|row| is_amount(column, row)))
+    }
+
+    pub fn percents(&self) -> &[f64] {
+        self.stored.quantiles.as_ref().map_or(&DEFAULT_PERCENTS, Percentiles::percents)
+    }
+
+    pub fn has_chosen_percents(&self) -> bool {
+        self.stored.quantiles.is_some()
+    }
+
+    pub fn choose_percents(&mut self, percentiles: Percentiles) {
+        self.stored.quantiles = Some(percentiles);
+    }
+}
+
+/// Whether two runs have the same trials. The file's name, the tier and the percentiles do not change those.
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (self.definition(), other.definition());
+        let sorted = |definition: &Definition| {
+            let mut settings = definition.settings.clone();
+            // The sort is stable, so the last value of a name stays last.
+            settings.sort_by(|a, b| a.0.cmp(&b.0));
+            settings
+        };
+        (&a.source.text, &a.entry, sorted(a), self.sampling())
+            == (&b.source.text, &b.entry, sorted(b), other.sampling())
+    }
+}
+
+impl TryFrom<Stored> for Settings {
+    type Error = String;
+
+    fn try_from(stored: Stored) -> Result<Self, String> {
+        let program = Program::compile(&stored.model, stored.tier).map_err(|cause| diagnostics::render(&cause))?;
+        Ok(Self { stored, program })
+    }
+}
+
+impl From<Settings> for Stored {
+    fn from(settings: Settings) -> Self {
+        settings.stored
+    }
+}

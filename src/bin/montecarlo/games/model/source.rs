@@ -1,0 +1,97 @@
+//! Reads the model that the command line names.
+
+use super::example;
+use super::options::{EvalOptions, Options, RunOptions};
+use crate::batch;
+use crate::terminal::failure::{CliResult, Failure};
+use montecarlo::internal::model::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source};
+use montecarlo::internal::read_text;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+/// A definition for each model that `run` was given.
+pub fn of_run(RunOptions { models, output, options }: &RunOptions) -> CliResult<Vec<Definition>> {
+    let define = |model: &PathBuf| {
+        let (path, function) = split_function(model);
+        let entry = match function {
+            _ if output.is_empty() => Entry::Function(function.map(Into::into)),
+            None => Entry::Script(output.clone()),
+            Some(function) => {
+                return Err(Failure::Usage(format!(
+                    "--output runs the whole script, so it cannot go with the function `{function}`; leave one of them out"
+                )));
+            }
+        };
+        Ok(definition(read(path, options)?, entry, options))
+    };
+    models.iter().map(define).collect()
+}
+
+pub fn of_eval(EvalOptions { code, with, options }: &EvalOptions) -> CliResult<Definition> {
+    if code.ends_with(".py") && Path::new(code).is_file() {
+        return Err(Failure::Usage(format!("eval takes code, not a file; use `montecarlo run {code}`")));
+    }
+    let source = with.as_deref().map(|path| read(path, options)).transpose()?.unwrap_or_default();
+    Ok(definition(source, Entry::Snippet(code.replace("\r\n", "\n").replace('\r', "\n")), options))
+}
+
+fn definition(source: Source, entry: Entry, options: &Options) -> Definition {
+    let max_steps = options.max_steps.unwrap_or(DEFAULT_MAX_STEPS);
+    Definition { source, entry, settings: options.set.clone(), max_steps }
+}
+
+/// Splits `FILE.py:FUNCTION`. A colon may also be part of the path, as in `C:\model.py`.
+fn split_function(model: &Path) -> (&Path, Option<&str>) {
+    match model.to_str().and_then(|text| text.rsplit_once(':')) {
+        Some((file, function)) if !function.contains(['/', '\\', '.']) && !model.exists() => {
+            // pytest writes two colons, and a call has brackets.
+            let function = function.trim_end_matches("()");
+            (Path::new(file.trim_end_matches(':')), Some(function).filter(|name| !name.is_empty()))
+        }
+        _ => (model, None),
+    }
+}
+
+fn read(path: &Path, options: &Options) -> CliResult<Source> {
+    let batch = &options.batch;
+    let outputs = [("--save", &batch.saving.save), ("--plot", &batch.reporting.plot), ("--samples", &options.samples)];
+    for (option, output) in outputs {
+        if output.as_ref().is_some_and(|output| batch::is_same_file(output, path)) {
+            return Err(Failure::Usage(format!("{option}: {} is the model", path.display())));
+        }
+    }
+    let text = read_text(path, MAX_SOURCE_BYTES as u64).map_err(|cause| unreadable(path, &cause))?;
+    let text = text.ok_or_else(|| Failure::file(path, "too large: a model is at most 1 MB"))?;
+    if path.extension().is_some_and(|extension| extension == "ipynb") {
+        return Err(Failure::file(path, "this is a notebook; export it as a Python script first"));
+    }
+    Ok(Source { name: path.to_string_lossy().into(), text })
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Failure {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    if cause.kind() == ErrorKind::NotFound && example::exists(&stem) {
+        let hint = format!("To get the bundled model of that name: montecarlo example {stem} > {stem}.py");
+        return Failure::file(path, format!("{cause}\n{hint}"));
+    }
+    Failure::file(path, cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_name_after_the_last_colon_is_a_function() {
+        for (model, file, function) in [
+            ("a.py", "a.py", None),
+            ("a.py:play", "a.py", Some("play")),
+            ("a.py::play()", "a.py", Some("play")),
+            ("a.py:", "a.py", None),
+            (r"C:\models\a.py", r"C:\models\a.py", None),
+            (r"C:\a.py:play", r"C:\a.py", Some("play")),
+        ] {
+            assert_eq!(split_function(Path::new(model)), (Path::new(file), function));
+        }
+    }
+}
