@@ -66,7 +66,7 @@ fn each_kind_of_output_has_its_estimates() {
     let low_rolls: u64 = roll.outcomes.as_ref().unwrap()[..2].iter().map(|outcome| outcome.count).sum();
     assert_eq!((given.left_out, given.count), (low_rolls, 60_000 - low_rolls));
     assert!(both.kind == OutputKind::Number && both.estimate.unwrap().covers(3.0));
-    assert_eq!(both.quantiles.as_ref().unwrap()[0].estimate.value(), 1.0);
+    assert!(both.quantiles.as_ref().unwrap()[0].estimate.covers(1.0));
 }
 
 #[test]

@@ -131,11 +131,22 @@ fn is_numeric(column: &Column) -> bool {
     }
 }
 
+impl Sensitivities {
+    /// Sums over the indices of labels mean nothing, and would differ with the batches.
+    fn clear_unsuitable(&mut self) {
+        let outputs = (0..self.outputs.totals.len().min(64)).cycle();
+        for (shares, _) in self.shares.iter_mut().zip(outputs).filter(|(_, output)| self.unsuitable >> output & 1 == 1) {
+            *shares = Shares::default();
+        }
+    }
+}
+
 impl Tally for Sensitivities {
     fn merge(&mut self, later: &Self) {
         self.outputs.merge(&later.outputs);
         merge_each(&mut self.shares, &later.shares);
         self.unsuitable |= later.unsuitable;
+        self.clear_unsuitable();
     }
 
     fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
@@ -203,6 +214,7 @@ impl Model for Sensitivity {
         }
         recorder.finish(chunk.trials());
         tally.shares = shares.finish();
+        tally.clear_unsuitable();
     }
 
     fn chunk_sizes(&self) -> ChunkSizes {
