@@ -3,21 +3,28 @@
 //! A slow model needs short chunks to use every core, and a fast one would waste its time on them.
 //! So a thread takes a whole node of the merge tree, as large as it can finish in a short time.
 
-use super::ChunkSizes;
 use super::sizes::PER_DOUBLING;
+use super::{ChunkSizes, lock};
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// A node should take this long. A stopped run loses the nodes that are under way.
-const PACE: Range<Duration> = Duration::from_millis(20)..Duration::from_millis(80);
+/// A node should take from this long to four times as long. A stopped run loses the nodes that are under way.
+const PACE: Duration = Duration::from_millis(20);
 
-#[derive(Default)]
 pub(super) struct Joining {
     most_trials: AtomicU64,
+    started: Instant,
+    /// The least time that a node has taken.
+    quickest: Mutex<Duration>,
 }
 
 impl Joining {
+    pub fn new() -> Self {
+        Self { most_trials: AtomicU64::new(1), started: Instant::now(), quickest: Mutex::new(Duration::MAX) }
+    }
+
     /// The number of chunks to take from the start of `left`, which `workers` threads share.
     /// It is a power of two that divides the start, and the chunks are equally long.
     pub fn chunks_to_take(&self, left: Range<u64>, sizes: ChunkSizes, workers: u64) -> u64 {
@@ -29,9 +36,14 @@ impl Joining {
 
     /// Takes note of how long a node took.
     pub fn observe(&self, trials: u64, time: Duration) {
-        if time < PACE.start {
+        let mut quickest = lock(&self.quickest);
+        *quickest = time.min(*quickest);
+        // A sweep of thousands of points takes long over even one trial, mostly to set each point up. Nodes must
+        // then be far longer still, though not so long that a stop would lose much of the run.
+        let pace = PACE.max((16 * *quickest).min(self.started.elapsed() / 8));
+        if time < pace {
             self.most_trials.fetch_max(2 * trials, Ordering::Relaxed);
-        } else if time > PACE.end {
+        } else if time > 4 * pace {
             self.most_trials.fetch_min(trials / 2, Ordering::Relaxed);
         }
     }
@@ -43,12 +55,20 @@ mod tests {
 
     #[test]
     fn nodes_grow_while_they_are_quick_and_stay_aligned() {
-        let (joining, sizes) = (Joining::default(), ChunkSizes::default());
+        let (joining, sizes) = (Joining::new(), ChunkSizes::default());
         let take = |left, workers| joining.chunks_to_take(left, sizes, workers);
         assert_eq!(take(0..1_000, 1), 1);
         joining.observe(1 << 20, Duration::ZERO);
         assert_eq!([take(0..1_000, 1), take(24..1_000, 1), take(512..612, 4), take(7..7, 2)], [256, 8, 16, 1]);
         joining.observe(64, Duration::from_secs(1));
         assert_eq!(take(512..1_000, 1), 16);
+    }
+
+    #[test]
+    fn nodes_outgrow_a_costly_start_as_the_run_goes_on() {
+        let mut joining = Joining::new();
+        joining.started -= Duration::from_secs(8);
+        (0..6).for_each(|doublings| joining.observe(1 << doublings, Duration::from_millis(300)));
+        assert_eq!(joining.chunks_to_take(0..512, ChunkSizes::default(), 1), 64);
     }
 }

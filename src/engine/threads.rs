@@ -46,7 +46,13 @@ impl<'a, M: Model> Threads<'a, M> {
             Pool::Own(_) => return Err(Error::invalid("threads", format!("at most {MAX_THREADS}"))),
             Pool::Current => rayon::current_num_threads(),
         };
-        Ok(Self { model, count, owns_pool: matches!(pool, Pool::Own(_)), pool: None, joining: Arc::default() })
+        Ok(Self {
+            model,
+            count,
+            owns_pool: matches!(pool, Pool::Own(_)),
+            pool: None,
+            joining: Arc::new(Joining::new()),
+        })
     }
 
     /// Calls `work` on at least `wanted` threads at once, if there may be that many.

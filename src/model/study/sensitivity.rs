@@ -135,7 +135,8 @@ impl Sensitivities {
     /// Sums over the indices of labels mean nothing, and would differ with the batches.
     fn clear_unsuitable(&mut self) {
         let outputs = (0..self.outputs.totals.len().min(64)).cycle();
-        for (shares, _) in self.shares.iter_mut().zip(outputs).filter(|(_, output)| self.unsuitable >> output & 1 == 1) {
+        for (shares, _) in self.shares.iter_mut().zip(outputs).filter(|(_, output)| self.unsuitable >> output & 1 == 1)
+        {
             *shares = Shares::default();
         }
     }
