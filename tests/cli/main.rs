@@ -9,6 +9,7 @@ mod darts;
 mod file_systems;
 mod golden;
 mod impossible_tallies;
+mod model_studies;
 #[cfg(feature = "mpi")]
 mod mpi;
 #[cfg(unix)]

@@ -18,6 +18,19 @@ fn any_number_of_ranks_prints_the_result_of_one_process_once() {
 }
 
 #[test]
+fn studies_give_the_result_of_one_process() {
+    let dir = TestDir::new();
+    for study in [
+        "eval normal(m,1),str(random()<0.5) --sweep m=0..3 --quantiles 50",
+        "eval random()*gauss(1,2) --sensitivity",
+        "skeeball --aim 24,30 --sweep spread=2,9",
+    ] {
+        let study = format!("{study} -n 300001 --seed 1");
+        assert_eq!(mpirun(&dir, 3, &study).json(), dir.json(&study));
+    }
+}
+
+#[test]
 fn the_ranks_agree_on_a_drawn_seed() {
     let dir = TestDir::new();
     let ran = mpirun(&dir, 3, "darts -n 1M");

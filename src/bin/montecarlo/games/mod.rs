@@ -9,6 +9,7 @@ use crate::batch::convergence::{Converges, Converging};
 use crate::batch::game::Game;
 use crate::batch::saved;
 use crate::terminal::failure::{CliResult, Failure};
+use model::study::{ComparisonSettings, SensitivitySettings};
 use montecarlo::internal::Document;
 use montecarlo::{FileProblem, Run};
 use std::path::Path;
@@ -30,6 +31,8 @@ pub fn run_named(name: &str, task: impl GameTask) -> Option<CliResult> {
         skeeball::Settings::SWEEP => Some(task.run::<GameSweep<skeeball::Settings>>()),
         darts::Settings::SWEEP => Some(task.run::<GameSweep<darts::Settings>>()),
         model::Settings::SAVED_WITH_STAGES => Some(task.run::<Converging<model::Settings>>()),
+        ComparisonSettings::SAVED_AS => Some(task.run::<ComparisonSettings>()),
+        SensitivitySettings::SAVED_AS => Some(task.run::<SensitivitySettings>()),
         _ => None,
     }
 }

@@ -3,10 +3,10 @@
 use super::options::{EvalOptions, Options, RunOptions};
 use super::samples::{self, Samples};
 use super::settings::Settings;
-use super::{source, transcript};
+use super::{source, study, transcript};
 use crate::batch::ranks::Runner;
 use crate::batch::{self, Afterwards};
-use crate::terminal::failure::{CliResult, Failure};
+use crate::terminal::failure::CliResult;
 use montecarlo::internal::model::Definition;
 
 pub const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -19,14 +19,11 @@ pub fn eval(args: &EvalOptions, runner: &Runner) -> CliResult {
     start(vec![source::of_eval(args)?], &args.options, runner)
 }
 
-fn start(definitions: Vec<Definition>, options: &Options, runner: &Runner) -> CliResult {
-    let Ok([definition]) = <[Definition; 1]>::try_from(definitions) else {
-        return Err(Failure::Usage("give one model at a time".into()));
-    };
-    if !options.points.sampling.is_random() {
-        return Err(Failure::Usage("--sampling sobol does not apply to models yet".into()));
+fn start(mut definitions: Vec<Definition>, options: &Options, runner: &Runner) -> CliResult {
+    if study::is_asked_for(definitions.len(), options) {
+        return study::start(definitions, options, runner, DEFAULT_TRIALS);
     }
-    let (settings, args) = (Settings::new(definition, options)?, &options.batch);
+    let (settings, args) = (Settings::new(definitions.remove(0), options)?, &options.batch);
     if options.is_transcript() {
         return transcript::print(&settings, options);
     }

@@ -1,7 +1,7 @@
 //! What the shared commands need to know of a model.
 
 use super::settings::Settings;
-use super::{csv, diagnostics, json, plot, text, wording};
+use super::{csv, diagnostics, json, plot, precision, text, wording};
 use crate::batch::game::Game;
 use crate::batch::options::Reporting;
 use crate::batch::values::{Percentiles, Precision};
@@ -28,16 +28,7 @@ impl Game for Settings {
     }
 
     fn check_precision(&self, precision: Precision) -> Result<Precision, String> {
-        let outputs = self.program.outputs();
-        match &precision.name {
-            Some(name) if !outputs.contains(name) => {
-                Err(format!("{}: there is no output {name:?}; the model has {}", precision.option(), outputs.join(", ")))
-            }
-            name if precision.is_percentage && !precision.is_relative && self.gives_only_amounts(name.as_deref()) => {
-                Err("--precision on a mean is in the output's own units; for a percentage of the mean, use --relative-precision".into())
-            }
-            _ => Ok(precision),
-        }
+        precision::check(&self.program, precision)
     }
 
     fn show_precision(half_width: f64, _name: Option<&str>) -> String {

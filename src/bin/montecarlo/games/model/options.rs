@@ -2,6 +2,7 @@
 
 use crate::batch::options::{BATCH_ONLY, Batch};
 use crate::batch::sampling::SamplingOption;
+use crate::batch::sweep::SweepOption;
 use crate::batch::values;
 use crate::terminal::count::parse_count;
 use clap::Args;
@@ -15,7 +16,7 @@ const STATS_HELP: &str = "Add the percentiles' intervals, tail means, every valu
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// The Python file, and the function in it [default: `trial`, or the only one that draws]
+    /// The Python file, and the function in it. Several are compared on the same random numbers [default: `trial`, or the only one that draws]
     #[arg(required = true, value_name = "FILE.py[:FUNCTION]")]
     pub models: Vec<PathBuf>,
 
@@ -53,6 +54,13 @@ pub struct Options {
     /// Give an argument of the function, or a module-level name, this Python value
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
+
+    #[command(flatten)]
+    pub sweep: SweepOption,
+
+    /// Find the share of each output's variance that is due to each input
+    #[arg(long)]
+    pub sensitivity: bool,
 
     /// Show what the model prints, and then its outputs, trial by trial
     #[arg(long, conflicts_with_all = BATCH_ONLY, conflicts_with_all = ["quantiles", "samples"])]

@@ -4,10 +4,9 @@ use super::diagnostics;
 use super::options::Options;
 use crate::batch::values::Percentiles;
 use crate::terminal::failure::CliResult;
-use montecarlo::internal::model::{Column, Columns, DEFAULT_PERCENTS, Definition, Kind, Program, Sampler, Tier};
+use montecarlo::internal::model::{DEFAULT_PERCENTS, Definition, Program, Sampler, Tier};
 use montecarlo::internal::{Level, Sampling};
 use serde::{Deserialize, Serialize};
-use std::cell::Cell;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
@@ -48,18 +47,6 @@ impl Settings {
         Sampler::new(self.program.clone(), level)
     }
 
-    /// Whether a few trials show that the output with this name, or else every output, is no chance or share.
-    pub fn gives_only_amounts(&self, name: Option<&str>) -> bool {
-        let (draws, mut batch, polls) = (self.sampler(Level::best()).draws(0), Columns::default(), Cell::new(0));
-        let has_run_long = || polls.replace(polls.get() + 1) > 1_000;
-        let is_amount =
-            |column: &Column, row: usize| column.kind(row) == Kind::Number && column.values[row].abs() > 1.0;
-        self.program.runner(Level::best()).run(&draws, 0..16, &mut batch, &has_run_long).is_ok()
-            && (self.program.outputs().iter().zip(&batch.columns))
-                .filter(|(output, _)| name.is_none_or(|name| name == *output))
-                .all(|(_, column)| (0..16).any(|row| is_amount(column, row)))
-    }
-
     pub fn percents(&self) -> &[f64] {
         self.stored.quantiles.as_ref().map_or(&DEFAULT_PERCENTS, Percentiles::percents)
     }
@@ -76,16 +63,18 @@ impl Settings {
 /// Whether two runs have the same trials. The file's name, the tier and the percentiles do not change those.
 impl PartialEq for Settings {
     fn eq(&self, other: &Self) -> bool {
-        let (a, b) = (self.definition(), other.definition());
-        let sorted = |definition: &Definition| {
-            let mut settings = definition.settings.clone();
-            // The sort is stable, so the last value of a name stays last.
-            settings.sort_by(|a, b| a.0.cmp(&b.0));
-            settings
-        };
-        (&a.source.text, &a.entry, sorted(a), self.sampling())
-            == (&b.source.text, &b.entry, sorted(b), other.sampling())
+        play_alike(self.definition(), other.definition()) && self.sampling() == other.sampling()
     }
+}
+
+pub fn play_alike(a: &Definition, b: &Definition) -> bool {
+    let sorted = |definition: &Definition| {
+        let mut settings = definition.settings.clone();
+        // The sort is stable, so the last value of a name stays last.
+        settings.sort_by(|a, b| a.0.cmp(&b.0));
+        settings
+    };
+    (&a.source.text, &a.entry, sorted(a)) == (&b.source.text, &b.entry, sorted(b))
 }
 
 impl TryFrom<Stored> for Settings {

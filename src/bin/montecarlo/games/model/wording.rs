@@ -16,12 +16,21 @@ pub const WIDEST_NAME: usize = 40;
 
 /// What was run, such as `birthday.py: trial, with people=23`.
 pub fn title(definition: &Definition, program: &Program) -> String {
-    let mut title = match (&definition.entry, program.function()) {
+    with_parameters(&model_name(definition, program.function()), program.parameters())
+}
+
+/// The file and the function, or the code of a snippet.
+pub fn model_name(definition: &Definition, function: Option<&str>) -> String {
+    match (&definition.entry, function) {
         (Entry::Snippet(code), _) => shortened(&code.trim().replace('\n', "; "), 100),
         (_, Some(function)) => printable(&format!("{}:{function}", definition.source.name)),
         (_, None) => printable(&definition.source.name),
-    };
-    for (index, (name, value)) in program.parameters().iter().enumerate() {
+    }
+}
+
+pub fn with_parameters(name: &str, parameters: &[(String, Value)]) -> String {
+    let mut title = name.to_owned();
+    for (index, (name, value)) in parameters.iter().enumerate() {
         let value = shortened(&as_python(value), WIDEST_NAME);
         title += &format!("{} {}={value}", if index == 0 { " with" } else { "," }, printable(name));
     }
