@@ -7,6 +7,7 @@ mod convergence;
 mod darts;
 #[cfg(target_os = "linux")]
 mod file_systems;
+mod game_sweeps;
 mod golden;
 mod impossible_tallies;
 mod model_studies;
