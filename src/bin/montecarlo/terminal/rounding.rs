@@ -50,6 +50,9 @@ impl Rounding {
         if !value.is_finite() {
             return NONE.into();
         }
+        if self.is_percentage && value == 1.0 {
+            return "100%".into();
+        }
         let (value, unit) = if self.is_percentage { (100.0 * value, "%") } else { (value, "") };
         let size = magnitude(value).unwrap_or(self.place.unwrap_or(0));
         let text = match self.place {

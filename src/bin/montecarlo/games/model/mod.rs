@@ -6,6 +6,7 @@ pub mod csv;
 pub mod diagnostics;
 pub mod example;
 mod game;
+mod histogram;
 pub mod json;
 pub mod options;
 pub mod plot;

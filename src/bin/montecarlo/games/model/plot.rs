@@ -1,5 +1,6 @@
 //! A model's picture: a panel for each output.
 
+use super::histogram::Histogram;
 use super::wording;
 use crate::report::Report;
 use crate::report::chart::{Axis, Chart, GREY};
@@ -8,7 +9,7 @@ use crate::terminal::console::shortened;
 use crate::terminal::numbers::{counted, grouped};
 use crate::terminal::rounding::Rounding;
 use montecarlo::Estimate;
-use montecarlo::internal::model::{Bars, OutputKind, Shape, Summary};
+use montecarlo::internal::model::{OutputKind, Shape, Summary};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::io;
@@ -40,10 +41,14 @@ pub fn draw(title: &str, report: &Report<Vec<Summary>>) -> io::Result<String> {
     })
 }
 
+fn has_nothing_to_draw(output: &Summary) -> bool {
+    output.count == 0 || output.kind == OutputKind::Number && output.min == output.max
+}
+
 /// The height of an output's panel.
 pub fn height(output: &Summary) -> u32 {
     let rows = match output.kind {
-        _ if output.count == 0 => return ABOVE as u32,
+        _ if has_nothing_to_draw(output) => return ABOVE as u32,
         OutputKind::Number => return 420,
         OutputKind::Chance => 1,
         OutputKind::Label => output.outcomes.as_ref().map_or(0, Vec::len).min(MOST_LABELS),
@@ -59,7 +64,7 @@ pub fn panel(output: &Summary, level: &str, canvas: &Canvas<'_>) -> Drawn {
     }
     canvas.draw_text(&shortened(&heading, 100), &font(20), (24, 14))?;
     match (output.kind, &output.estimate, &output.shape) {
-        _ if output.count == 0 => Ok(()),
+        _ if has_nothing_to_draw(output) => Ok(()),
         (OutputKind::Number, _, Some(shape)) => histogram(output, shape, canvas),
         (OutputKind::Chance, Some(chance), _) => chances(&[(String::new(), *chance)], canvas),
         _ => {
@@ -99,7 +104,8 @@ fn chances(rows: &[(String, Estimate)], canvas: &Canvas<'_>) -> Drawn {
 
 /// The bars, the share of trials at or below each value, the mean and three percentiles.
 fn histogram(output: &Summary, shape: &Shape, canvas: &Canvas<'_>) -> Drawn {
-    let bars = shape.bars(MOST_BARS.min(5 + 2 * output.count.isqrt() as usize));
+    let histogram = Histogram::new(output, shape, MOST_BARS.min(5 + 2 * output.count.isqrt() as usize));
+    let bars = &histogram.bars;
     let (Some(first), Some(last)) = (bars.bars.first(), bars.bars.last()) else { return Ok(()) };
     // A whole number stands in the middle of its bar.
     let shift = if bars.whole { 0.5 } else { 0.0 };
@@ -112,23 +118,27 @@ fn histogram(output: &Summary, shape: &Shape, canvas: &Canvas<'_>) -> Drawn {
     for bar in bars.bars.iter().filter(|bar| bar.share > 0.0) {
         let (corner, (right, bottom)) =
             (chart.pixel((bar.low - shift, bar.share)), chart.pixel((bar.high - shift, 0.0)));
-        canvas.draw(&Rectangle::new([corner, ((right - 1).max(corner.0 + 1), bottom)], SKY_BLUE.filled()))?;
+        canvas.draw(&Rectangle::new([corner, ((right - 1).max(corner.0 + 1), bottom)], SKY_BLUE.mix(0.6).filled()))?;
     }
-    chart.draw_x_axis(&axis_title(output, &bars))?;
+    chart.draw_x_axis(&axis_title(output, &histogram))?;
     chart.text("Chance", (chart.across.start - 8, chart.down.start - 18), HPos::Right, GREY)?;
     let chart = Chart { y: Axis::linear(0.0, 1.0), ..chart };
-    cumulative_curve(shape, &chart)?;
+    cumulative_curve(shape, &histogram, &chart)?;
     marks(output, &chart)
 }
 
-fn axis_title(output: &Summary, bars: &Bars) -> String {
+fn axis_title(output: &Summary, Histogram { bars, at_lowest }: &Histogram) -> String {
+    let percentage = |share: f64| Rounding::to_digits_of(share, 2).as_percentage().show(share);
     let mut notes = Vec::new();
+    if let Some((value, share)) = *at_lowest {
+        notes.push(format!("no bar for the {} at exactly {}", percentage(share), Rounding::EXACT.show(value)));
+    }
     if bars.logarithmic {
         notes.push("log scale".to_owned());
     }
     for (share, side) in [(bars.below, "left"), (bars.above, "right")] {
         if share > 0.0 {
-            notes.push(format!("{} off the {side} edge", Rounding::to_digits_of(share, 2).as_percentage().show(share)));
+            notes.push(format!("{} off the {side} edge", percentage(share)));
         }
     }
     if output.left_out > 0 {
@@ -138,11 +148,17 @@ fn axis_title(output: &Summary, bars: &Bars) -> String {
     if notes.is_empty() { name } else { format!("{name} ({})", notes.join("; ")) }
 }
 
-fn cumulative_curve(shape: &Shape, chart: &Chart<'_, '_>) -> Drawn {
-    const POINTS: i32 = 500;
-    let points =
-        (0..=POINTS).map(|step| f64::from(step) / f64::from(POINTS)).map(|share| (shape.quantile(share), share));
-    chart.line(points.filter(|&(value, _)| chart.x.holds(value)), BLUE.stroke_width(2))?;
+fn cumulative_curve(shape: &Shape, Histogram { bars, at_lowest }: &Histogram, chart: &Chart<'_, '_>) -> Drawn {
+    let mut points: Vec<_> = at_lowest.iter().flat_map(|&(value, share)| [(value, 0.0), (value, share)]).collect();
+    for bar in &bars.bars {
+        // The curve of whole numbers rises in steps.
+        let end = if bars.whole { bar.high - 1.0 } else { bar.high };
+        if points.is_empty() || bars.whole {
+            points.push((bar.low, shape.share_below(bar.low)));
+        }
+        points.push((end, shape.share_below(bar.high)));
+    }
+    chart.line(points, BLUE.stroke_width(2))?;
     for quarter in 0..=4 {
         let (_, y) = chart.pixel((0.0, f64::from(quarter) / 4.0));
         chart.text(&format!("{}%", 25 * quarter), (chart.across.end + 8, y), HPos::Left, BLUE)?;

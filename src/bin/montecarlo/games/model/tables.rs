@@ -1,11 +1,12 @@
 //! The tables and histograms of a model's text report, as lines.
 
+use super::histogram::Histogram;
 use super::wording;
 use crate::terminal::numbers::{NONE, counted};
 use crate::terminal::rounding::Rounding;
 use crate::terminal::table;
 use montecarlo::Estimate;
-use montecarlo::internal::model::{Bar, Bars, Frequency, Summary};
+use montecarlo::internal::model::{Bar, Bars, Frequency, Percentile, Summary};
 use unicode_width::UnicodeWidthStr;
 
 /// The most values that get a row each, unless all are asked for.
@@ -15,21 +16,16 @@ const GAP: &str = "  ";
 /// With less room than this for bars, a table gives up a column.
 const SHORTEST_BAR: usize = 10;
 
-/// The percentiles side by side, folded to fit the width.
+/// The percentiles side by side, or one under the other if they do not fit the width.
 pub fn percentiles(output: &Summary, width: usize) -> Vec<String> {
-    let labels = ["Percentile", "Value"].map(|label| format!("{label:10}"));
-    let mut lines: Vec<[String; 2]> = Vec::new();
-    for quantile in output.quantiles.iter().flatten() {
-        let cells = [format!("{}%", quantile.percent), wording::percentile(output, quantile)];
-        let room = GAP.len() + cells[0].len().max(cells[1].len());
-        if lines.last().is_none_or(|pair| pair[0].len() + room > width) {
-            lines.push(labels.clone());
-        }
-        for (line, cell) in lines.last_mut().into_iter().flatten().zip(cells) {
-            *line += &format!("{cell:>room$}");
-        }
-    }
-    lines.concat()
+    let cells = |quantile: &Percentile| [format!("{}%", quantile.percent), wording::percentile(output, quantile)];
+    let mut rows = vec![["Percentile", "Value"].map(String::from)];
+    rows.extend(output.quantiles.iter().flatten().map(cells));
+    let across = [0, 1].map(|line| {
+        let cell = |pair: &[String; 2]| format!("{GAP}{:>room$}", pair[line], room = pair[0].len().max(pair[1].len()));
+        format!("{:10}{}", rows[0][line], rows[1..].iter().map(cell).collect::<String>())
+    });
+    if across[0].len() <= width { across.into() } else { table::lines(&rows, 0, GAP) }
 }
 
 /// A row for each percentile, with its interval and its tail's mean.
@@ -76,7 +72,13 @@ pub fn distribution(output: &Summary, level: &str, in_full: bool, width: usize) 
             }
             with_bars(rows, 0, width)
         }
-        (_, Some(shape)) => histogram(&shape.bars(MOST_BARS.min(3 + output.count.isqrt() as usize)), width),
+        (_, Some(shape)) => {
+            // A row for each whole number is worth a few more rows.
+            let fine = Histogram::new(output, shape, MOST_VALUES);
+            let is_one_each = fine.bars.whole && fine.bars.bars.iter().all(|bar| bar.high - bar.low == 1.0);
+            let coarse = || Histogram::new(output, shape, MOST_BARS.min(3 + output.count.isqrt() as usize));
+            histogram(output, &if is_one_each { fine } else { coarse() }, width)
+        }
         _ => Vec::new(),
     }
 }
@@ -120,15 +122,20 @@ fn chance_rows(heading: &str, outcomes: &[&Frequency], level: &str, with_interva
     [([heading, "Chance", &error, ""].map(String::from), 0.0)].into_iter().chain(outcomes.iter().map(row)).collect()
 }
 
-fn histogram(&Bars { ref bars, below, above, whole, .. }: &Bars, width: usize) -> Vec<String> {
+fn histogram(output: &Summary, Histogram { bars, at_lowest }: &Histogram, width: usize) -> Vec<String> {
+    let &Bars { ref bars, below, above, whole, .. } = bars;
     let (Some(first), Some(last)) = (bars.first(), bars.last()) else { return Vec::new() };
     let edge = |value: f64, bar: &Bar| Rounding::to_digits_of(bar.high - bar.low, 3).show_trimmed(value);
-    let label = |bar: &Bar| match whole {
-        true if bar.high - bar.low == 1.0 => edge(bar.low, bar),
-        true => format!("{} to {}", Rounding::EXACT.show(bar.low), Rounding::EXACT.show(bar.high - 1.0)),
-        false => format!("{} to {}", edge(bar.low, bar), edge(bar.high, bar)),
+    let label = |bar: &Bar| {
+        if !whole {
+            return format!("{} to {}", edge(bar.low, bar), edge(bar.high, bar));
+        }
+        let ends = [bar.low.max(output.min.unwrap_or(bar.low)), (bar.high - 1.0).min(output.max.unwrap_or(bar.high))];
+        let [low, high] = ends.map(|end| Rounding::EXACT.show(end));
+        if low == high { low } else { format!("{low} to {high}") }
     };
     let under = (below > 0.0).then(|| (format!("under {}", edge(first.low, first)), below));
+    let under = under.or(at_lowest.map(|(value, share)| (format!("exactly {}", Rounding::EXACT.show(value)), share)));
     let over = (above > 0.0).then(|| (format!("{} or more", edge(last.high, last)), above));
     let shares: Vec<_> = under.into_iter().chain(bars.iter().map(|bar| (label(bar), bar.share))).chain(over).collect();
 

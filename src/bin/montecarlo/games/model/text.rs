@@ -105,16 +105,19 @@ fn remarks(output: &Summary, run: &RunFacts) -> Vec<String> {
 fn warning(weakness: Weakness, value: f64, count: u64) -> String {
     let (rarer, hits) = if value < 0.5 { ("true", value) } else { ("false", 1.0 - value) };
     match (weakness, (hits * count as f64).round() as u64) {
-        (Weakness::FewHits, 0) => format!("Warning: it was never {rarer}, so it is too rare to measure, or impossible."),
+        (Weakness::FewHits, 0) => {
+            format!("Warning: it was never {rarer}, so it is too rare to measure, or impossible.")
+        }
         (Weakness::FewHits, hits) => {
-            format!("Warning: it was {rarer} only {}, so the interval is rough. Run more trials.", counted(hits, "times"))
+            format!(
+                "Warning: it was {rarer} only {}, so the interval is rough. Run more trials.",
+                counted(hits, "times")
+            )
         }
-        (Weakness::EqualOutcomes, _) => {
-            "Warning: every trial gave the same value, so the interval has no width.\nA rare other value may be yet to come."
-                .into()
-        }
+        (Weakness::EqualOutcomes, _) => "Warning: that is no proof, as a rare other value may be yet to come.".into(),
         (Weakness::FewExtremes, _) => {
-            "Warning: a few huge values sway the mean, so its interval may be too narrow.\nThe percentiles are safer.".into()
+            "Warning: a few huge values sway the mean, so its interval may be too narrow.\nThe percentiles are safer."
+                .into()
         }
         _ => format!("Warning: the interval rests on {weakness}, so it is rough."),
     }

@@ -56,6 +56,10 @@ pub fn headline(output: &Summary, level: &str) -> String {
         };
     };
     let is_chance = output.kind == OutputKind::Chance;
+    if !is_chance && output.min == output.max {
+        let always = if output.count > 1 { " in every trial" } else { "" };
+        return format!("{name}: {}{always}", Rounding::EXACT.show(estimate.value()));
+    }
     let rounding = Rounding::of(estimate, is_chance);
     let interval = match estimate.interval() {
         Some(_) => format!("{level} interval {}", rounding.interval(estimate)),
@@ -101,8 +105,10 @@ pub fn is_whole(output: &Summary) -> bool {
 
 /// For one of an output's own values, such as its highest: three digits of it, or of the output's spread.
 pub fn value_rounding(output: &Summary, value: f64) -> Rounding {
-    let Some(shape) = output.shape.as_ref().filter(|_| !is_whole(output)) else { return Rounding::EXACT };
-    let spread = Some(shape.quantile(0.75) - shape.quantile(0.25)).filter(|&spread| spread > 0.0).or(output.sd);
+    let Some(shape) = output.shape.as_ref().filter(|_| !is_whole(output) && value != 0.0) else {
+        return Rounding::EXACT;
+    };
+    let spread = Some(shape.quantile(0.9) - shape.quantile(0.1)).filter(|&spread| spread > 0.0).or(output.sd);
     let by_spread = Rounding::to_digits_of(spread.unwrap_or(0.0), 3);
     // Values that span many decades need more decimals at the small end. Those that merely cross zero do not.
     if value > 0.0 && output.min.is_some_and(|min| min >= 0.0) {
