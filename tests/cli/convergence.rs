@@ -5,8 +5,11 @@ use crate::support::{TestDir, svg_text};
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
+const MODEL: &str = "eval 'lognormvariate(0, 1), random() < 0.3, choice(\"ab\")' --seed 1";
+
 /// Each batch, and where its report has a curve.
-const CASES: [(&str, &[&str]); 3] = [
+const CASES: [(&str, &[&str]); 4] = [
+    (MODEL, &["/outputs/0", "/outputs/1", "/outputs/2/outcomes/1"]),
     ("skeeball --seed 1", &["/mean", "/outcomes/0", "/outcomes/4"]),
     ("skeeball --seed 1 --sampling sobol", &["/mean", "/outcomes/0"]),
     ("darts --seed 1", &["/mean"]),

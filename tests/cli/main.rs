@@ -10,6 +10,9 @@ mod file_systems;
 mod game_sweeps;
 mod golden;
 mod impossible_tallies;
+mod model_errors;
+mod model_reports;
+mod model_runs;
 mod model_studies;
 #[cfg(feature = "mpi")]
 mod mpi;

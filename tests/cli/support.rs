@@ -54,7 +54,6 @@ impl TestDir {
         self.write(name, std::fs::read(format!("{}/{from}", env!("CARGO_MANIFEST_DIR"))).unwrap());
     }
 
-    #[allow(dead_code, reason = "for the tests of models")]
     /// A folder with these bundled models in it.
     pub fn with_examples(names: &[&str]) -> Self {
         let dir = Self::new();
