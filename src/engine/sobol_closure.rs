@@ -15,7 +15,7 @@ pub struct SobolModel<F, T> {
 
 impl<F, O, T> Model for SobolModel<F, T>
 where
-    F: Fn(&mut SobolPoint<'_>) -> O + Sync,
+    F: Fn(&mut SobolPoint) -> O + Sync,
     T: Record<O>,
 {
     type Tally = Replicates<T>;
@@ -26,7 +26,7 @@ where
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tallies: &mut Replicates<T>) {
         let points = self.points.get(chunk.address().seed, Sobol::new);
-        let mut point = SobolPoint::new(Reader::new(&points), chunk.stream(0));
+        let mut point = SobolPoint::new(Reader::new(points), chunk.stream(0));
         in_strides(chunk, |done, end| {
             let mut count = Countdown { left: end - *done, end, done };
             while count.left > 0 {
@@ -50,7 +50,7 @@ where
 
 impl<F, O, T> Simulation<'_, SobolModel<F, T>>
 where
-    F: Fn(&mut SobolPoint<'_>) -> O + Sync,
+    F: Fn(&mut SobolPoint) -> O + Sync,
     T: Record<O>,
 {
     /// As [`from_fn`](Simulation::from_fn), but each trial draws from a scrambled Sobol point. A model

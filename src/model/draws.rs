@@ -3,8 +3,12 @@
 //! A word is a pure function of the seed, the trial, the site (one draw call in the source) and how often
 //! the trial has visited that site. So an extra draw in one branch shifts no other, and any trial can be
 //! replayed at once.
+//!
+//! Under Sobol sampling, the word is the trial's coordinate in dimension `visit × sites + site`. So the first visits
+//! to all sites get the first dimensions, which are the most even. Past the last dimension, words are random.
 
-use crate::random::{Address, mix};
+use crate::random::{Address, DIMENSIONS, GROUP_TRIALS, REPLICATES, Reader, Sampling, SeedCache, Sobol, mix};
+use std::cell::RefCell;
 use std::ops::Range;
 
 /// SplitMix64's step, so that a site's first words, trial after trial, are a SplitMix64 sequence.
@@ -12,24 +16,61 @@ const TRIAL_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The fraction of √3, made odd. No small multiple of it is a small multiple of the step above.
 const VISIT_STEP: u64 = 0xbb67_ae85_84ca_a73b;
 
-/// The random numbers of one seed, for a model with a given number of sites.
+/// Under Sobol sampling, a lane's position has its trial in this many low bits, and its visit above them.
+const TRIAL_BITS: u32 = 16;
+const TRIAL_MASK: u64 = (1 << TRIAL_BITS) - 1;
+
+/// Makes the [`Draws`] of each chunk of a run. It keeps the Sobol points that they share.
+#[derive(Clone, Debug, Default)]
+pub struct DrawSource {
+    sampling: Sampling,
+    points: SeedCache<Sobol>,
+}
+
+impl DrawSource {
+    /// A source of this kind of numbers.
+    pub fn new(sampling: Sampling) -> Self {
+        Self { sampling, points: SeedCache::default() }
+    }
+
+    /// Its kind of numbers.
+    pub fn sampling(&self) -> Sampling {
+        self.sampling
+    }
+
+    /// The numbers of one seed, for a model with this many sites.
+    pub fn for_seed(&self, seed: u64, sites: usize) -> Draws {
+        let reader = || RefCell::new(Reader::new(self.points.get(seed, Sobol::new)));
+        Draws { points: (self.sampling == Sampling::Sobol).then(reader), ..Draws::new(seed, sites) }
+    }
+}
+
+/// The random numbers of one seed, for a model with a given number of sites. Each thread needs its own.
 #[derive(Clone, Debug)]
 pub struct Draws {
     seed: u64,
-    keys: Vec<u64>,
+    sites: Vec<Site>,
+    points: Option<RefCell<Reader>>,
+}
+
+#[derive(Clone, Debug)]
+struct Site {
+    key: u64,
+    first_dimension: usize,
 }
 
 impl Draws {
-    /// The numbers of a plain run.
+    /// The numbers of a run with random sampling.
     pub fn new(seed: u64, sites: usize) -> Self {
-        Self { seed, keys: (0..sites).map(|site| key(seed, site, 0)).collect() }
+        let site = |site| Site { key: key(seed, site, 0), first_dimension: site };
+        Self { seed, sites: (0..sites).map(site).collect(), points: None }
     }
 
-    /// The same, but these sites take a second, independent set of numbers. It is always the same set.
+    /// The same, but these sites take a second, independent set of numbers. It is always the same set, and is random.
     pub fn redrawn(&self, sites: Range<usize>) -> Self {
         let mut other = self.clone();
-        for (site, own) in other.keys.iter_mut().enumerate().filter(|(site, _)| sites.contains(site)) {
-            *own = key(self.seed, site, 1);
+        for (site, own) in other.sites.iter_mut().enumerate().filter(|(site, _)| sites.contains(site)) {
+            *own = Site { key: key(self.seed, site, 1), first_dimension: DIMENSIONS };
         }
         other
     }
@@ -37,26 +78,92 @@ impl Draws {
     /// The word of a trial's visit to a site. Both count from 0.
     #[inline]
     pub(super) fn word(&self, site: usize, trial: u64, visit: u64) -> u64 {
-        mix(self.counter(site, trial).wrapping_add(visit.wrapping_mul(VISIT_STEP)))
+        match &self.points {
+            Some(points) => self.sobol_word(&mut points.borrow_mut(), site, trial, visit),
+            None => mix(self.counter(site, trial, visit)),
+        }
     }
 
     /// What a lane's position grows by for each trial after the batch's first, and for each visit. It wraps.
     pub(super) fn steps(&self) -> (u64, u64) {
-        (TRIAL_STEP, VISIT_STEP)
+        if self.points.is_some() { (1, 1 << TRIAL_BITS) } else { (TRIAL_STEP, VISIT_STEP) }
     }
 
     /// Makes a number from the word at each position.
     #[inline(always)]
     pub(super) fn words(&self, at: Lanes<'_>, out: &mut [f64], finish: impl Fn(u64) -> f64) {
-        let counter = self.counter(at.site, at.first_trial);
+        if let Some(points) = &self.points {
+            let lanes = out.len().min(at.positions.len());
+            let (at, out) = (Lanes { positions: &at.positions[..lanes], ..at }, &mut out[..lanes]);
+            self.sobol_words(&mut points.borrow_mut(), at, bytemuck::cast_slice_mut(out));
+            for out in out {
+                *out = finish(out.to_bits());
+            }
+        } else {
+            let counter = self.counter(at.site, at.first_trial, 0);
+            for (out, position) in out.iter_mut().zip(at.positions) {
+                *out = finish(mix(counter.wrapping_add(*position)));
+            }
+        }
+    }
+
+    /// Lanes that are all at one visit share a dimension, which makes them far quicker.
+    #[inline(always)]
+    fn sobol_words(&self, points: &mut Reader, at: Lanes<'_>, out: &mut [u64]) {
+        let Lanes { site, first_trial, positions } = at;
+        let Some(&first) = positions.first() else { return };
+        let (mut differing, mut out_of_turn) = (0, 0);
+        for (lane, &position) in positions.iter().enumerate() {
+            differing |= position ^ first;
+            out_of_turn |= position ^ first.wrapping_add(lane as u64);
+        }
+        let (visit, last_at_most) = (first >> TRIAL_BITS, (first | differing) & TRIAL_MASK);
+        if differing > TRIAL_MASK || first_trial % GROUP_TRIALS + last_at_most >= GROUP_TRIALS {
+            return self.scattered_sobol_words(points, at, out);
+        }
+        let Some(dimension) = self.dimension(site, visit) else {
+            let counter = self.counter(site, first_trial, visit);
+            for (out, position) in out.iter_mut().zip(positions) {
+                *out = mix(counter.wrapping_add((position & TRIAL_MASK).wrapping_mul(TRIAL_STEP)));
+            }
+            return;
+        };
+        let (group, trial) = (points.group(dimension, first_trial), first_trial + (first & TRIAL_MASK));
+        match out.as_chunks_mut() {
+            (rows, []) if out_of_turn == 0 && trial.is_multiple_of(REPLICATES as u64) => group.fill(trial, rows),
+            _ => {
+                for (out, position) in out.iter_mut().zip(positions) {
+                    *out = group.word(first_trial.wrapping_add(*position));
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn scattered_sobol_words(&self, points: &mut Reader, at: Lanes<'_>, out: &mut [u64]) {
         for (out, position) in out.iter_mut().zip(at.positions) {
-            *out = finish(mix(counter.wrapping_add(*position)));
+            *out = self.sobol_word(points, at.site, at.first_trial + (position & TRIAL_MASK), position >> TRIAL_BITS);
         }
     }
 
     #[inline(always)]
-    fn counter(&self, site: usize, trial: u64) -> u64 {
-        self.keys[site].wrapping_add(trial.wrapping_mul(TRIAL_STEP))
+    fn sobol_word(&self, points: &mut Reader, site: usize, trial: u64, visit: u64) -> u64 {
+        match self.dimension(site, visit) {
+            Some(dimension) => points.word(dimension, trial),
+            None => mix(self.counter(site, trial, visit)),
+        }
+    }
+
+    #[inline(always)]
+    fn dimension(&self, site: usize, visit: u64) -> Option<usize> {
+        let dimension = visit.min(DIMENSIONS as u64) as usize * self.sites.len() + self.sites[site].first_dimension;
+        (dimension < DIMENSIONS).then_some(dimension)
+    }
+
+    /// What a random word is mixed from.
+    #[inline(always)]
+    fn counter(&self, site: usize, trial: u64, visit: u64) -> u64 {
+        self.sites[site].key.wrapping_add(trial.wrapping_mul(TRIAL_STEP)).wrapping_add(visit.wrapping_mul(VISIT_STEP))
     }
 }
 
@@ -77,6 +184,7 @@ fn key(seed: u64, site: usize, set: usize) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::prelude::*;
     use std::collections::HashSet;
 
     #[test]
@@ -92,9 +200,46 @@ mod tests {
 
     #[test]
     fn redrawing_changes_only_the_sites_named() {
-        let draws = Draws::new(1, 3);
-        let same = |a: &Draws, b: &Draws| [0, 1, 2].map(|site| a.word(site, 5, 2) == b.word(site, 5, 2));
-        assert_eq!(same(&draws, &draws.redrawn(1..2)), [true, false, true]);
-        assert_eq!(same(&draws.redrawn(0..3), &draws.redrawn(1..2)), [false, true, false]);
+        for sampling in [Sampling::Random, Sampling::Sobol] {
+            let draws = DrawSource::new(sampling).for_seed(1, 3);
+            let same = |a: &Draws, b: &Draws| [0, 1, 2].map(|site| a.word(site, 5, 2) == b.word(site, 5, 2));
+            assert_eq!(same(&draws, &draws.redrawn(1..2)), [true, false, true]);
+            assert_eq!(same(&draws.redrawn(0..3), &draws.redrawn(1..2)), [false, true, false]);
+        }
+    }
+
+    #[test]
+    fn visits_take_the_dimensions_in_turn_and_then_random_words() {
+        let (draws, points) = (DrawSource::new(Sampling::Sobol).for_seed(7, 3), Sobol::new(7));
+        for (site, visit, dimension) in [(0, 0, 0), (2, 0, 2), (1, 1, 4), (0, 341, 1_023)] {
+            assert_eq!(draws.word(site, 5_000, visit), points.dimension(dimension).word(5_000));
+        }
+        for (site, visit) in [(1, 341), (0, 342), (2, u64::MAX)] {
+            assert_eq!(draws.word(site, 5_000, visit), Draws::new(7, 3).word(site, 5_000, visit));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(500))]
+
+        #[test]
+        fn lanes_get_the_words_of_their_trials_and_visits(
+            sampling in prop::sample::select(vec![Sampling::Random, Sampling::Sobol]),
+            first_trial in (0..1_u64 << 39, 0..11_u32).prop_map(|(trial, zeros)| trial << zeros),
+            first_visit in prop::sample::select(vec![0, 3, 340, 342, 1 << 30]),
+            (stride, visits, lanes) in (1..3_u64, 1..4_u64, (1..=16_u64).prop_map(|eights| 8 * eights)),
+            first_offset in prop::sample::select(vec![0, 5, 256]),
+        ) {
+            let draws = DrawSource::new(sampling).for_seed(7, 3);
+            let lanes = (0..lanes).map(|lane| (first_offset + lane * stride, first_visit + lane % visits));
+            let (trial_step, visit_step) = draws.steps();
+            let position = |(offset, visit): (u64, u64)| offset.wrapping_mul(trial_step).wrapping_add(visit.wrapping_mul(visit_step));
+            let positions: Vec<u64> = lanes.clone().map(position).collect();
+            let mut out = vec![0.0; positions.len()];
+            draws.words(Lanes { site: 1, first_trial, positions: &positions }, &mut out, f64::from_bits);
+            for (out, (offset, visit)) in out.iter().zip(lanes) {
+                prop_assert_eq!(out.to_bits(), draws.word(1, first_trial + offset, visit));
+            }
+        }
     }
 }

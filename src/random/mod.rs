@@ -15,6 +15,8 @@ mod wide;
 pub(crate) use key::mix;
 pub(crate) use key::{Address, keyed_word};
 pub(crate) use normal::normal_pair;
+#[cfg(feature = "model")]
+pub(crate) use sobol::{DIMENSIONS, GROUP_TRIALS};
 pub use sobol::{REPLICATES, Sampling, SobolPoint};
 pub(crate) use sobol::{Reader, SeedCache, Sobol, trials_by_replicate};
 pub use stream::Stream;

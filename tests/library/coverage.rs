@@ -68,12 +68,12 @@ fn few_hits_or_few_skewed_trials_cover_less() {
 /// Where the replicates are nearly equal, an interval is widened, and may cover more often than it says.
 const AT_LEAST_NOMINAL: Range<f64> = NOMINAL.start..f64::INFINITY;
 
-fn in_circle(point: &mut SobolPoint<'_>) -> bool {
+fn in_circle(point: &mut SobolPoint) -> bool {
     point.uniform().hypot(point.uniform()) < 1.0
 }
 
 /// The draws until their sum passes 1, which average e.
-fn draws_to_one(point: &mut SobolPoint<'_>) -> u32 {
+fn draws_to_one(point: &mut SobolPoint) -> u32 {
     let (mut sum, mut draws) = (0.0, 0);
     while sum < 1.0 {
         (sum, draws) = (sum + point.uniform(), draws + 1);

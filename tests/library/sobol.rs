@@ -2,7 +2,7 @@ use montecarlo::{Error, Estimate, Mean, Model, Replicates, Run, RunFile, Simulat
 use rand::RngExt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-pub fn growth(point: &mut SobolPoint<'_>) -> f64 {
+pub fn growth(point: &mut SobolPoint) -> f64 {
     (point.uniform() + point.uniform() + point.uniform()).exp()
 }
 
@@ -56,7 +56,7 @@ fn a_stopped_run_reports_its_last_power_of_two_and_loses_no_work() {
     let folder = tempfile::tempdir().unwrap();
     let file = RunFile::new(folder.path().join("run.json"), "growth", 1);
     let (calls, stop) = (AtomicU64::new(0), AtomicBool::new(false));
-    let counting = |point: &mut SobolPoint<'_>| {
+    let counting = |point: &mut SobolPoint| {
         stop.store(calls.fetch_add(1, Relaxed) >= 30_000, Relaxed);
         growth(point)
     };

@@ -9,10 +9,11 @@ pub(crate) type Row = [u64; REPLICATES];
 
 /// The points in a group. The trials of a group share one start in each replicate.
 const GROUP_POINTS: usize = 32;
-pub(super) const GROUP_TRIALS: u64 = (GROUP_POINTS * REPLICATES) as u64;
+pub(crate) const GROUP_TRIALS: u64 = (GROUP_POINTS * REPLICATES) as u64;
 
 /// A point is the XOR of the shift and the directions that the Gray code of its number picks.
 /// So for j below a power of two that divides i, point i + j is point i XOR offset j.
+#[repr(align(64))]
 pub(crate) struct Dimension {
     shift: Row,
     directions: [Row; INDEX_BITS],
@@ -46,15 +47,12 @@ impl Dimension {
         picked.fold(self.shift[replicate], |word, bit| word ^ self.directions[bit][replicate])
     }
 
-    /// A point's word in each replicate.
-    #[inline(always)]
-    pub fn row(&self, point: u64) -> Row {
-        let mut row = self.offset(point);
-        xor_into(&mut row, &self.shift);
-        row
+    /// The word of point 0 in each replicate.
+    pub(super) fn first_point(&self) -> Row {
+        self.shift
     }
 
-    /// How a point differs from point 0, in each replicate.
+    /// How a point differs from point 0, in each replicate. Points i and j differ by the offset of i XOR j.
     #[inline(always)]
     pub fn offset(&self, point: u64) -> Row {
         sum_of(&self.directions, gray(point))

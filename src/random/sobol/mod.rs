@@ -8,6 +8,8 @@ mod directions;
 mod point;
 mod reader;
 
+#[cfg(feature = "model")]
+pub(crate) use dimension::GROUP_TRIALS;
 pub use point::SobolPoint;
 pub(crate) use reader::Reader;
 
@@ -57,7 +59,7 @@ pub(crate) fn trials_by_replicate(trials: Range<u64>) -> [u64; REPLICATES] {
 /// The points of one seed. A dimension takes 20 kB, so each is made when it is first used.
 pub(crate) struct Sobol {
     seed: u64,
-    dimensions: Vec<OnceLock<Box<Dimension>>>,
+    dimensions: Vec<OnceLock<Arc<Dimension>>>,
 }
 
 impl Sobol {
@@ -67,14 +69,8 @@ impl Sobol {
 
     /// A dimension below [`DIMENSIONS`].
     #[inline]
-    pub fn dimension(&self, dimension: usize) -> &Dimension {
-        self.dimensions[dimension].get_or_init(|| Box::new(Dimension::scrambled(self.seed, dimension)))
-    }
-}
-
-impl fmt::Debug for Sobol {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Sobol({})", self.seed)
+    pub fn dimension(&self, dimension: usize) -> &Arc<Dimension> {
+        self.dimensions[dimension].get_or_init(|| Arc::new(Dimension::scrambled(self.seed, dimension)))
     }
 }
 

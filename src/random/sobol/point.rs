@@ -14,15 +14,15 @@ use std::fmt;
 ///
 /// It also serves `rand` and `rand_distr`, whose results stay unbiased. But they gain little unless
 /// a draw rises steadily with one word, as `random_range` does and `StandardNormal` does not.
-pub struct SobolPoint<'a> {
-    reader: Reader<'a>,
+pub struct SobolPoint {
+    reader: Reader,
     stream: Stream,
     trial: u64,
     drawn: usize,
 }
 
-impl<'a> SobolPoint<'a> {
-    pub(crate) fn new(reader: Reader<'a>, stream: Stream) -> Self {
+impl SobolPoint {
+    pub(crate) fn new(reader: Reader, stream: Stream) -> Self {
         Self { reader, stream, trial: 0, drawn: 0 }
     }
 
@@ -44,7 +44,7 @@ impl<'a> SobolPoint<'a> {
     }
 }
 
-impl TryRng for SobolPoint<'_> {
+impl TryRng for SobolPoint {
     type Error = Infallible;
 
     #[inline]
@@ -69,7 +69,7 @@ impl TryRng for SobolPoint<'_> {
     }
 }
 
-impl fmt::Debug for SobolPoint<'_> {
+impl fmt::Debug for SobolPoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SobolPoint").field("trial", &(self.trial + 1)).field("drawn", &self.drawn).finish()
     }

@@ -2,48 +2,87 @@
 
 use super::dimension::{Dimension, GROUP_TRIALS, Row};
 use super::{REPLICATES, Sobol};
+use std::fmt;
+use std::sync::Arc;
 
-/// Remembers, for each dimension, where the group of 1,024 trials that it last read starts.
-pub(crate) struct Reader<'a> {
-    sobol: &'a Sobol,
-    groups: Vec<Option<Group<'a>>>,
+/// Remembers, for each dimension, the group of trials that it last read.
+#[derive(Clone)]
+pub(crate) struct Reader {
+    sobol: Arc<Sobol>,
+    groups: Vec<Option<Box<Group>>>,
 }
 
+/// One dimension of the [`GROUP_TRIALS`] trials from a multiple of that number on.
 #[derive(Clone)]
-struct Group<'a> {
-    dimension: &'a Dimension,
+pub(crate) struct Group {
+    dimension: Arc<Dimension>,
     number: u64,
     start: Row,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(sobol: &'a Sobol) -> Self {
+impl Reader {
+    pub fn new(sobol: Arc<Sobol>) -> Self {
         Self { sobol, groups: Vec::new() }
     }
 
     /// The word of a trial, from 0.
     #[inline(always)]
     pub fn word(&mut self, dimension: usize, trial: u64) -> u64 {
-        let (group, place) = (self.group(dimension, trial / GROUP_TRIALS), (trial % GROUP_TRIALS) as usize);
-        group.start[place % REPLICATES] ^ group.dimension.offsets_in_group().as_flattened()[place]
+        self.group(dimension, trial).word(trial)
     }
 
+    /// The group that holds a trial.
     #[inline(always)]
-    fn group(&mut self, dimension: usize, number: u64) -> &Group<'a> {
+    pub fn group(&mut self, dimension: usize, trial: u64) -> &Group {
         if dimension >= self.groups.len() {
             self.groups.resize(dimension + 1, None);
         }
-        let slot = &mut self.groups[dimension];
-        if slot.as_ref().is_some_and(|group| group.number != number) {
-            *slot = None;
+        let group = self.groups[dimension].get_or_insert_with(|| Group::first(&self.sobol, dimension));
+        if group.number != trial / GROUP_TRIALS {
+            group.move_to(trial / GROUP_TRIALS);
         }
-        slot.get_or_insert_with(|| Group::new(self.sobol.dimension(dimension), number))
+        group
     }
 }
 
-impl<'a> Group<'a> {
+impl Group {
     #[cold]
-    fn new(dimension: &'a Dimension, number: u64) -> Self {
-        Self { dimension, number, start: dimension.row(number * (GROUP_TRIALS / REPLICATES as u64)) }
+    fn first(sobol: &Sobol, dimension: usize) -> Box<Self> {
+        let dimension = Arc::clone(sobol.dimension(dimension));
+        Box::new(Self { start: dimension.first_point(), dimension, number: 0 })
+    }
+
+    #[cold]
+    fn move_to(&mut self, number: u64) {
+        let change = self.dimension.offset((self.number ^ number) * (GROUP_TRIALS / REPLICATES as u64));
+        self.start.iter_mut().zip(change).for_each(|(word, change)| *word ^= change);
+        self.number = number;
+    }
+
+    /// The word of one of its trials.
+    #[inline(always)]
+    pub fn word(&self, trial: u64) -> u64 {
+        let place = (trial % GROUP_TRIALS) as usize;
+        self.start[place % REPLICATES] ^ self.dimension.offsets_in_group().as_flattened()[place]
+    }
+
+    /// The words of its trials from `first` on, which is a multiple of 32.
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    pub fn fill(&self, first: u64, rows: &mut [Row]) {
+        let (start, skipped) = (self.start, (first % GROUP_TRIALS) as usize / REPLICATES);
+        for (row, offsets) in rows.iter_mut().zip(&self.dimension.offsets_in_group()[skipped..]) {
+            let mut words = start;
+            for replicate in 0..REPLICATES {
+                words[replicate] ^= offsets[replicate];
+            }
+            *row = words;
+        }
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Reader({})", self.sobol.seed)
     }
 }

@@ -78,8 +78,8 @@ proptest! {
 
     #[test]
     fn a_reader_gives_the_same_words(first in 0..MAX_TRIALS, shift in 0..50_u32, length in 0..2_500_usize) {
-        let (sobol, first) = (Sobol::new(3), first >> shift);
-        let mut reader = Reader::new(&sobol);
+        let (sobol, first) = (Arc::new(Sobol::new(3)), first >> shift);
+        let mut reader = Reader::new(Arc::clone(&sobol));
         for trial in (first..).take(length) {
             let dimension = (trial % 7) as usize;
             prop_assert_eq!(reader.word(dimension, trial), sobol.dimension(dimension).word(trial));
