@@ -15,6 +15,7 @@ impl Simd for V3 {
         add_words => |s, a, b| s.avx2._mm256_add_epi64(a, b);
         add => |s, a, b| s.avx2._mm256_add_epi16(a, b);
         sub => |s, a, b| s.avx2._mm256_sub_epi16(a, b);
+        sub_saturating => |s, a, b| s.avx2._mm256_subs_epi16(a, b);
         min => |s, a, b| s.avx2._mm256_min_epu16(a, b);
         mul_low => |s, a, b| s.avx2._mm256_mullo_epi16(a, b);
         mul_high => |s, a, b| s.avx2._mm256_mulhi_epu16(a, b);

@@ -14,6 +14,7 @@ impl Simd for V4 {
         add_words => |s, a, b| s.avx512f._mm512_add_epi64(a, b);
         add => |s, a, b| s.avx512bw._mm512_add_epi16(a, b);
         sub => |s, a, b| s.avx512bw._mm512_sub_epi16(a, b);
+        sub_saturating => |s, a, b| s.avx512bw._mm512_subs_epi16(a, b);
         min => |s, a, b| s.avx512bw._mm512_min_epu16(a, b);
         mul_low => |s, a, b| s.avx512bw._mm512_mullo_epi16(a, b);
         mul_high => |s, a, b| s.avx512bw._mm512_mulhi_epu16(a, b);

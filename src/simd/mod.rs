@@ -60,6 +60,8 @@ pub(crate) trait Simd: Copy {
 
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Signed, and it stops at the ends of the range.
+    fn sub_saturating(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn mul_low(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn mul_high(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -16,6 +16,7 @@ impl Simd for Neon {
         add_words => |s, a, b| cast(s.neon.vaddq_u64(cast(a), cast(b)));
         add => |s, a, b| s.neon.vaddq_u16(a, b);
         sub => |s, a, b| s.neon.vsubq_u16(a, b);
+        sub_saturating => |s, a, b| cast(s.neon.vqsubq_s16(cast(a), cast(b)));
         min => |s, a, b| s.neon.vminq_u16(a, b);
         mul_low => |s, a, b| s.neon.vmulq_u16(a, b);
         mul_fraction => |s, a, b| cast(s.neon.vqrdmulhq_s16(cast(a), cast(b)));

@@ -61,6 +61,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn sub_saturating(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        lanes(a, b, |a, b| (a as i16).saturating_sub(b as i16) as u16)
+    }
+
+    #[inline(always)]
     fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
         lanes(a, b, u16::min)
     }

@@ -16,6 +16,7 @@ impl Simd for V2 {
         add_words => |s, a, b| s.sse2._mm_add_epi64(a, b);
         add => |s, a, b| s.sse2._mm_add_epi16(a, b);
         sub => |s, a, b| s.sse2._mm_sub_epi16(a, b);
+        sub_saturating => |s, a, b| s.sse2._mm_subs_epi16(a, b);
         min => |s, a, b| s.sse4_1._mm_min_epu16(a, b);
         mul_low => |s, a, b| s.sse2._mm_mullo_epi16(a, b);
         mul_high => |s, a, b| s.sse2._mm_mulhi_epu16(a, b);

@@ -26,6 +26,7 @@ impl Kernel for EveryOperation {
             simd.rotate_words_left(a, 23),
             simd.add(a, b),
             simd.sub(a, b),
+            simd.sub_saturating(a, b),
             simd.min(a, b),
             simd.mul_low(a, b),
             simd.mul_high(a, b),

@@ -1,7 +1,7 @@
 //! Takes a block of throws through the screen, keeping a bit for each.
 
 use super::BLOCK;
-use super::screen::{Ring, Screen, squared_offset};
+use super::screen::{Ring, Screen, UNSCALED};
 use crate::simd::{LANES, Line, Simd};
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
@@ -81,14 +81,15 @@ impl Block {
         let surely_in: &mut [[u32; VECTORS]] = cast_slice_mut(&mut self.surely_in);
         let maybe_in: &mut [[u32; VECTORS]] = cast_slice_mut(&mut self.maybe_in);
         let (half_width, half_height) = (simd.splat(screen.half_width), simd.splat(screen.half_height));
+        let is_unscaled = screen.half_height == UNSCALED;
         for (vector, [x, y]) in cells.iter().enumerate() {
-            let across = squared_offset(simd, simd.mul_fraction(simd.load(x), half_width), rings[0].x);
-            let y = simd.mul_fraction(simd.load(y), half_height);
+            let across = square(simd, simd.sub(simd.mul_fraction(simd.load(x), half_width), simd.splat(rings[0].x)));
+            let y = if is_unscaled { simd.load(y) } else { simd.mul_fraction(simd.load(y), half_height) };
             let mut distance = across;
             for (index, ring) in rings.iter().enumerate() {
                 // Hoops with one centre share the distance.
                 if index == 0 || ring.y != rings[index - 1].y {
-                    distance = simd.add(across, squared_offset(simd, y, ring.y));
+                    distance = simd.add(across, square(simd, simd.sub_saturating(y, simd.splat(ring.y))));
                 }
                 (surely_in[index][vector], maybe_in[index][vector]) =
                     simd.below(distance, ring.surely_in, ring.surely_out);
@@ -125,6 +126,12 @@ impl Block {
             }
         }
     }
+}
+
+/// One axis' part of the squared distance over 2^16, rounded down.
+#[inline(always)]
+fn square<S: Simd>(simd: S, offset: S::Vector) -> S::Vector {
+    simd.mul_high_signed(offset, offset)
 }
 
 /// Clears the lowest set bit, and gives its position.

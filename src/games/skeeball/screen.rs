@@ -6,10 +6,12 @@
 //! screen can leave a ball undecided but can never decide it wrongly.
 
 use super::{Board, Hoop};
-use crate::simd::{Simd, WIDEST_BAND};
+use crate::simd::WIDEST_BAND;
 
-/// An offset from a centre must fit an `i16`, with room for the error.
-const LONGEST_OFFSET: f64 = 32_760.0;
+/// The longest length that fits an `i16`, with room for the error.
+const LONGEST: f64 = 32_760.0;
+/// Half the height at the finest scale. The rows of cells are then those of the grid, which saves a multiplication.
+pub(super) const UNSCALED: u16 = 32_768;
 
 /// A board on an integer grid whose origin is the middle of the field.
 #[derive(Clone, Debug)]
@@ -34,8 +36,8 @@ impl Screen {
     /// For balls that may lie up to `slack` outside the cell that they are given in.
     pub fn new(board: &Board, slack: f64) -> Self {
         let hoops = || board.hoops.iter().enumerate().filter(|(_, hoop)| may_reach_field(hoop, board));
-        let offsets = hoops().flat_map(|(_, hoop)| [hoop.x, board.width - hoop.x, hoop.y, board.height - hoop.y]);
-        let mut scale = LONGEST_OFFSET / offsets.fold(0.5 * board.width.max(board.height), f64::max);
+        let lengths = hoops().flat_map(|(_, hoop)| lengths_to_fit(hoop, board));
+        let mut scale = (LONGEST / lengths.fold(0.5 * board.width, f64::max)).min(65_536.0 / board.height);
         loop {
             let rings: Vec<Ring> = hoops().map(|(index, hoop)| Ring::new(index, hoop, board, scale, slack)).collect();
             // Only a wide slack can fail this.
@@ -48,11 +50,11 @@ impl Screen {
     }
 }
 
-/// One axis' part of the squared distance over 2^16, rounded down.
-#[inline(always)]
-pub(super) fn squared_offset<S: Simd>(simd: S, coordinates: S::Vector, centre: u16) -> S::Vector {
-    let offset = simd.sub(coordinates, simd.splat(centre));
-    simd.mul_high_signed(offset, offset)
+/// A ball's offset from a centre must fit across the field. Down the field it may be cut short, provided that this
+/// leaves the ball outside the hoop.
+fn lengths_to_fit(hoop: &Hoop, board: &Board) -> [f64; 4] {
+    let from_middle = (hoop.y - 0.5 * board.height).abs();
+    [hoop.x, board.width - hoop.x, from_middle, hoop.radius.min(from_middle + 0.5 * board.height)]
 }
 
 fn may_reach_field(hoop: &Hoop, board: &Board) -> bool {

@@ -344,7 +344,7 @@ proptest! {
 
                 let square = |cell: u16, half: u16, centre: u16| {
                     let coordinate = ((i32::from(cell) - 32_768) * i32::from(half) + (1 << 14)) >> 15;
-                    i32::from((coordinate as i16).wrapping_sub(centre as i16)).pow(2) >> 16
+                    i32::from((coordinate as i16).saturating_sub(centre as i16)).pow(2) >> 16
                 };
                 let distance = square(column, screen.half_width, ring.x) + square(row, screen.half_height, ring.y);
                 if distance < ring.surely_in.into() {
