@@ -66,6 +66,12 @@ impl Part {
     pub fn of_total(total: f64, count: u64) -> Self {
         Self { mean: total / count as f64, count }
     }
+
+    /// For a chance, that of the other outcome.
+    #[cfg(feature = "model")]
+    pub fn complement(self) -> Self {
+        Self { mean: 1.0 - self.mean, ..self }
+    }
 }
 
 impl Estimate {
@@ -83,11 +89,7 @@ impl Estimate {
 
         let counted = || parts.iter().filter(|part| part.count > 0);
         let count: f64 = counted().map(|part| part.count as f64).sum();
-        let centre = value + counted().map(|part| (part.mean - value) * (part.count as f64 / count)).sum::<f64>();
-        // Replicates may differ in their counts, where trials are left out. This is the error of a ratio.
-        let residuals = counted().map(|part| (part.mean - centre) * (part.count as f64 / count));
-        let replicates = REPLICATES as f64;
-        let variance = residuals.map(|residual| residual * residual).sum::<f64>() * replicates / (replicates - 1.0);
+        let variance = variance_of(residuals(value, parts));
         if !variance.is_finite() {
             return Self::new(value, None);
         }
@@ -118,6 +120,51 @@ impl Estimate {
         let narrowing = 2.0 * plain_reach / (high - low);
         self.with_sobol_interval(Some((low, high)), narrowing * narrowing)
     }
+
+    /// This paired difference, the second row less the first, with Student's t interval over the replicates.
+    /// Each row is its own estimate over the replicates, and what each of them gave.
+    #[cfg(feature = "model")]
+    pub(crate) fn difference_over_replicates(
+        self,
+        rows: [(Self, [Part; REPLICATES]); 2],
+        confidence: Confidence,
+    ) -> Self {
+        let [(first, first_parts), (second, second_parts)] = &rows;
+        let reaches = [&self, first, second].map(Self::half_width);
+        let [Some(plain_reach), Some(first_reach), Some(second_reach)] = reaches else { return self };
+        if plain_reach == 0.0 || first_parts.iter().chain(second_parts).all(|part| part.count <= 1) {
+            return self.with_sobol_interval(self.interval(), 1.0);
+        }
+        let (before, after) = (residuals(first.value(), first_parts), residuals(second.value(), second_parts));
+        let residuals: [f64; REPLICATES] = std::array::from_fn(|replicate| after[replicate] - before[replicate]);
+        let mut reach = confidence.student(REPLICATES as u64 - 1) * variance_of(residuals).sqrt();
+        let size = (first.value().abs() + second.value().abs() + plain_reach) / REPLICATES as f64;
+        if are_mostly_equal(residuals.into_iter(), ROUNDING * size) {
+            // The spread says too little. Either of these two bounds holds without it.
+            reach = reach.max(plain_reach.min(first_reach + second_reach));
+        }
+        if !reach.is_normal() {
+            return self;
+        }
+        let limit = if (first.basis, second.basis) == (Basis::Chance, Basis::Chance) { 1.0 } else { f64::INFINITY };
+        let (low, high) = ((self.value() - reach).max(-limit), (self.value() + reach).min(limit));
+        self.with_sobol_interval(Some((low, high)), (plain_reach / reach) * (plain_reach / reach))
+    }
+}
+
+/// How far each replicate moves the mean of all, which is near `value`. Replicates differ in their counts where trials
+/// are left out, so these are the residuals of a ratio.
+fn residuals(value: f64, parts: &[Part; REPLICATES]) -> [f64; REPLICATES] {
+    let count: f64 = parts.iter().map(|part| part.count as f64).sum();
+    let from = |centre: f64| {
+        parts.map(|part| if part.count > 0 { (part.mean - centre) * (part.count as f64 / count) } else { 0.0 })
+    };
+    from(value + from(value).iter().sum::<f64>())
+}
+
+/// The variance of an estimate with these residuals.
+fn variance_of(residuals: [f64; REPLICATES]) -> f64 {
+    residuals.iter().map(|residual| residual * residual).sum::<f64>() * REPLICATES as f64 / (REPLICATES - 1) as f64
 }
 
 /// Whether at least half of the values are within `tolerance` of each other.

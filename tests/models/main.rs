@@ -3,6 +3,8 @@
 mod language;
 mod limits;
 mod plans;
+mod samplers;
+mod sobol;
 
 use montecarlo::internal::model::{
     DEFAULT_MAX_STEPS, Definition, Diagnostic, Draws, Entry, Halt, Program, Source, Tier,

@@ -1,6 +1,7 @@
 //! The counts behind an output's percentiles and labels. Unlike its totals, they add up alike in any order.
 
 use super::moments::Scratch;
+use super::replicates::ValueCounts;
 use super::totals::{Totals, count_of};
 use crate::model::columns::{Column, Kind, Kinds};
 use crate::simd::{Kernel, Level, Simd};
@@ -42,6 +43,9 @@ pub(crate) struct Details {
     pub quantiles: Option<Quantiles>,
     #[serde(default, skip_serializing_if = "ByLabel::is_empty")]
     pub labels: ByLabel<u64>,
+    /// Under Sobol sampling, of the labels, or of the numbers if their quantiles are kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_replicate: Option<ValueCounts>,
 }
 
 impl Details {
@@ -80,6 +84,9 @@ impl Tally for Details {
     fn merge(&mut self, later: &Self) {
         if let Some(quantiles) = &later.quantiles {
             self.quantiles.get_or_insert_default().merge(quantiles);
+        }
+        if let Some(counts) = &later.by_replicate {
+            self.by_replicate.get_or_insert_default().merge(counts);
         }
         for (label, &count) in &later.labels.0 {
             self.labels.update(label, |total| *total = total.saturating_add(count));

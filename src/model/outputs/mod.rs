@@ -5,6 +5,7 @@ mod failed;
 pub(super) mod moments;
 pub(super) mod packed;
 pub(super) mod pairwise;
+pub(super) mod replicates;
 mod sampler;
 mod samples;
 mod shape;

@@ -6,8 +6,9 @@ use super::summary::Summary;
 use super::tally::{Outputs, Recorder};
 use crate::model::columns::Columns;
 use crate::model::diagnostic::Diagnostic;
-use crate::model::draws::Draws;
+use crate::model::draws::{DrawSource, Draws};
 use crate::model::program::Program;
+use crate::random::Sampling;
 use crate::simd::Level;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model};
 use std::ops::Range;
@@ -27,12 +28,18 @@ pub(crate) fn trials_of(chunk: &Chunk<'_>) -> Range<u64> {
 pub struct Sampler {
     program: Program,
     pub(crate) level: Level,
+    pub(crate) source: DrawSource,
 }
 
 impl Sampler {
     /// The level never changes a result.
     pub fn new(program: Program, level: Level) -> Self {
-        Self { program, level }
+        Self { program, level, source: DrawSource::default() }
+    }
+
+    /// The same with this kind of numbers, in place of random ones.
+    pub fn with_sampling(self, sampling: Sampling) -> Self {
+        Self { source: DrawSource::new(sampling), ..self }
     }
 
     /// What it plays.
@@ -42,17 +49,17 @@ impl Sampler {
 
     /// The random numbers of a run.
     pub fn draws(&self, seed: u64) -> Draws {
-        Draws::new(seed, self.program.sites().len())
+        self.source.for_seed(seed, self.program.sites().len())
     }
 
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
     pub fn could_give(&self, tally: &Outputs, trials: Range<u64>) -> bool {
-        tally.is_possible(self.program.outputs().len(), trials.end - trials.start, true)
+        tally.is_possible(self.program.outputs().len(), trials.end - trials.start, true, self.sampling())
     }
 
     /// The same for a tally that was abridged.
     pub fn could_give_abridged(&self, tally: &Outputs, trials: Range<u64>) -> bool {
-        tally.is_possible(self.program.outputs().len(), trials.end - trials.start, false)
+        tally.is_possible(self.program.outputs().len(), trials.end - trials.start, false, self.sampling())
     }
 
     /// The estimates for each output, with these percentiles.
@@ -79,21 +86,25 @@ impl Model for Sampler {
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Outputs) {
         let (draws, mut runner) = (self.draws(chunk.address().seed), self.program.runner(self.level));
-        let (mut recorder, mut columns) = (Recorder::new(tally, true, self.level), Columns::default());
+        let (mut recorder, mut columns) = (Recorder::new(tally, true, self.level, self.sampling()), Columns::default());
         for batch in batches(trials_of(chunk)) {
             if chunk.should_stop() {
                 return;
             }
-            if let Err(halt) = runner.run(&draws, batch, &mut columns, &|| chunk.should_stop()) {
+            if let Err(halt) = runner.run(&draws, batch.clone(), &mut columns, &|| chunk.should_stop()) {
                 return Failed::report(halt, None, chunk);
             }
-            recorder.record(0, &columns);
+            recorder.record(0, batch.start, &columns);
         }
         recorder.finish(chunk.trials());
     }
 
     fn chunk_sizes(&self) -> ChunkSizes {
         CHUNK_SIZES
+    }
+
+    fn sampling(&self) -> Sampling {
+        self.source.sampling()
     }
 
     fn estimates_named(&self, tally: &Outputs, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {

@@ -25,7 +25,7 @@ impl Sampler {
         // A few trials of a slow model are spread over all threads too.
         let (count, threads) = (trials.end - trials.start, threads.max(1));
         let length = count.div_ceil(4 * threads as u64).clamp(1, BATCH as u64);
-        let (draws, starts) = (&self.draws(seed), &trials.clone().step_by(length as usize));
+        let starts = &trials.clone().step_by(length as usize);
         thread::scope(|scope| {
             // The threads take the batches in turn, so reading from them in turn gives the trials in order.
             let mut queues = Vec::new();
@@ -34,6 +34,7 @@ impl Sampler {
                 queues.push(queue);
                 thread::Builder::new().spawn_scoped(scope, move || {
                     let (mut runner, mut columns) = (self.program().runner(self.level), Columns::default());
+                    let draws = &self.draws(seed);
                     for start in starts.clone().skip(turn).step_by(threads) {
                         let batch = start..trials.end.min(start + length);
                         let played =

@@ -1,9 +1,10 @@
 //! What a run says of one output, as plain data.
 
+use super::replicates::Value;
 use super::shape::Shape;
-use super::tally::Outputs;
+use super::tally::{Outputs, refined};
 use crate::model::diagnostic::Diagnostic;
-use crate::stats::{Confidence, Estimate, MOST_DISTINCT, Proportion, Ranked};
+use crate::stats::{Confidence, Estimate, MOST_DISTINCT, Part, Proportion, Ranked};
 use serde::Serialize;
 
 /// The percentiles that a report shows unless others are asked for.
@@ -104,8 +105,13 @@ impl Outputs {
         self.check(output, name)?;
         let (totals, count) = (&self.totals[output], self.totals[output].count());
         let frequency = |value, hits: u64| {
-            let probability = Proportion::from_counts(hits, count.saturating_sub(hits)).estimate(confidence);
-            Frequency { value, count: hits, probability }
+            let parts = match value {
+                OutputValue::Number(number) => self.shares(output, &Value::Number(number)),
+                OutputValue::Bool(false) => self.means(output).map(|parts| parts.map(Part::complement)),
+                _ => self.means(output),
+            };
+            let plain = Proportion::from_counts(hits, count.saturating_sub(hits)).estimate(confidence);
+            Frequency { value, count: hits, probability: refined(plain, parts, confidence) }
         };
         let mut summary = Summary {
             name: name.into(),

@@ -3,11 +3,13 @@
 use super::details::{Details, MAX_LABELS};
 use super::moments::Scratch;
 use super::pairwise::{Pairwise, merge_each};
+use super::replicates::{Parts, Summing, Sums, Value};
 use super::totals::{Totalling, Totals};
 use crate::Error;
 use crate::engine::Abridge;
-use crate::model::columns::Columns;
+use crate::model::columns::{Columns, Kind};
 use crate::model::diagnostic::{Diagnostic, DiagnosticKind, listed, shortened};
+use crate::random::Sampling;
 use crate::simd::Level;
 use crate::stats::{Confidence, Estimate, Proportion, Tally};
 use serde::{Deserialize, Serialize};
@@ -21,11 +23,14 @@ pub struct Outputs {
     /// Empty until some output has any, which spares a large sweep the room.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     details: Vec<Details>,
+    /// Empty except under Sobol sampling.
+    #[serde(default, with = "super::packed", skip_serializing_if = "Vec::is_empty")]
+    replicates: Vec<Sums>,
 }
 
 impl Outputs {
     pub(crate) fn new(outputs: usize) -> Self {
-        Self { trials: 0, totals: vec![Totals::default(); outputs], details: Vec::new() }
+        Self { trials: 0, totals: vec![Totals::default(); outputs], details: Vec::new(), replicates: Vec::new() }
     }
 
     pub(crate) fn details(&self, output: usize) -> Option<&Details> {
@@ -41,13 +46,25 @@ impl Outputs {
     pub(crate) fn labels(&self, output: usize, confidence: Confidence) -> impl Iterator<Item = (&str, u64, Estimate)> {
         let all = self.totals[output].labels;
         self.details(output).into_iter().flat_map(|details| &details.labels.0).map(move |(label, &count)| {
-            (label.as_str(), count, Proportion::from_counts(count, all.saturating_sub(count)).estimate(confidence))
+            let plain = Proportion::from_counts(count, all.saturating_sub(count)).estimate(confidence);
+            (label.as_str(), count, refined(plain, self.shares(output, &Value::Label(label.clone())), confidence))
         })
     }
 
     /// The probability or the mean of an output, unless it has labels or no values.
     pub(crate) fn estimate(&self, output: usize, confidence: Confidence) -> Option<Estimate> {
-        self.totals[output].estimate(confidence)
+        Some(refined(self.totals[output].estimate(confidence)?, self.means(output), confidence))
+    }
+
+    /// Under Sobol sampling, an output's probability or mean in each replicate.
+    pub(crate) fn means(&self, output: usize) -> Option<Parts> {
+        self.replicates.get(output).map(Sums::parts)
+    }
+
+    /// Under Sobol sampling, the share of a label or number in each replicate, if it is known.
+    pub(crate) fn shares(&self, output: usize, value: &Value) -> Option<Parts> {
+        let counts = self.details(output)?.by_replicate.as_ref();
+        counts.filter(|_| self.totals[output].booleans == 0)?.parts(value)
     }
 
     /// What a precision on an output must hold for. An output without values never meets it.
@@ -99,7 +116,7 @@ impl Outputs {
     }
 
     /// Whether this could be the tally of so many outputs and trials.
-    pub(crate) fn is_possible(&self, outputs: usize, trials: u64, keeps_quantiles: bool) -> bool {
+    pub(crate) fn is_possible(&self, outputs: usize, trials: u64, keeps_quantiles: bool, sampling: Sampling) -> bool {
         let none = Details::default();
         let is_possible = |(output, totals): (usize, &Totals)| {
             totals.is_possible(trials) && self.details(output).unwrap_or(&none).agrees_with(totals, keeps_quantiles)
@@ -107,13 +124,28 @@ impl Outputs {
         (self.trials, self.totals.len()) == (trials, outputs)
             && [0, outputs].contains(&self.details.len())
             && self.totals.iter().enumerate().all(is_possible)
+            && if sampling.is_random() || trials == 0 {
+                self.replicates.is_empty()
+            } else {
+                self.replicates.iter().map(Sums::count).eq(self.totals.iter().map(Totals::count))
+            }
     }
+}
+
+/// An estimate with its interval from the replicates, if there are any.
+pub(super) fn refined(plain: Estimate, parts: Option<Parts>, confidence: Confidence) -> Estimate {
+    parts.map_or(plain, |parts| plain.over_replicates(&parts, confidence))
 }
 
 impl Tally for Outputs {
     fn merge(&mut self, later: &Self) {
         self.trials = self.trials.saturating_add(later.trials);
         merge_each(&mut self.totals, &later.totals);
+        if self.replicates.is_empty() {
+            self.replicates.clone_from(&later.replicates);
+        } else {
+            merge_each(&mut self.replicates, &later.replicates);
+        }
         if !later.details.is_empty() {
             merge_each(self.all_details(), &later.details);
         }
@@ -126,8 +158,12 @@ impl Tally for Outputs {
 
 impl Abridge for Outputs {
     fn abridged(&self) -> Self {
-        let details = self.details.iter().map(|details| Details { quantiles: None, labels: details.labels.clone() });
-        Self { trials: self.trials, totals: self.totals.clone(), details: details.collect() }
+        let details = self.details.iter().map(|Details { labels, by_replicate, .. }| {
+            let by_replicate = by_replicate.as_ref().filter(|_| !labels.is_empty()).cloned();
+            Details { quantiles: None, labels: labels.clone(), by_replicate }
+        });
+        let (totals, replicates) = (self.totals.clone(), self.replicates.clone());
+        Self { trials: self.trials, totals, details: details.collect(), replicates }
     }
 }
 
@@ -135,18 +171,21 @@ impl Abridge for Outputs {
 pub(crate) struct Recorder<'a> {
     tally: &'a mut Outputs,
     totals: Pairwise<Totals>,
+    replicates: Option<Pairwise<Sums>>,
     keeps_quantiles: bool,
     level: Level,
     pub scratch: Scratch,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(tally: &'a mut Outputs, keeps_quantiles: bool, level: Level) -> Self {
-        Self { totals: Pairwise::new(tally.totals.len()), tally, keeps_quantiles, level, scratch: Scratch::default() }
+    pub fn new(tally: &'a mut Outputs, keeps_quantiles: bool, level: Level, sampling: Sampling) -> Self {
+        let totals = Pairwise::new(tally.totals.len());
+        let replicates = (sampling == Sampling::Sobol).then(|| Pairwise::new(tally.totals.len()));
+        Self { totals, replicates, tally, keeps_quantiles, level, scratch: Scratch::default() }
     }
 
     /// Takes a batch of the outputs from `first_output` on. Each batch must give all outputs, in order.
-    pub fn record(&mut self, first_output: usize, Columns { columns, labels }: &Columns) {
+    pub fn record(&mut self, first_output: usize, first_trial: u64, Columns { columns, labels }: &Columns) {
         let Self { tally, scratch, level, .. } = self;
         for (output, column) in (first_output..).zip(columns) {
             let totals = level.run(Totalling { column, scratch });
@@ -157,11 +196,25 @@ impl<'a> Recorder<'a> {
                 tally.all_details()[output].record_labels(column, labels, scratch, *level);
             }
             self.totals.push(totals);
+
+            let Some(replicates) = &mut self.replicates else { continue };
+            replicates.push(level.run(Summing { column, first_trial }));
+            if totals.numbers.count > 0.0 && self.keeps_quantiles {
+                let counts = tally.all_details()[output].by_replicate.get_or_insert_default();
+                counts.record((column, first_trial), Kind::Number, Value::Number);
+            }
+            if totals.labels > 0 {
+                let counts = tally.all_details()[output].by_replicate.get_or_insert_default();
+                counts.record((column, first_trial), Kind::Label, |index| {
+                    Value::Label(labels[index as usize].to_string())
+                });
+            }
         }
     }
 
     pub fn finish(self, trials: u64) {
         (self.tally.trials, self.tally.totals) = (trials, self.totals.finish());
+        self.tally.replicates = self.replicates.map_or_else(Vec::new, Pairwise::finish);
         for quantiles in self.tally.details.iter_mut().filter_map(|details| details.quantiles.as_mut()) {
             quantiles.shrink(self.level);
         }

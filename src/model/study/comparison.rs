@@ -3,12 +3,14 @@
 use super::pair::{LabelPairs, Pair, Pairing};
 use crate::model::columns::{Column, Columns, Kind, Kinds};
 use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
+use crate::model::outputs::replicates::{Parts, Value};
 use crate::model::outputs::tally::Recorder;
 use crate::model::outputs::{
     CHUNK_SIZES, Failed, OutputKind, OutputValue, Outputs, Sampler, Summary, packed, trials_of,
 };
 use crate::model::runner::Halt;
-use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
+use crate::random::Sampling;
+use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Proportion, Tally};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -48,7 +50,8 @@ pub struct Row {
 }
 
 impl Comparison {
-    /// There must be at least one row. Quantiles take up to a megabyte for each output of each row.
+    /// There must be at least one row, and all take the sampling of the first. Quantiles take up to a megabyte
+    /// for each output of each row.
     pub fn new(rows: Vec<Sampler>, keeps_quantiles: bool) -> Self {
         let first = rows[0].program().outputs();
         let (mut starts, mut partners) = (vec![0, first.len()], vec![None; first.len()]);
@@ -69,7 +72,7 @@ impl Comparison {
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
     pub fn could_give(&self, tally: &Compared, trials: Range<u64>) -> bool {
         let (outputs, trials) = (self.partners.len(), trials.end - trials.start);
-        tally.outputs.is_possible(outputs, trials, self.keeps_quantiles)
+        tally.outputs.is_possible(outputs, trials, self.keeps_quantiles, self.sampling())
             && tally.pairs.len() == outputs
             && tally.pairs.iter().all(|pair| pair.is_possible(trials))
     }
@@ -116,19 +119,34 @@ impl Compared {
             Some((partner, first)) if first.estimate.is_some() && summary.estimate.is_some() => {
                 let moments = [partner, output].map(|output| self.outputs.totals[output].as_numbers().numbers);
                 let is_chance = first.kind == OutputKind::Chance && summary.kind == OutputKind::Chance;
-                difference = Some(self.pairs[output].estimate(moments, is_chance, confidence));
+                let plain = self.pairs[output].estimate(moments, is_chance, confidence);
+                let rows = [(first.estimate, partner), (summary.estimate, output)];
+                let rows = rows.map(|(estimate, output)| estimate.zip(self.outputs.means(output)));
+                difference = Some(refined(plain, rows, confidence));
             }
-            Some((_, first)) if first.kind == OutputKind::Label && summary.kind == OutputKind::Label => {
+            Some((partner, first)) if first.kind == OutputKind::Label && summary.kind == OutputKind::Label => {
                 let pairs = self.label_pairs.get(&output).cloned().unwrap_or_default();
                 for (label, hits) in label_counts([first, &summary]) {
                     let rows = [(hits[0], first.count), (hits[1], summary.count)];
-                    label_differences.push((label.to_owned(), pairs.estimate(label, rows, confidence)));
+                    let plain = pairs.estimate(label, rows, confidence);
+                    let rows = [(partner, rows[0]), (output, rows[1])].map(|(output, (hits, all))| {
+                        let parts = self.outputs.shares(output, &Value::Label(label.into()))?;
+                        let plain = Proportion::from_counts(hits, all.saturating_sub(hits)).estimate(confidence);
+                        Some((plain.over_replicates(&parts, confidence), parts))
+                    });
+                    label_differences.push((label.to_owned(), refined(plain, rows, confidence)));
                 }
             }
             _ => {}
         }
         Row { summary, difference, label_differences }
     }
+}
+
+/// A difference with its interval from the replicates, if both rows have them.
+fn refined(plain: Estimate, rows: [Option<(Estimate, Parts)>; 2], confidence: Confidence) -> Estimate {
+    let [Some(first), Some(this)] = rows else { return plain };
+    plain.difference_over_replicates([first, this], confidence)
 }
 
 /// Every label of either row, with its count in each.
@@ -175,7 +193,7 @@ impl Model for Comparison {
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Compared) {
         let level = self.rows[0].level;
-        let mut recorder = Recorder::new(&mut tally.outputs, self.keeps_quantiles, level);
+        let mut recorder = Recorder::new(&mut tally.outputs, self.keeps_quantiles, level, self.sampling());
         let mut pairs = Pairwise::new(std::mem::take(&mut tally.pairs).len());
         let (mut first, mut later, mut differences) = (Columns::default(), Columns::default(), Vec::new());
         let mut draws = BTreeMap::new();
@@ -185,8 +203,9 @@ impl Model for Comparison {
                 if chunk.should_stop() || trials.is_empty() {
                     return;
                 }
+                let draws = draws.entry(sampler.program().sites().len());
                 let draws =
-                    draws.entry(sampler.program().sites().len()).or_insert_with(|| sampler.draws(chunk.address().seed));
+                    draws.or_insert_with_key(|&sites| self.rows[0].source.for_seed(chunk.address().seed, sites));
                 let columns = if row == 0 { &mut first } else { &mut later };
                 if let Err(halt) =
                     sampler.program().runner(level).run(draws, trials.clone(), columns, &|| chunk.should_stop())
@@ -199,7 +218,7 @@ impl Model for Comparison {
                     continue;
                 }
                 let columns = if row == 0 { &first } else { &later };
-                recorder.record(self.starts[row], columns);
+                recorder.record(self.starts[row], batch.start, columns);
                 for (index, (output, this)) in (self.starts[row]..).zip(&columns.columns).enumerate() {
                     let Some(partner) = self.partners[output] else {
                         pairs.push(Pair::default());
@@ -224,6 +243,10 @@ impl Model for Comparison {
 
     fn chunk_sizes(&self) -> ChunkSizes {
         CHUNK_SIZES
+    }
+
+    fn sampling(&self) -> Sampling {
+        self.rows[0].sampling()
     }
 
     fn estimates_named(&self, tally: &Compared, name: &str, confidence: Confidence) -> Result<Vec<Estimate>, Error> {

@@ -8,6 +8,7 @@ use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
 use crate::model::outputs::tally::Recorder;
 use crate::model::outputs::{CHUNK_SIZES, Failed, Outputs, Sampler, packed, trials_of};
 use crate::model::runner::Halt;
+use crate::random::Sampling;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -170,7 +171,7 @@ impl Model for Sensitivity {
         draws.extend((0..self.inputs()).map(|input| plain.redrawn(input..input + 1)));
 
         let (mut runner, mut recorder) =
-            (self.sampler.program().runner(level), Recorder::new(&mut tally.outputs, true, level));
+            (self.sampler.program().runner(level), Recorder::new(&mut tally.outputs, true, level, Sampling::Random));
         let (mut shares, mut levels): (_, Levels) =
             (Pairwise::new(tally.shares.len()), Box::new(bytemuck::Zeroable::zeroed()));
         // The plain trials, those with all inputs redrawn, and those with one.
@@ -198,7 +199,7 @@ impl Model for Sensitivity {
                     continue;
                 }
                 if pass == 0 {
-                    recorder.record(0, latest);
+                    recorder.record(0, trials.start, latest);
                 }
                 for (output, column) in latest.columns.iter_mut().enumerate() {
                     tally.unsuitable |= u64::from(!is_numeric(column)) << output;
