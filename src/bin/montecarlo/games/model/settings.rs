@@ -44,7 +44,7 @@ impl Settings {
     }
 
     pub fn sampler(&self, level: Level) -> Sampler {
-        Sampler::new(self.program.clone(), level)
+        Sampler::new(self.program.clone(), level).with_sampling(self.sampling())
     }
 
     pub fn percents(&self) -> &[f64] {

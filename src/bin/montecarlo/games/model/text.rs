@@ -92,10 +92,10 @@ fn remarks(output: &Summary, run: &RunFacts) -> Vec<String> {
         let (count, left_out) = (counted(output.count, "trials"), grouped(output.left_out));
         lines.push(format!("This counts {count}, and leaves out {left_out} that gave None."));
     }
+    let of_labels = || sobol::gain_on_widest(output.outcomes.iter().flatten().map(|outcome| &outcome.probability));
+    let gain = output.estimate.map_or_else(of_labels, |estimate| estimate.sobol_gain());
+    lines.extend(gain.map(|gain| sobol::sentence(gain, run.trials, run.unit)));
     let Some(estimate) = &output.estimate else { return lines };
-    if let Some(gain) = estimate.sobol_gain() {
-        lines.push(sobol::sentence(gain, run.trials, run.unit));
-    }
     if let Some(weakness) = estimate.weakness() {
         lines.extend(warning(weakness, estimate.value(), output.count).lines().map(String::from));
     }

@@ -149,7 +149,8 @@ impl ComparisonSettings {
     }
 
     fn comparison(&self, level: Level) -> Comparison {
-        let rows = self.programs.iter().map(|program| Sampler::new(program.clone(), level));
+        let rows =
+            self.programs.iter().map(|program| Sampler::new(program.clone(), level).with_sampling(self.sampling()));
         Comparison::new(rows.collect(), self.stored.quantiles.is_some())
     }
 }
