@@ -103,6 +103,9 @@ fn a_failure_names_its_place_its_cause_and_a_way_round() {
         ("sqrt(-1)", &["sqrt(-1.0) has no value"]),
         ("1e308 * 10", &["the output `result` is infinite"]),
         ("{'a': 1}['b']", &["'b' is not there", ".get("]),
+        ("True && False", &["`and`"]),
+        ("x = 1\nx++\nx", &["`+= 1`"]),
+        ("if 1: x = 1\nelse if 2: x = 2\nx", &["`elif`"]),
         ("total = 1; totl", &["`totl` is not defined", "did you mean `total`?"]),
         ("x = 1", &["must end with an expression"]),
     ] {

@@ -31,6 +31,27 @@ fn only_what_the_function_needs_runs_and_each_trial_starts_afresh() {
 }
 
 #[test]
+fn a_module_level_value_is_changed_in_ways_that_do_not_name_it() {
+    for (set_up, value) in [
+        ("A = []\ndef get(): return A\nget().append(1)", "[1]"),
+        ("A = []\npush = A.append\npush(1)", "[1]"),
+        ("def add(x, to=[]):\n to.append(x)\n return to\nadd(1)\nA = add(2)", "[1, 2]"),
+        ("G = (x for x in range(3))\nnext(G)\nA = list(G)", "[1, 2]"),
+        ("import pylab\nA = [2, 1]\npylab.plot(A)", "[2, 1]"),
+    ] {
+        assert_eq!(outputs(&file(&format!("{set_up}\ndef trial(): return str(A)"))).unwrap(), value, "{set_up}");
+    }
+    let after = |change| file(&format!("A = [2, 1]\n{change}\ndef trial(): return A[0]"));
+    assert_refused(&after("import heapq\nheapq.heapify(A)"), &["--set A=VALUE"]);
+    assert_refused(&after("class Pile:\n def take(self): A.pop()\nPile().take()"), &["a class", "; keep its fields"]);
+}
+
+#[test]
+fn equal_literals_are_one_object() {
+    assert_eq!(outputs(&snippet("side = 'A'; side is 'A', side is 'B'")).unwrap(), "True False");
+}
+
+#[test]
 fn settings_reach_arguments_and_module_level_values() {
     let with = |settings| definition(SCRIPT, Entry::Function(None), settings);
     assert_eq!(outputs(&with(&[("SIDES", "1"), ("bonus", "red")])).unwrap(), "1 [0, 9, 'red'] True");

@@ -25,8 +25,8 @@ pub struct Effects<'a> {
 struct Aliases {
     may_change: Vec<bool>,
     /// For each global, those that it is made from, and whether it may be the very same as one.
-    sources: Vec<Vec<(u32, bool)>>,
-    holders: Vec<Vec<u32>>,
+    sources: Vec<BTreeSet<(u32, bool)>>,
+    holders: Vec<BTreeSet<u32>>,
 }
 
 impl<'a> Effects<'a> {
@@ -40,8 +40,10 @@ impl<'a> Effects<'a> {
         }
         let runs = (0..statements.len()).map(|index| effects.run_by(index)).collect::<Fallible<Vec<_>>>()?;
         let aliases = effects.aliases(&runs)?;
+        let iterators: BTreeSet<u32> = runs.iter().flatten().flat_map(|uses| uses.iterators.iter().copied()).collect();
         for (index, run) in runs.iter().enumerate() {
             let mut changes: Vec<(u32, bool)> = run.iter().flat_map(|uses| uses.changes.iter().copied()).collect();
+            changes.extend(reads(run).filter(|global| iterators.contains(global)).map(|global| (global, false)));
             if run.iter().any(|uses| uses.changes_unknown) {
                 changes.extend(reads(run).map(|global| (global, true)));
             }
@@ -93,8 +95,8 @@ impl<'a> Effects<'a> {
         let count = self.makers.len();
         let mut aliases = Aliases {
             may_change: vec![false; count],
-            sources: vec![Vec::new(); count],
-            holders: vec![Vec::new(); count],
+            sources: vec![BTreeSet::new(); count],
+            holders: vec![BTreeSet::new(); count],
         };
         for run in runs {
             let sources: BTreeSet<u32> = reads(run).collect();
@@ -112,7 +114,7 @@ impl<'a> Effects<'a> {
                 aliases.may_change[global as usize] = true;
                 aliases.sources[global as usize]
                     .extend(sources.iter().map(|&source| (source, sharing == Sharing::Whole)));
-                sources.iter().for_each(|&source| aliases.holders[source as usize].push(global));
+                sources.iter().for_each(|&source| aliases.holders[source as usize].extend([global]));
             }
         }
         Ok(aliases)

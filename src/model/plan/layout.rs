@@ -179,10 +179,13 @@ fn probe(plan: &Plan, memory: &mut Memory) -> Option<Form> {
         }
         _ => Some(Form::Single),
     };
+    // Code without loops or calls makes no steps, but a lot of it still takes time.
+    let source_bytes = plan.parsed.module.statements.last().map_or(0, |last| last.statement.span.end);
+    let least_steps = LEAST_STEPS.max(u64::from(source_bytes) / 100);
     let (mut form, mut trial) = (None, 0);
     while form.is_none() && machine.host.max_steps > 0 {
         form = machine.trial(trial, |machine| plan.play(machine).map(form_of)).ok().flatten();
-        machine.host.max_steps = machine.host.max_steps.saturating_sub(machine.steps().max(LEAST_STEPS));
+        machine.host.max_steps = machine.host.max_steps.saturating_sub(machine.steps().max(least_steps));
         trial += 1;
     }
     *memory = machine.memory;

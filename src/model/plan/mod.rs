@@ -237,7 +237,8 @@ impl Plan {
     /// Adds the way round a module-level value that cannot be worked out.
     fn in_set_up(&self, fault: Fault, statement: usize, global: u32) -> Fault {
         let (name, top) = (self.parsed.name(global), &self.parsed.module.statements[statement]);
-        if entry::functions(&self.parsed.module).contains_key(&global) {
+        let module = &self.parsed.module;
+        if module.globals[global as usize].is_class || entry::functions(module).contains_key(&global) {
             return fault.at(top.statement.span);
         }
         let line = self.parsed.sources.line(top.statement.span);

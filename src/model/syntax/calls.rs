@@ -2,13 +2,34 @@
 
 use super::Lowering;
 use super::names::missing_member;
-use super::tree::{Attribute, Call, ExpressionKind as E};
+use super::tree::{Attribute, Call, Expression, ExpressionKind as E, Variable};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{Action, Builtin, Core, Library, Member, Method, Pick};
 use ruff_python_ast as ast;
 
+/// Modules whose functions leave their arguments as they are. Those of any other, such as `heapq`, may not.
+const ONLY_READING: &[&str] = &[
+    "collections",
+    "copy",
+    "functools",
+    "itertools",
+    "json",
+    "logging",
+    "matplotlib",
+    "pandas",
+    "plotly",
+    "pprint",
+    "pylab",
+    "scipy",
+    "seaborn",
+    "statistics",
+    "tabulate",
+    "tqdm",
+];
+
 impl Lowering {
     pub(super) fn attribute(&mut self, attribute: &ast::ExprAttribute) -> E {
+        let is_called = self.callee == self.span(attribute);
         let (object, name, span) = (self.expression(&attribute.value), attribute.attr.as_str(), self.span(attribute));
         if let E::Library(library) = object.kind {
             return match library.member(name) {
@@ -36,12 +57,17 @@ impl Lowering {
         }
         if method.is_some_and(Method::changes_its_object) {
             self.changed(&object);
+            // A method that is kept, as in `push = items.append`, changes its object whenever it is called.
+            if let Some((Variable::Global(global), is_part)) = object.root().filter(|_| !is_called) {
+                self.later.changes.insert((global, is_part));
+            }
         }
         let site = if of_generators.iter().any(|(_, builtin)| builtin.draws()) { self.site(name, span) } else { 0 };
         E::Attribute(Box::new(Attribute { object, name: name.into(), method, of_generators, site }))
     }
 
     pub(super) fn call(&mut self, node: &ast::ExprCall) -> E {
+        self.callee = self.span(&*node.func);
         let mut callee = self.expression(&node.func);
         // In a snippet, `random` is both the module and its function.
         if let (E::Library(Library::Random), true, Some(function)) =
@@ -65,7 +91,14 @@ impl Lowering {
             E::Attribute(attribute) => attribute.of_generators.last().map(|&(_, builtin)| builtin),
             _ => None,
         };
-        self.uses().calls |= !matches!(call.callee.kind, E::Builtin(..) | E::Attribute(_) | E::None)
+        let foreign = self.foreign_module_of(&node.func);
+        if foreign.as_ref().is_some_and(|module| !ONLY_READING.contains(&module.split('.').next().unwrap_or(""))) {
+            call.positional.iter().filter_map(Expression::root).for_each(|root| self.changed_at(Some(root)));
+        }
+        let may_be_of_a_class =
+            matches!(call.callee.kind, E::None) && node.func.is_attribute_expr() && foreign.is_none();
+        self.uses().calls |= may_be_of_a_class
+            || !matches!(call.callee.kind, E::Builtin(..) | E::Attribute(_) | E::None)
             || matches!(builtin.map(Builtin::action), Some(Action::Core(Core::Map | Core::Filter)))
             || call.named.iter().any(|(name, _)| name == "key");
         match (builtin.map(Builtin::action), call.positional.first()) {

@@ -35,9 +35,12 @@ impl Lowering {
         }
     }
 
+    /// As in CPython, equal literals of one file are one object.
     pub(super) fn text(&mut self, text: &str) -> E {
-        self.module.texts.push(text.into());
-        E::Text(self.module.texts.len() as u32 - 1)
+        E::Text(*self.text_numbers.entry(text.into()).or_insert_with(|| {
+            self.module.texts.push(text.into());
+            self.module.texts.len() as u32 - 1
+        }))
     }
 
     fn expression_kind(&mut self, expression: &Expr) -> E {

@@ -78,6 +78,12 @@ fn syntax_fault(part: Part<'_>, error: &ruff_python_parser::ParseError) -> Fault
         "this character comes from a word processor or a web page; type it again as plain text"
     } else if after.starts_with('=') && ["if ", "elif ", "while "].iter().any(|word| line.starts_with(word)) {
         "`=` assigns; to compare, write `==`"
+    } else if line == "else" && after.starts_with("if") {
+        "write `elif`"
+    } else if line.ends_with(['&', '|']) || after.starts_with('!') {
+        "Python writes `and`, `or` and `not`"
+    } else if line.ends_with("++") || line.ends_with("--") {
+        "write `+= 1` or `-= 1`"
     } else if message.contains("Expected `:`") {
         "a line that starts a block ends with a colon"
     } else if message.to_lowercase().contains("indent") {
@@ -99,6 +105,7 @@ struct Lowering {
     scopes: Vec<Scope>,
     top_bindings: Bindings,
     global_numbers: FxHashMap<String, u32>,
+    text_numbers: FxHashMap<String, u32>,
     now: Uses,
     later: Uses,
     /// The first byte of the text at hand.
@@ -106,6 +113,8 @@ struct Lowering {
     in_snippet: bool,
     /// The variable that the expression at hand is assigned to, which names its draws.
     assigned_to: Option<String>,
+    /// What the last call calls, which tells `items.pop()` from a bare `items.pop`.
+    callee: Span,
     depth: u32,
     too_deep: Option<Fault>,
 }
@@ -117,11 +126,13 @@ impl Lowering {
             scopes: vec![Scope::default()],
             top_bindings,
             global_numbers: FxHashMap::default(),
+            text_numbers: FxHashMap::default(),
             now: Uses::default(),
             later: Uses::default(),
             offset: 0,
             in_snippet: false,
             assigned_to: None,
+            callee: Span::default(),
             depth: 0,
             too_deep: None,
         }

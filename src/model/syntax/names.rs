@@ -5,6 +5,7 @@ use super::tree::{Body, Expression, ExpressionKind, Function, Global, Module, Si
 use super::{Lowering, Sharing};
 use crate::model::diagnostic::{Fault, Span, fault};
 use crate::model::library::{Action, Library, Member, Signature};
+use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -123,7 +124,12 @@ impl Lowering {
             _ => None,
         };
         let number = self.module.globals.len() as u32;
-        self.module.globals.push(Global { name: name.into(), preset, is_bound: self.is_bound_at_top(name) });
+        self.module.globals.push(Global {
+            name: name.into(),
+            preset,
+            is_bound: self.is_bound_at_top(name),
+            is_class: false,
+        });
         self.global_numbers.insert(name.into(), number);
         number
     }
@@ -148,6 +154,17 @@ impl Lowering {
 
     pub(super) fn is_local(&mut self, name: &str) -> bool {
         matches!(self.meaning(self.scopes.len() - 1, name), Meaning::Slot(_))
+    }
+
+    /// The module that a name such as `plt.plot` comes from, if the language does not have it.
+    pub(super) fn foreign_module_of(&mut self, mut name: &Expr) -> Option<String> {
+        while let Expr::Attribute(attribute) = name {
+            name = &attribute.value;
+        }
+        match self.meaning(self.scopes.len() - 1, &name.as_name_expr()?.id) {
+            Meaning::Imported(Imported::Foreign(module)) => Some(module),
+            _ => None,
+        }
     }
 
     pub(super) fn read(&mut self, name: &str, node: impl Ranged) -> Expression {

@@ -2,7 +2,9 @@
 
 use super::bindings::{Bindings, imports};
 use super::nesting::LEVEL;
-use super::tree::{Body, Expression, ExpressionKind, Loop, Operator, Statement, StatementKind, Target, TargetKind};
+use super::tree::{
+    Body, Expression, ExpressionKind, Loop, Operator, Statement, StatementKind, Target, TargetKind, Variable,
+};
 use super::{Lowering, Sharing};
 use crate::model::diagnostic::{Fault, Span, fault};
 use crate::model::library::Signature;
@@ -106,7 +108,13 @@ impl Lowering {
         self.refuse(statement, fault!("{what} is not supported in a model").help(help));
         let blocks: Vec<&[Stmt]> = match statement {
             Stmt::ClassDef(class) => {
-                self.bind(&class.name, Sharing::Plain);
+                let (name, body, changes_unknown) = (&class.name, &class.body, self.later.changes_unknown);
+                self.closure((name, name.range()), None, Bindings::of(body), |this| this.block(body));
+                // What its methods change without naming a global is taken to be their own fields.
+                self.later.changes_unknown = changes_unknown;
+                if let Some(Variable::Global(global)) = self.bind(name, Sharing::Plain) {
+                    self.module.globals[global as usize].is_class = true;
+                }
                 Vec::new()
             }
             Stmt::Try(block) => {
@@ -149,7 +157,13 @@ impl Lowering {
             Sharing::Items if targets.len() > 1 || !targets[0].is_name_expr() => Sharing::Whole,
             sharing => sharing,
         };
-        StatementKind::Assign(targets.iter().map(|target| self.target(target, sharing)).collect(), value)
+        let targets: Vec<Target> = targets.iter().map(|target| self.target(target, sharing)).collect();
+        for target in targets.iter().filter(|_| value.is_iterator()) {
+            if let TargetKind::Variable(Variable::Global(global)) = target.kind {
+                self.uses().iterators.push(global);
+            }
+        }
+        StatementKind::Assign(targets, value)
     }
 
     /// Lowers a value, and names its draws after its target.
@@ -268,7 +282,11 @@ impl Lowering {
         let (name, body) = (&definition.name, &definition.body);
         let value = self
             .closure((name, name.range()), Some(&definition.parameters), Bindings::of(body), |this| this.block(body));
-        let variable = self.bind(name, Sharing::Plain);
+        // A function that changes a default such as `[]` is itself changed by a call.
+        let keeps_state = self.later.changes_unknown
+            && matches!(&value.kind, ExpressionKind::Function(_, defaults)
+                if defaults.iter().flatten().any(|default| default.sharing() == Sharing::Items));
+        let variable = self.bind(name, if keeps_state { Sharing::Items } else { Sharing::Plain });
         let targets = variable.map(|variable| Target { kind: TargetKind::Variable(variable), span: value.span });
         StatementKind::Assign(targets.into_iter().collect(), value)
     }

@@ -37,6 +37,7 @@ pub struct Global {
     /// The built-in function that the name means until it is assigned.
     pub preset: Option<Builtin>,
     pub is_bound: bool,
+    pub is_class: bool,
 }
 
 #[derive(Debug)]

@@ -18,6 +18,8 @@ pub struct Uses {
     pub changes_unknown: bool,
     /// Whether it may call a function of the model.
     pub calls: bool,
+    /// Those that it sets to an iterator, which reading uses up.
+    pub iterators: Vec<u32>,
     pub sites: Vec<u32>,
     /// Where it sets a seed.
     pub seeds: Vec<Span>,
@@ -46,6 +48,15 @@ impl Uses {
 impl Expression {
     pub fn is_starred(&self) -> bool {
         matches!(self.kind, ExpressionKind::Starred(_))
+    }
+
+    pub(super) fn is_iterator(&self) -> bool {
+        use Core::{Enumerate, Filter, Map, Reversed, Zip};
+        match &self.kind {
+            ExpressionKind::Call(call) => matches!(call.callee.kind, ExpressionKind::Builtin(builtin, _)
+                if matches!(builtin.action(), Action::Core(Enumerate | Filter | Map | Reversed | Zip))),
+            kind => matches!(kind, ExpressionKind::Generator(..)),
+        }
     }
 
     pub(super) fn sharing(&self) -> Sharing {
@@ -81,7 +92,8 @@ impl Expression {
         let outer = match &self.kind {
             ExpressionKind::Variable(variable) => return Some((*variable, false)),
             ExpressionKind::Item(parts) => &parts[0],
-            ExpressionKind::Call(call) => &call.callee,
+            // What a method gives may be a part of its object. What a function gives may be anything.
+            ExpressionKind::Call(call) if matches!(call.callee.kind, ExpressionKind::Attribute(_)) => &call.callee,
             ExpressionKind::Attribute(attribute) => &attribute.object,
             _ => return None,
         };
