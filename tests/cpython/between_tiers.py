@@ -1,0 +1,73 @@
+"""Checks that generated programs give the same trials on both tiers, at each SIMD level of this CPU."""
+
+import json
+import re
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+import product
+from generator import read_grammar, returning_program
+
+GRAMMAR = read_grammar("common.txt", "drawing.txt")
+LEVELS = ["avx512", "avx2", "neon", "baseline"]
+# More than one block of the vector tier, and not a whole number of them.
+TRIALS = 1_300
+
+
+def results(found: product.Run) -> tuple[object, ...]:
+    """All that must not depend on the tier."""
+    if found.status:
+        return found.status, re.sub(r" --(tier|simd) \w+", "", found.error())
+    return json.loads(found.printed) | {"timing": None}, found.samples
+
+
+def first_difference(reference: product.Run, other: product.Run) -> str:
+    if reference.status or other.status:
+        return f"reference: {reference.error()}\nother: {other.error()}"
+    rows = zip(reference.samples.splitlines(), other.samples.splitlines(), strict=False)
+    return next((f"reference: {a}\n    other: {b}" for a, b in rows if a != b), "the JSON differs")
+
+
+def compare(montecarlo: Path, levels: list[str], source: str, max_steps: int, trials: int) -> str:
+    options = f"-n {trials} --max-steps {max_steps} --threads 1 --format json --samples samples.csv"
+    reference = product.run(montecarlo, source, f"{options} --tier reference")
+    for level in levels:
+        found = product.run(montecarlo, source, f"{options} --simd {level}")
+        if found.status not in (0, 1) or results(found) != results(reference):
+            return f"differ with {options} --simd {level}\n{first_difference(reference, found)}"
+    if not found.status:
+        return str(json.loads(found.printed)["timing"]["tier"])
+    # The trials before the first that fails must agree too.
+    replay = re.search(r"--trial (\d+)", found.error())
+    if replay and 1 < int(replay[1]) <= trials:
+        return compare(montecarlo, levels, source, max_steps, int(replay[1]) - 1)
+    return "fail at once"
+
+
+def check(montecarlo: Path, levels: list[str], seed: int) -> str:
+    source = returning_program(GRAMMAR, seed)
+    verdict = compare(montecarlo, levels, source, 25 if seed % 8 == 0 else 5_000, TRIALS)
+    if verdict.startswith("differ"):
+        print(f"== seed {seed}: {verdict}\n{product.numbered(source)}\n", flush=True)
+        return "differ"
+    return verdict
+
+
+def main() -> None:
+    montecarlo, seeds = product.arguments(__doc__, programs=1_000)
+    probe = partial(product.run, montecarlo, "def trial(): return 1")
+    levels = [level for level in LEVELS if probe(f"-n 1 --simd {level}").status == 0]
+    verdicts = Counter(product.on_all_cores(partial(check, montecarlo, levels), seeds))
+    share = verdicts["vector"] / max(verdicts["vector"] + verdicts["reference"], 1)
+    print(
+        f"on {', '.join(levels)}: {dict(verdicts)}; {share:.0%} of those that ran were vectorised"
+    )
+    # If few programs reached the vector tier, agreement would show little.
+    if verdicts["differ"] or verdicts["vector"] < len(seeds) // 3:
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
