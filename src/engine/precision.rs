@@ -61,8 +61,8 @@ impl Precision {
             Some(name) => model.estimates_named(&tally, name, confidence)?,
             None => tally.estimates(confidence)?,
         };
-        // Outcomes that were all equal give an interval of no width, though a rare other one may
-        // be yet to come. They are judged as a probability with no hits is.
+        // If every outcome so far is the same, the interval has no width, though a rare other one may be yet
+        // to come. The run then goes on for as long as it would for an event that has never happened.
         let unseen = |count| Proportion::from_counts(0, count).estimate(confidence).half_width().unwrap_or(0.5);
         let excesses = estimates.into_iter().map(|estimate| {
             let (target, unit) = match self.half_width {

@@ -24,6 +24,8 @@ fn studies_give_the_result_of_one_process() {
         "eval normal(m,1),str(random()<0.5) --sweep m=0..3 --quantiles 50",
         "eval random()*gauss(1,2) --sensitivity",
         "skeeball --aim 24,30 --sweep spread=2,9",
+        "eval normal(m,1),str(random()<0.5) --sweep m=0..1 --sampling sobol --quiet",
+        "skeeball --sampling sobol --convergence --quiet",
     ] {
         let study = format!("{study} -n 300001 --seed 1");
         assert_eq!(mpirun(&dir, 3, &study).json(), dir.json(&study));

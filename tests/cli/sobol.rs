@@ -90,3 +90,69 @@ fn a_run_that_is_out_of_time_reports_a_power_of_two() {
         assert_eq!(dir.json(&format!("{SKEEBALL} -n {trials}"))["outcomes"], stopped["outcomes"]);
     }
 }
+
+const MODEL: &str = "eval 'gauss(m, 1), random() < m / 3, choice(\"abc\")' --sampling sobol --seed 7";
+
+#[test]
+fn a_model_gives_one_answer_however_it_is_run() {
+    let dir = TestDir::new();
+    for study in ["--set m=1", "--set m=1 --convergence", "--sweep m=1,2"] {
+        let command = format!("{MODEL} {study} -n 4000");
+        let whole = dir.json(&command);
+        assert_eq!(whole["trials"], 4_096);
+        assert_eq!(dir.json(&format!("{command} --threads 3 --simd baseline --tier reference")), whole);
+        for index in 0..3 {
+            dir.text(&format!("{command} --shard {index}/3 --save {index}.json --force"));
+        }
+        assert_eq!(dir.json("merge 2.json 0.json 1.json"), whole);
+        dir.text(&format!("{MODEL} {study} -n 100 --save short.json --force"));
+        assert_eq!(dir.json("resume short.json -n 4000"), whole);
+    }
+}
+
+#[test]
+fn every_report_says_what_was_gained() {
+    let dir = TestDir::new();
+    let sentences = |words: &str| dir.text(words).matches("Random sampling would need about").count();
+    assert_eq!(sentences(&format!("{MODEL} --set m=1 -n 4096")), 3);
+    assert_eq!(sentences(&format!("{MODEL} --sweep m=1,2 -n 4096")), 5);
+    assert_eq!(sentences(&format!("{SKEEBALL} --aim 24,30 --sweep spread=4,8 -n 131072")), 1);
+    let parity = "eval 'sum(dice(200, 3)) % 2' --sampling sobol --seed 7 -n 2048";
+    assert!(dir.text(parity).contains("did not help"));
+    let outputs = &dir.json(&format!("{MODEL} --set m=1 -n 4096"))["outputs"];
+    for estimate in [&outputs[0], &outputs[1], &outputs[2]["outcomes"][0]] {
+        assert!(estimate["random_trials"].as_f64() > Some(40_960.0), "{estimate}");
+    }
+}
+
+#[test]
+fn the_error_falls_faster_than_that_of_random_sampling() {
+    let json = TestDir::new().json(&format!("{MODEL} --set m=1 -n 32768 --convergence"));
+    let steps = json["outputs"][0]["convergence"].as_array().unwrap();
+    let width = |trials: u64| {
+        let interval = &steps.iter().find(|step| step["trials"] == trials).unwrap()["interval"];
+        interval[1].as_f64().unwrap() - interval[0].as_f64().unwrap()
+    };
+    // Random sampling would give 16.
+    assert!(width(128) / width(32_768) > 64.0);
+}
+
+#[test]
+fn a_failing_trial_replays_and_sensitivity_is_refused() {
+    let dir = TestDir::new();
+    let failed = dir.run("eval '1 / randint(0, 5000)' --sampling sobol --seed 1 -n 65536").err;
+    let replay = failed.lines().last().unwrap().trim().strip_prefix("montecarlo ").unwrap();
+    dir.refuses(replay, 1, &["divides by zero"]);
+    dir.refuses(&format!("{MODEL} --set m=1 --sensitivity"), 2, &["--sampling sobol", "--sensitivity"]);
+}
+
+/// Every later version must pass this with this very file.
+#[test]
+fn a_saved_model_opens_and_resumes() {
+    let dir = TestDir::new();
+    dir.fetch("tests/fixtures/v2-model-sobol-unfinished.json", "run.json");
+    let code = "sum(gauss(0,1) for _ in range(1100)),random()<0.3,choice('ab'),randint(1,3)";
+    let plain = |count: u64| dir.json(&format!("eval \"{code}\" --sampling sobol --seed 7 -n {count}"));
+    assert_eq!(dir.json("report run.json")["outputs"], plain(128)["outputs"]);
+    assert_eq!(dir.json("resume run.json"), plain(512));
+}

@@ -59,6 +59,8 @@ struct OutcomeKeys<'a> {
     probability: f64,
     interval: Option<(f64, f64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    random_trials: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     convergence: Option<Vec<Step>>,
 }
 
@@ -77,6 +79,7 @@ impl Serialize for Parameters<'_> {
 impl<'a> OutputKeys<'a> {
     pub fn new(summary: &'a Summary) -> Self {
         let &Summary { kind, count, estimate, sd, min, max, .. } = summary;
+        let trials = count + summary.left_out;
         let quantile = |&Percentile { percent, estimate, tail_mean }: &Percentile| QuantileKeys {
             percent: OutputValue::Number(percent),
             estimate,
@@ -87,6 +90,7 @@ impl<'a> OutputKeys<'a> {
             count: *count,
             probability: probability.value(),
             interval: probability.interval(),
+            random_trials: random_trials(probability, trials),
             convergence: None,
         };
         Self {
@@ -95,7 +99,7 @@ impl<'a> OutputKeys<'a> {
             count,
             estimate: estimate.map(|estimate| estimate.value()),
             interval: estimate.and_then(|estimate| estimate.interval()),
-            random_trials: estimate.and_then(|estimate| random_trials(&estimate, count + summary.left_out)),
+            random_trials: estimate.and_then(|estimate| random_trials(&estimate, trials)),
             weakness: estimate.and_then(|estimate| estimate.weakness()).map(|weakness| weakness.to_string()),
             sd,
             min,

@@ -1,7 +1,7 @@
 //! A table for each measure of a study.
 
 use super::{Cell, Dimension, Measure, Study, WIDEST};
-use crate::report::RunFacts;
+use crate::report::{RunFacts, sobol};
 use crate::terminal::console::shortened;
 use crate::terminal::numbers::{NONE, counted, grouped};
 use crate::terminal::rounding::Rounding;
@@ -27,6 +27,9 @@ pub fn write(study: &Study, run: &RunFacts, every_row: bool, out: &mut dyn Write
         writeln!(out, "\n{}{}", measure.heading(), if is_cut { ", highest and lowest" } else { "" })?;
         for line in lines(study, measure, &shown, &level) {
             writeln!(out, "{}", format!("  {line}").trim_end())?;
+        }
+        if let Some(gain) = sobol::gain_on_widest(measure.rows().map(|(_, cell)| &cell.estimate)) {
+            writeln!(out, "  {}", sobol::sentence(gain, run.trials, run.unit))?;
         }
     }
 
