@@ -118,10 +118,6 @@ impl Fault {
     pub fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
-
-    pub fn span(&self) -> Option<Span> {
-        self.0.span
-    }
 }
 
 /// The texts of a model, one after the other, so that a [`Span`] can point into any of them.
@@ -142,6 +138,10 @@ impl Sources {
         self.line_starts.extend(text.match_indices('\n').map(|(index, _)| start + index + 1));
         self.text.extend([text, "\n"]);
         start as u32
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     pub fn text(&self, span: Span) -> &str {

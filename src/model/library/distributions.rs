@@ -3,10 +3,10 @@
 //! The formulas are written once, over [`Arithmetic`]. The reference works them out, and the vector tier
 //! writes them to its tape.
 
-use super::{Binary, PerLane, Unary};
+use super::{Binary, PerLane, Quantile, Unary};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::random::keyed_word;
-use crate::random::samplers::{self, beta_quantile, normal_cdf, truncated_normal_quantile, unit};
+use crate::random::samplers::{self, normal_cdf, unit};
 use Binary::{Add, And, Div, Equal, Less, LessOrEqual, Max, Min, Mul, Pow, Sub};
 
 /// The most that any distribution has.
@@ -21,6 +21,7 @@ pub(in crate::model) trait Arithmetic {
     fn binary(&mut self, operation: Binary, a: Self::Number, b: Self::Number) -> Self::Number;
     fn select(&mut self, mask: Self::Number, yes: Self::Number, no: Self::Number) -> Self::Number;
     fn per_lane(&mut self, function: PerLane, arguments: [Self::Number; 3]) -> Self::Number;
+    fn quantile(&mut self, quantile: Quantile, arguments: [Self::Number; 3]) -> Self::Number;
     /// Fails the trial unless the mask is true. The rule says what must hold.
     fn require(&mut self, mask: Self::Number, rule: &'static str) -> Fallible;
     /// Draws a number between 0 and 1, and never either.
@@ -275,7 +276,6 @@ fn triangle<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], unifor
 
 /// A beta distribution from low to high, whose mean is (low + 4 mode + high) / 6.
 fn pert<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], at: Option<A::Number>) -> Fallible<A::Number> {
-    const QUANTILE: PerLane = PerLane { name: "beta_quantile", function: beta_quantile };
     let [zero, one, four, six] = [0.0, 1.0, 4.0, 6.0].map(|value| on.constant(value));
     let (width, rise) = (on.binary(Sub, high, low), on.binary(Sub, mode, low));
     at_least_zero(on, width, "low and high must be finite")?;
@@ -284,7 +284,7 @@ fn pert<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], at: Option
     let a = scaled(on, share, one, four);
     let b = on.binary(Sub, six, a);
     let standard = match at {
-        Some(_) => uniform_or(on, at).map(|at| on.per_lane(QUANTILE, [at, a, b]))?,
+        Some(_) => uniform_or(on, at).map(|at| on.quantile(Quantile::Beta, [at, a, b]))?,
         None => on.sample(Sampler::Beta, a, b)?,
     };
     Ok(scaled(on, standard, low, width))
@@ -296,7 +296,6 @@ fn estimated<A: Arithmetic>(
     given: &[Option<A::Number>; MOST_PARAMETERS],
     is_logarithmic: bool,
 ) -> Fallible<A::Number> {
-    const TRUNCATED: PerLane = PerLane { name: "truncated_normal_quantile", function: truncated_normal_quantile };
     let [.., low, high, at] = *given;
     let (centre, sd) = centre_and_sd(on, given, is_logarithmic)?;
     let uniform = match at {
@@ -322,7 +321,7 @@ fn estimated<A: Arithmetic>(
     // With an sd of 0, the scores are infinite, and unequal only if the bounds hold the mean.
     let has_room = on.binary(Less, least, most);
     on.require(has_room, "nothing of this distribution lies between `low` and `high`; `low` must be below `high`")?;
-    let score = on.per_lane(TRUNCATED, [uniform, least, most]);
+    let score = on.quantile(Quantile::TruncatedNormal, [uniform, least, most]);
     let normal = scaled(on, score, centre, sd);
     let value = outer(on, normal);
     // Rounding must not carry a value past a bound.

@@ -6,10 +6,11 @@ mod methods;
 mod operations;
 mod signature;
 mod table;
+pub(super) mod whole_numbers;
 
 pub(super) use distributions::{Arithmetic, Distribution, MOST_PARAMETERS, Sampler, below, copula};
 pub(super) use methods::Method;
-pub(super) use operations::{Binary, FALSE, PerLane, TRUE, Unary, float_divmod, mask, round_to_places, select};
+pub(super) use operations::{BOXED, Binary, PerLane, Quantile, Unary, float_divmod, mask, round_to_places, select};
 pub(super) use signature::Signature;
 
 use std::sync::LazyLock;

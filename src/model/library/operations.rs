@@ -3,11 +3,11 @@
 //! A truth value is a mask: a float whose bits are all ones or all zeros. Choosing by a mask needs no branch.
 
 use crate::random::functions::{cos, exp, ln, pow, sin};
-use crate::random::samplers::normal_quantile;
+use crate::random::samplers::{beta_quantile, normal_quantile, truncated_normal_quantile};
 use std::f64::consts::PI;
 
-pub(in crate::model) const TRUE: f64 = f64::from_bits(u64::MAX);
-pub(in crate::model) const FALSE: f64 = 0.0;
+/// The vector tier holds a constant that is no number, such as a string, as a NaN with these bits and its index.
+pub(in crate::model) const BOXED: u64 = 0x7ffc << 48;
 
 #[inline(always)]
 pub(in crate::model) fn mask(truth: bool) -> f64 {
@@ -22,14 +22,21 @@ pub(in crate::model) fn select(mask: f64, yes: f64, no: f64) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::model) enum Unary {
     Abs,
+    Ceil,
     Cos,
     Degrees,
     Exp,
+    Floor,
     Ln,
     NormalQuantile,
     Radians,
+    /// A tie goes to the even number.
+    Round,
     Sin,
     Sqrt,
+    Trunc,
+    /// The index of a boxed constant, or −1 for a number.
+    Unbox,
 }
 
 impl Unary {
@@ -45,6 +52,11 @@ impl Unary {
             Self::Radians => x * (PI / 180.0),
             Self::Sin => sin(x),
             Self::Sqrt => x.sqrt(),
+            Self::Ceil => x.ceil(),
+            Self::Floor => x.floor(),
+            Self::Round => x.round_ties_even(),
+            Self::Trunc => x.trunc(),
+            Self::Unbox => select(mask(x.to_bits() >> 32 == BOXED >> 32), f64::from(x.to_bits() as i32), -1.0),
         }
     }
 }
@@ -62,7 +74,9 @@ pub(in crate::model) enum Binary {
     Less,
     LessOrEqual,
     Equal,
+    SameBits,
     And,
+    AndNot,
     Or,
 }
 
@@ -80,6 +94,8 @@ impl Binary {
             Self::Less => mask(a < b),
             Self::LessOrEqual => mask(a <= b),
             Self::Equal => mask(a == b),
+            Self::SameBits => mask(a.to_bits() == b.to_bits()),
+            Self::AndNot => f64::from_bits(a.to_bits() & !b.to_bits()),
             Self::And => f64::from_bits(a.to_bits() & b.to_bits()),
             Self::Or => f64::from_bits(a.to_bits() | b.to_bits()),
         }
@@ -91,6 +107,22 @@ impl Binary {
 pub(in crate::model) struct PerLane {
     pub name: &'static str,
     pub function: fn(f64, f64, f64) -> f64,
+}
+
+/// The quantile functions that are quicker for many values at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::model) enum Quantile {
+    Beta,
+    TruncatedNormal,
+}
+
+impl Quantile {
+    pub fn apply(self, [at, a, b]: [f64; 3]) -> f64 {
+        match self {
+            Self::Beta => beta_quantile(at, a, b),
+            Self::TruncatedNormal => truncated_normal_quantile(at, a, b),
+        }
+    }
 }
 
 /// Python's `divmod` of floats, for a divisor that is not zero: the remainder takes the divisor's sign.

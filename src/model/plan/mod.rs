@@ -207,6 +207,13 @@ impl Plan {
         Ok(roots)
     }
 
+    /// The place that stands for the trial's result.
+    pub fn result_span(&self) -> Span {
+        let function = self.parsed.definition().and_then(|(_, function)| Some(entry::returned(function).last()?.span));
+        let last = self.script.last().map(|(index, _)| self.parsed.module.statements[*index].statement.span);
+        function.or(last).unwrap_or_default()
+    }
+
     /// What the statements that run use, both at once and in their functions.
     fn uses(&self) -> impl Iterator<Item = &Uses> {
         let statements = self.set_up.keys().chain(self.script.iter().map(|(index, _)| index));

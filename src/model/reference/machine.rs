@@ -108,12 +108,18 @@ impl<'a> Machine<'a> {
         Memory { items: heap::alive(), ..self.memory }
     }
 
+    /// Gives the limits on steps and items a fresh start.
+    pub fn start_counting(&mut self) {
+        self.steps_at_poll = STEPS_BETWEEN_POLLS.min(self.host.max_steps);
+        (self.steps_to_poll, self.blamed_passes) = (self.steps_at_poll as i64, None);
+        heap::count_from(self.memory.items);
+    }
+
     /// Runs a trial, and then undoes all that it changed. Its result must hold no value of the model.
     pub fn trial<T>(&mut self, trial: u64, run: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        self.steps_at_poll = STEPS_BETWEEN_POLLS.min(self.host.max_steps);
-        (self.trial, self.steps_to_poll, self.blamed_passes) = (trial, self.steps_at_poll as i64, None);
+        self.start_counting();
+        self.trial = trial;
         self.memory.visits.fill(0);
-        heap::count_from(self.memory.items);
         heap::begin_trial();
         let result = run(self);
         self.memory.stack.fill(Value::Unbound);

@@ -6,7 +6,7 @@ use super::format::float_repr;
 use super::machine::Machine;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Binary, Math, Unary};
+use crate::model::library::{Binary, Math, Unary, whole_numbers};
 use crate::model::syntax::tree::{Comparison, Operator};
 
 /// As in Python, a function may give a NaN only for a NaN, and an infinity only for what is not finite.
@@ -37,21 +37,12 @@ pub fn whole(value: &Value, rounding: fn(f64) -> f64) -> Fallible<Value> {
     }
 }
 
-fn natural(value: &Value) -> Fallible<u64> {
-    value.int()?.try_into().map_err(|_| fault!("this number cannot be negative").help("test for that with an `if`"))
-}
-
-fn fitted(int: Option<u128>) -> Fallible<Value> {
-    int.and_then(|int| int.try_into().ok()).map(Value::Int).ok_or_else(overflow)
-}
-
-fn gcd(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// n (n − 1) ... for k factors.
-fn falling(n: u64, k: u64) -> Option<u128> {
-    if k > n { Some(0) } else { (0..k).try_fold(1_u128, |product, index| product.checked_mul((n - index).into())) }
+fn of_ints(function: Math, n: i64, k: i64) -> Fallible<i64> {
+    whole_numbers::apply(function, n, k).ok_or_else(|| match function {
+        Math::Gcd | Math::Lcm => overflow(),
+        _ if n >= 0 && k >= 0 => overflow(),
+        _ => fault!("this number cannot be negative").help("test for that with an `if`"),
+    })
 }
 
 /// The root of the sum of the squares. They are scaled only if they could overflow or vanish.
@@ -138,22 +129,17 @@ impl Machine<'_> {
                 floats(&self.collect(first)?).and_then(|numbers| checked(name, exact_sum(&numbers), &numbers))
             }
             Math::Prod => self.fold(Operator::Mul, second.bound().unwrap_or(&Value::Int(1)), first),
-            Math::Factorial => natural(first).and_then(|n| fitted(falling(n, n))),
-            Math::Perm => fitted(falling(natural(first)?, natural(second.given().unwrap_or(first))?)),
-            Math::Comb => match (natural(first)?, natural(second)?) {
-                (n, k) if k > n => Ok(Value::Int(0)),
-                (n, k) => fitted((0..k.min(n - k)).try_fold(1_u128, |ways, index| {
-                    Some(ways.checked_mul((n - index).into())? / u128::from(index + 1))
-                })),
-            },
-            Math::Isqrt => Ok(Value::Int(natural(first)?.isqrt() as i64)),
+            Math::Factorial | Math::Perm | Math::Comb | Math::Isqrt => {
+                let k = if function == Math::Comb { second } else { second.given().unwrap_or(first) };
+                of_ints(function, first.int()?, k.int()?).map(Value::Int)
+            }
             Math::Gcd | Math::Lcm => {
-                let sizes = given.values.iter().map(|value| value.int().map(|int| u128::from(int.unsigned_abs())));
-                let mut sizes = sizes.collect::<Fallible<Vec<_>>>()?.into_iter();
-                fitted(match function {
-                    Math::Gcd => Some(sizes.fold(0, gcd)),
-                    _ => sizes.try_fold(1, |multiple, size| (multiple / gcd(multiple, size).max(1)).checked_mul(size)),
-                })
+                let start = (function == Math::Lcm).into();
+                given
+                    .values
+                    .iter()
+                    .try_fold(start, |earlier, next| of_ints(function, earlier, next.int()?))
+                    .map(Value::Int)
             }
             Math::Frexp => {
                 let (fraction, exponent) = libm::frexp(first.float()?);

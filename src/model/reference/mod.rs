@@ -20,6 +20,6 @@ mod tables;
 mod value;
 
 pub(super) use calls::Arguments;
-pub(super) use heap::MOST_ITEMS;
+pub(super) use items::positions;
 pub(super) use machine::{Host, Machine, Memory};
-pub(super) use value::{Closure, Value};
+pub(super) use value::Value;

@@ -6,7 +6,8 @@ use super::machine::Machine;
 use super::value::{Range, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, MOST_PARAMETERS, PerLane, Pick, Sampler, Unary, below, copula, select,
+    Arithmetic, Binary, Builtin, Distribution, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary, below, copula,
+    select,
 };
 use crate::random::samplers::{copula_factor, unit};
 use rustc_hash::FxHashMap;
@@ -43,6 +44,10 @@ impl Arithmetic for OneTrial<'_, '_> {
 
     fn per_lane(&mut self, operation: PerLane, [a, b, c]: [f64; 3]) -> f64 {
         (operation.function)(a, b, c)
+    }
+
+    fn quantile(&mut self, quantile: Quantile, arguments: [f64; 3]) -> f64 {
+        quantile.apply(arguments)
     }
 
     #[inline(always)]
