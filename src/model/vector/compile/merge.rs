@@ -1,0 +1,110 @@
+//! Makes one symbol of two, each of which holds in some of the lanes.
+
+use super::Compiler;
+use super::symbol::{Absent, Scalar, Sequence, Symbol};
+use crate::model::reference::Value;
+use crate::model::vector::builder::Mask;
+use crate::model::vector::tape::{FALSE, TRUE};
+use std::rc::Rc;
+
+/// The longest constant tuple or list that is merged item by item.
+const MOST_FIELDS: usize = 64;
+
+impl Compiler<'_, '_> {
+    /// `yes` where the mask is true, and else `no`. Even with a constant mask, the result has a form that fits both.
+    /// It writes no check, so a merge that nobody reads leaves nothing on the tape.
+    pub(super) fn merge(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Symbol {
+        *self.work_left = self.work_left.saturating_sub(1);
+        if yes.is(no) {
+            return yes.clone();
+        }
+        let is_partial =
+            |absent| [yes, no].iter().any(|side| matches!(side, Symbol::Partial(own, ..) if *own == absent));
+        if is_partial(Absent::Unbound) || yes.bound().is_none() || no.bound().is_none() {
+            return self.merge_partial(Absent::Unbound, mask, yes, no);
+        }
+        let is_small = |side: &Symbol| match side {
+            Symbol::Known(value) => value.as_float().is_some() || matches!(value, Value::None | Value::Text(_)),
+            side => matches!(side, Symbol::Scalar(_)),
+        };
+        if is_partial(Absent::None)
+            || (yes.given().is_none() || no.given().is_none()) && !(is_small(yes) && is_small(no))
+        {
+            return self.merge_partial(Absent::None, mask, yes, no);
+        }
+        let merged = stacker::maybe_grow(64 << 10, 1 << 20, || self.merge_whole(mask, yes, no));
+        merged.filter(|_| *self.work_left > 0).unwrap_or(Symbol::Unusable)
+    }
+
+    fn merge_partial(&mut self, absent: Absent, mask: Mask, yes: &Symbol, no: &Symbol) -> Symbol {
+        let split = |side: &Symbol| match (side, absent) {
+            (Symbol::Unbound, Absent::Unbound) | (Symbol::Known(Value::None), Absent::None) => (FALSE, None),
+            (Symbol::Partial(own, present, value), _) if *own == absent => (*present, Some((**value).clone())),
+            _ => (TRUE, Some(side.clone())),
+        };
+        let ((in_yes, yes), (in_no, no)) = (split(yes), split(no));
+        let value = match (yes, no) {
+            (Some(yes), Some(no)) => self.merge(mask, &yes, &no),
+            (yes, no) => yes.or(no).unwrap_or(Symbol::Unusable),
+        };
+        Symbol::Partial(absent, self.on.choose_mask(mask, in_yes, in_no), Box::new(value))
+    }
+
+    fn merge_whole(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {
+        if *self.work_left == 0 {
+            return None;
+        }
+        if let (Some(a), Some(b)) = (self.sequence(yes), self.sequence(no))
+            && (a.items.len(), a.origins.is_empty()) == (b.items.len(), b.origins.is_empty())
+        {
+            let items = a.items.iter().zip(&b.items).map(|(a, b)| self.merge(mask, a, b)).collect();
+            return Some(Symbol::Sequence(Rc::new(Sequence { items, origins: &a.origins | &b.origins })));
+        }
+        if let (Some(a), Some(b)) = (self.record(yes), self.record(no)) {
+            let keys = |record: &[(Value, Symbol)]| {
+                record.iter().map(|(key, _)| key.string().ok()).collect::<Option<Vec<_>>>()
+            };
+            if keys(&a).is_some() && keys(&a) == keys(&b) {
+                let entry =
+                    |((key, a), (_, b)): (&(Value, Symbol), &(Value, Symbol))| (key.clone(), self.merge(mask, a, b));
+                return Some(Symbol::Record(Rc::new(a.iter().zip(b.iter()).map(entry).collect())));
+            }
+        }
+        if let (Some(a), Some(b)) = (self.is_set(yes), self.is_set(no))
+            && a == b
+            && let Some(merged) = self.merge_lists(mask, yes, no)
+        {
+            return Some(merged);
+        }
+        if let (Symbol::Text(bytes), other) | (other, Symbol::Text(bytes)) = (yes, no) {
+            return self.text_bytes(other).map(|other| Symbol::Text(other.max(*bytes)));
+        }
+        let (yes, no) = (self.as_scalar(yes)?, self.as_scalar(no)?);
+        let mut merged: Scalar = yes.joined(&no);
+        merged.number.operand = self.on.choose(mask, yes.number.operand, no.number.operand);
+        Some(Symbol::Scalar(merged))
+    }
+
+    /// A tuple or a list of a short, known length.
+    pub(super) fn sequence(&mut self, symbol: &Symbol) -> Option<Rc<Sequence>> {
+        match symbol {
+            Symbol::Sequence(sequence) => Some(Rc::clone(sequence)),
+            Symbol::Known(value @ (Value::Tuple(items) | Value::List(items))) if items.get().len() <= MOST_FIELDS => {
+                let origins = matches!(value, Value::List(_)).then(|| self.origin_of(value)).into_iter().collect();
+                let items = items.get().iter().map(|item| self.as_symbol(item.clone())).collect();
+                Some(Rc::new(Sequence { items, origins }))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn record(&mut self, symbol: &Symbol) -> Option<Rc<Vec<(Value, Symbol)>>> {
+        match symbol {
+            Symbol::Record(record) => Some(Rc::clone(record)),
+            Symbol::Known(Value::Dict(table)) if table.get().len() <= MOST_FIELDS => Some(Rc::new(
+                table.get().iter().map(|(key, value)| (key.value.clone(), self.as_symbol(value.clone()))).collect(),
+            )),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Compiles a model to a tape, by running it once with symbols in place of values.
+//!
+//! Calls are inlined, and what is known is worked out by the reference. Some facts show only later than they are
+//! needed, such as the types that a variable takes in a loop. They are kept as hints, and the model is compiled
+//! again until an attempt learns nothing new.
+
+mod builtins;
+mod calls;
+mod comparisons;
+mod constants;
+mod control;
+mod draws;
+mod expressions;
+mod items;
+mod iteration;
+mod lists;
+mod loops;
+mod math;
+mod merge;
+mod methods;
+mod operators;
+mod outputs;
+mod rows;
+mod statements;
+mod symbol;
+mod text;
+mod variables;
+
+use super::builder::{Builder, Mask};
+use super::tape::{FALSE, TRUE, Tape};
+use super::{allocate::allocate, simplify::simplify};
+use crate::model::diagnostic::{Fallible, Fault, Span, fault};
+use crate::model::plan::{Layout, Plan};
+use crate::model::reference::{Host, Machine, Memory, Value};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::hash::{BuildHasher, Hash};
+use symbol::Symbol;
+
+const MOST_ATTEMPTS: usize = 40;
+/// The work that all attempts may do, in expressions and operations: this much, and more for each byte of source.
+const WORK: (usize, usize) = (400_000, 8);
+/// The most steps that the reference may spend on one constant.
+const STEPS_FOR_A_CONSTANT: u64 = 1_000_000;
+/// With this many registers, a group of lanes still fits in a thread's memory.
+const MOST_REGISTERS: usize = 4_000;
+
+/// Names a variable, loop or list alike in every attempt: a hash of its place and of the calls that lead there.
+type Key = u64;
+
+/// No trial on the tape gets past this point. Those that reach it are handed back.
+struct Unreached;
+
+type Step<T = ()> = Result<T, Unreached>;
+
+/// What earlier attempts have learnt.
+#[derive(Default)]
+struct Hints {
+    /// For each loop, the variables that it assigns, each with a symbol that covers all its values.
+    carried: FxHashMap<Key, IndexMap<Key, Symbol, FxBuildHasher>>,
+    lists: FxHashMap<Key, lists::Facts>,
+    /// The lists that turn stale in a loop that reads them.
+    stale: FxHashSet<Key>,
+    /// The loops that are too long to unroll, by their place.
+    rolled: FxHashSet<u32>,
+    /// The loops whose lanes may finish at different passes.
+    uneven: FxHashSet<Key>,
+    /// The lists that are changed, or whose length differs between trials, and so need rows.
+    in_rows: FxHashSet<Key>,
+    boxes: constants::Boxes,
+}
+
+struct Compiler<'a, 'm> {
+    plan: &'m Plan,
+    machine: &'a mut Machine<'m>,
+    hints: &'a mut Hints,
+    work_left: &'a mut usize,
+    on: Builder,
+    /// The lanes that the code at hand runs in.
+    mask: Mask,
+    span: Span,
+    /// A hash of the calls and unrolled passes that lead here.
+    path: Key,
+    keys_given: FxHashMap<Key, u32>,
+    variables: variables::Variables,
+    lists: lists::Lists,
+    loops: Vec<loops::OpenLoop>,
+    exits: control::Exits,
+    /// Counts up, to tell what came before what.
+    clock: u32,
+    calls: Vec<u32>,
+    is_printing: bool,
+    has_learnt: bool,
+    /// The first thing that the tier cannot do.
+    declined: Option<Fault>,
+}
+
+/// Gives the tape, or the reason why there is none.
+pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
+    if memory.items > 5_000_000 {
+        return Err(fault!("the module-level values are too large").help("keep them under 5,000,000 items"));
+    }
+    let mut machine = Machine::new(Host { max_steps: STEPS_FOR_A_CONSTANT, ..plan.host(None, &|| false) }, memory);
+    let (mut hints, mut work_left) = (Hints::default(), WORK.0 + WORK.1 * plan.parsed.sources.bytes());
+    for _ in 0..MOST_ATTEMPTS {
+        let mut compiler = Compiler::new(plan, &mut machine, &mut hints, &mut work_left);
+        let _ = compiler.trial().and_then(|result| compiler.outputs(layout, result));
+        let Compiler { on: Builder { mut tape, .. }, has_learnt, declined, .. } = compiler;
+        if has_learnt && work_left > 0 {
+            continue;
+        }
+        declined.map_or(Ok(()), Err)?;
+        simplify(&mut tape);
+        allocate(&mut tape);
+        return if tape.registers <= MOST_REGISTERS && work_left > 0 { Ok(tape) } else { Err(too_large()) };
+    }
+    Err(too_large())
+}
+
+fn too_large() -> Fault {
+    fault!("the model is too large once its calls are written out").help("use a loop in place of repeated calls")
+}
+
+fn hashed(parts: impl Hash) -> Key {
+    // The lowest bit is kept free for `lists`.
+    crate::random::mix(FxBuildHasher.hash_one(parts) ^ 0x5555) & !1
+}
+
+impl<'a, 'm> Compiler<'a, 'm> {
+    fn new(plan: &'m Plan, machine: &'a mut Machine<'m>, hints: &'a mut Hints, work_left: &'a mut usize) -> Self {
+        Self {
+            plan,
+            machine,
+            hints,
+            work_left,
+            on: Builder::new(),
+            mask: TRUE,
+            span: Span::default(),
+            path: 0,
+            keys_given: FxHashMap::default(),
+            variables: variables::Variables::default(),
+            lists: lists::Lists::default(),
+            loops: Vec::new(),
+            exits: control::Exits::default(),
+            clock: 0,
+            calls: Vec::new(),
+            is_printing: false,
+            has_learnt: false,
+            declined: None,
+        }
+    }
+
+    fn trial(&mut self) -> Step<Symbol> {
+        let (plan, module) = (self.plan, &self.plan.parsed.module);
+        self.load_changed_constants()?;
+        self.variables.frame = self.new_variables(module.slots);
+        if let Some(global) = plan.parsed.function {
+            let arguments: Vec<Value> = self.machine.memory.arguments.iter().map(|(_, value)| value.clone()).collect();
+            let arguments = arguments.into_iter().map(|value| Ok(Some(self.known(value)?))).collect::<Step<_>>()?;
+            let function = self.known(self.machine.memory.globals[global as usize].clone())?;
+            return self.function(&function).and_then(|function| self.inline(&function, (arguments, Vec::new())));
+        }
+        self.returning(|this| {
+            for (index, pinned) in &plan.script {
+                this.variables.pinned.clone_from(pinned);
+                this.execute(&module.statements[*index].statement)?;
+            }
+            this.reported()
+        })
+    }
+
+    fn new_key(&mut self) -> Key {
+        let place = hashed((self.path, self.span.start, self.span.end));
+        let given = self.keys_given.entry(place).or_default();
+        *given += 1;
+        hashed((place, *given))
+    }
+
+    fn now(&mut self) -> u32 {
+        self.clock += 1;
+        self.clock
+    }
+
+    fn work(&mut self, amount: usize) -> Step {
+        *self.work_left = self.work_left.saturating_sub(amount);
+        if *self.work_left == 0 {
+            self.declined = Some(too_large().at(self.span));
+            return self.hand_back();
+        }
+        Ok(())
+    }
+
+    /// Leaves every trial that gets here to the reference, because it fails here.
+    fn hand_back<T>(&mut self) -> Step<T> {
+        self.on.require(self.mask, FALSE);
+        self.mask = FALSE;
+        Err(Unreached)
+    }
+
+    /// Leaves the whole model to the reference, unless a later attempt does not get here.
+    fn decline<T>(&mut self, what: &str, help: &str) -> Step<T> {
+        self.declined.get_or_insert_with(|| fault!("{what} cannot be vectorised").help(help).at(self.span));
+        self.hand_back()
+    }
+
+    fn require(&mut self, condition: Mask) -> Step {
+        if condition == FALSE {
+            return self.hand_back();
+        }
+        self.on.require(self.mask, condition);
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! What the compiler knows of a value.
+
+use super::Key;
+use crate::model::library::{Builtin, Core};
+use crate::model::reference::Value;
+use crate::model::vector::bounds::Bounds;
+use crate::model::vector::builder::{Mask, Number};
+use crate::model::vector::tape::{FALSE, ListId};
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+pub const BOOL: u8 = 1;
+pub const INT: u8 = 2;
+pub const FLOAT: u8 = 4;
+
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    Unbound,
+    /// The same in every trial, and never changed.
+    Known(Value),
+    Scalar(Scalar),
+    /// A tuple, or a list that is never changed and whose length is known.
+    Sequence(Rc<Sequence>),
+    /// A dict with known keys that is never changed.
+    Record(Rc<Vec<(Value, Symbol)>>),
+    /// A list or a set in rows.
+    Rows(ListId),
+    Range {
+        start: Number,
+        count: Number,
+        step: i64,
+    },
+    Lazy(Rc<Lazy>),
+    Function(Rc<Function>),
+    /// A string of at most this many bytes, which can only be printed.
+    Text(usize),
+    /// A value where the mask is true. Elsewhere it is absent.
+    Partial(Absent, Mask, Box<Symbol>),
+    /// Two values that differ too much to share a symbol.
+    Unusable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Absent {
+    Unbound,
+    None,
+}
+
+/// A value that fits in a register: a number, or a boxed constant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scalar {
+    /// Its bounds are those of the numbers that it may be.
+    pub number: Number,
+    /// Any of [`BOOL`], [`INT`] and [`FLOAT`]. A lane does not know which of them it holds.
+    pub types: u8,
+    pub boxes: Rc<BTreeSet<u32>>,
+}
+
+#[derive(Debug)]
+pub struct Sequence {
+    pub items: Vec<Symbol>,
+    /// For a list, the places where it may have been made. A tuple has none.
+    pub origins: BTreeSet<Key>,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub number: u32,
+    pub defaults: Vec<Symbol>,
+    pub captures: Vec<Key>,
+}
+
+/// An iterator. The tier takes it only if it is used once, in the loop that made it.
+#[derive(Debug)]
+pub struct Lazy {
+    pub kind: LazyKind,
+    pub loops: usize,
+    pub is_used: Cell<bool>,
+}
+
+#[derive(Debug)]
+pub enum LazyKind {
+    /// Its function, and its first iterable.
+    Generator(Function, Symbol),
+    /// `enumerate`, `zip`, `map` or `filter`, with its arguments. `reversed` has the length too.
+    Builtin(Core, Vec<Symbol>),
+}
+
+impl Scalar {
+    pub fn new(number: Number, types: u8) -> Self {
+        Self { number, types, boxes: Rc::default() }
+    }
+
+    /// What the items of an empty list are.
+    pub fn nothing() -> Self {
+        Self::new(Number { operand: FALSE, bounds: Bounds::EMPTY }, 0)
+    }
+
+    /// It keeps its operand, and may be whatever either may be.
+    pub fn joined(&self, other: &Self) -> Self {
+        let boxes = if other.boxes.is_subset(&self.boxes) {
+            Rc::clone(&self.boxes)
+        } else {
+            Rc::new(&*self.boxes | &*other.boxes)
+        };
+        let bounds = self.number.bounds.union(other.number.bounds);
+        Self { number: Number { bounds, ..self.number }, types: self.types | other.types, boxes }
+    }
+
+    /// The same, but a bound that has moved goes as far as it can, so that attempts come to an end.
+    pub fn widened(&self, other: &Self) -> Self {
+        let (mut joined, own) = (self.joined(other), self.number.bounds);
+        let (widest, bounds) =
+            (if joined.types & FLOAT == 0 { Bounds::INTS } else { Bounds::ANY }, &mut joined.number.bounds);
+        if own != Bounds::EMPTY && joined.types != BOOL {
+            bounds.low = if bounds.low < own.low { widest.low } else { bounds.low };
+            bounds.high = if bounds.high > own.high { widest.high } else { bounds.high };
+        }
+        joined
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        self.joined(other) == *self
+    }
+}
+
+impl Symbol {
+    pub const NONE: Self = Self::Known(Value::None);
+
+    pub fn int(int: i64) -> Self {
+        Self::Known(Value::Int(int))
+    }
+
+    /// A number of these types. One that is the same in every lane becomes known.
+    pub fn number(number: Number, types: u8) -> Self {
+        match (number.operand.constant(), types) {
+            (Some(constant), BOOL) => Self::Known(Value::Bool(constant != 0.0)),
+            (Some(constant), INT) => Self::int(constant as i64),
+            (Some(constant), FLOAT) if constant != 0.0 => Self::Known(Value::Float(constant)),
+            _ => Self::Scalar(Scalar::new(number, types)),
+        }
+    }
+
+    pub fn tuple(items: Vec<Self>) -> Self {
+        match Self::all_known(&items) {
+            Some(values) => Self::Known(Value::tuple(values)),
+            None => Self::Sequence(Rc::new(Sequence { items, origins: BTreeSet::new() })),
+        }
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        if let Self::Known(value) = self { Some(value) } else { None }
+    }
+
+    pub fn all_known(symbols: &[Self]) -> Option<Vec<Value>> {
+        symbols.iter().map(|symbol| symbol.value().cloned()).collect()
+    }
+
+    pub fn builtin(&self) -> Option<(Builtin, u32)> {
+        if let Self::Known(Value::Builtin(builtin, site)) = self { Some((*builtin, *site)) } else { None }
+    }
+
+    /// An optional argument, unless it was left out or is `None`.
+    pub fn given(&self) -> Option<&Self> {
+        (!matches!(self, Self::Unbound | Self::Known(Value::None))).then_some(self)
+    }
+
+    /// An optional argument, unless it was left out.
+    pub fn bound(&self) -> Option<&Self> {
+        (!matches!(self, Self::Unbound)).then_some(self)
+    }
+
+    pub fn may_be_number(&self) -> bool {
+        match self {
+            Self::Known(value) => value.as_float().is_some(),
+            Self::Scalar(scalar) => scalar.types != 0,
+            _ => false,
+        }
+    }
+
+    /// Whether the two are certainly one and the same value.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Unbound, Self::Unbound) | (Self::Known(Value::None), Self::Known(Value::None)) => true,
+            (Self::Known(Value::Bool(a)), Self::Known(Value::Bool(b))) => a == b,
+            (Self::Known(Value::Int(a)), Self::Known(Value::Int(b))) => a == b,
+            (Self::Known(Value::Float(a)), Self::Known(Value::Float(b))) => a.to_bits() == b.to_bits(),
+            (Self::Known(Value::Library(a)), Self::Known(Value::Library(b))) => a == b,
+            (Self::Known(Value::Builtin(..)), _) => self.builtin() == other.builtin(),
+            (Self::Known(a), Self::Known(b)) => a.address().is_some() && a.address() == b.address(),
+            (Self::Sequence(a), Self::Sequence(b)) => Rc::ptr_eq(a, b),
+            (Self::Record(a), Self::Record(b)) => Rc::ptr_eq(a, b),
+            (Self::Function(a), Self::Function(b)) => Rc::ptr_eq(a, b),
+            (Self::Rows(a), Self::Rows(b)) => a == b,
+            _ => false,
+        }
+    }
+}
