@@ -1,0 +1,194 @@
+//! Loops on the tape, and the variables that they carry from one pass to the next.
+
+use super::symbol::{Scalar, Sequence, Symbol};
+use super::{Compiler, Key, Step, hashed};
+use crate::model::library::Binary;
+use crate::model::reference::Value;
+use crate::model::vector::bounds::Bounds;
+use crate::model::vector::builder::Number;
+use crate::model::vector::tape::{Action, FALSE, ListId, Operand, Register, TRUE};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use std::rc::Rc;
+
+pub struct OpenLoop {
+    pub start: u32,
+    /// The variables from outside that it assigns.
+    pub assigned: IndexSet<Key, FxBuildHasher>,
+}
+
+/// What a pass hands on to the next.
+#[derive(Default)]
+struct Next {
+    registers: Vec<(Register, Operand)>,
+    lists: Vec<(ListId, ListId)>,
+}
+
+impl Compiler<'_, '_> {
+    /// Compiles a loop for the lanes at hand. `pass` gets the count of earlier passes, and leaves the mask of the lanes
+    /// that go on. The caller must set the mask afterwards.
+    pub(super) fn repeat(&mut self, passes: Option<u64>, pass: impl FnOnce(&mut Self, Number) -> Step) {
+        let (key, entering) = (self.new_key(), self.mask);
+        // A merge inside the loop would not be there after it.
+        for variable in std::mem::take(&mut self.variables.layered).into_iter().collect::<IndexSet<_>>() {
+            *self.work_left = self.work_left.saturating_sub(1);
+            self.resolve(variable, entering);
+            if self.slot(variable).is_some_and(|slot| slot.layers.len() > 1) {
+                self.variables.layered.push(variable);
+            }
+        }
+        let (outer_path, mut carried) = (self.path, Vec::new());
+        for (variable, form) in self.hints.carried.get(&key).cloned().unwrap_or_default() {
+            self.path = hashed((key, variable));
+            let first = self.resolve(variable, entering);
+            let first = self.merge(TRUE, &first, &form);
+            let own = self.with_own_registers(&first);
+            self.put(variable, entering, own.clone());
+            carried.extend(self.slot(variable).map(|slot| (variable, own, slot.layers.clone())));
+        }
+        self.path = outer_path;
+        let index = self.on.emit(Action::Copy, &[Operand::of(0.0)]);
+        let is_uneven = passes.is_none() || self.hints.uneven.contains(&key);
+        let running = if is_uneven { self.on.emit(Action::Copy, &[entering]) } else { entering };
+        self.mask = self.on.note_within(running, entering);
+        self.on.begin_loop(running, passes);
+        let start = self.now();
+        self.loops.push(OpenLoop { start, assigned: IndexSet::default() });
+
+        let index = Number {
+            operand: index,
+            bounds: Bounds::new(0.0, passes.map_or(Bounds::INTS.high, |passes| passes as f64) - 1.0),
+        };
+        let going_on = pass(self, index).map_or(FALSE, |()| self.mask);
+        self.has_learnt |= going_on != running && !is_uneven && self.hints.uneven.insert(key);
+
+        let mut next = Next::default();
+        for (variable, own, _) in &carried {
+            self.path = hashed((key, variable, 1));
+            let last = self.resolve(*variable, entering);
+            let last = self.merge(TRUE, &last, own);
+            if !self.hand_on(own, &last, &mut next) {
+                self.learn_form(key, *variable, &last);
+            }
+        }
+        self.path = hashed(key);
+        self.hand_on_lists(&next.lists, start);
+        let assigned = self.loops.pop().map(|open| open.assigned).unwrap_or_default();
+        let known: IndexSet<Key> = carried.iter().map(|(variable, ..)| *variable).collect();
+        for &variable in assigned.difference(&known) {
+            let last = self.resolve(variable, entering);
+            self.learn_form(key, variable, &last);
+        }
+        self.path = outer_path;
+        let counted = self.on.binary(Binary::Add, index, 1.0).operand;
+        next.registers.extend(index.operand.register().map(|index| (index, counted)));
+        next.registers.extend(running.register().filter(|_| is_uneven).map(|running| (running, going_on)));
+        self.on.end_loop(&next.registers);
+        for (variable, _, layers) in carried {
+            self.slot(variable).into_iter().for_each(|slot| slot.layers.clone_from(&layers));
+        }
+    }
+
+    /// A copy that a loop may overwrite.
+    fn with_own_registers(&mut self, symbol: &Symbol) -> Symbol {
+        self.with_parts(symbol, &mut |this, part| match part {
+            Part::Scalar(scalar) => {
+                let operand = this.on.emit(Action::Copy, &[scalar.number.operand]);
+                Symbol::Scalar(Scalar { number: Number { operand, ..scalar.number }, ..scalar })
+            }
+            Part::List(list) => this.carried_copy(list).map_or(Symbol::Unusable, Symbol::Rows),
+        })
+    }
+
+    /// Rebuilds a symbol from registers and rows alone. Each of them goes through `change`, and a mask does as a scalar.
+    fn with_parts(&mut self, symbol: &Symbol, change: &mut dyn FnMut(&mut Self, Part) -> Symbol) -> Symbol {
+        *self.work_left = self.work_left.saturating_sub(1);
+        if let Some(sequence) = self.sequence(symbol).filter(|_| *self.work_left > 0) {
+            let items = sequence.items.iter().map(|item| self.with_parts(item, change)).collect();
+            return Symbol::Sequence(Rc::new(Sequence { items, origins: sequence.origins.clone() }));
+        }
+        match symbol {
+            Symbol::Unbound | Symbol::Known(Value::None) => symbol.clone(),
+            Symbol::Partial(absent, present, value) => {
+                match change(self, Part::Scalar(Scalar::new(Number::any(*present), 0))) {
+                    Symbol::Scalar(present) => {
+                        Symbol::Partial(*absent, present.number.operand, Box::new(self.with_parts(value, change)))
+                    }
+                    _ => Symbol::Unusable,
+                }
+            }
+            Symbol::Record(record) => Symbol::Record(Rc::new(
+                record.iter().map(|(key, value)| (key.clone(), self.with_parts(value, change))).collect(),
+            )),
+            _ if self.is_set(symbol).is_some() => {
+                self.as_rows(symbol).map_or(Symbol::Unusable, |list| change(self, Part::List(list)))
+            }
+            _ => self.as_scalar(symbol).map_or(Symbol::Unusable, |scalar| change(self, Part::Scalar(scalar))),
+        }
+    }
+
+    /// Notes what goes into a carried variable's registers, and says whether it fits there.
+    fn hand_on(&mut self, own: &Symbol, last: &Symbol, next: &mut Next) -> bool {
+        match (own, last) {
+            (Symbol::Scalar(own), Symbol::Scalar(last)) => {
+                next.registers.extend(own.number.operand.register().map(|register| (register, last.number.operand)));
+                own.covers(last)
+            }
+            (Symbol::Partial(absent, present, own), Symbol::Partial(same, now_present, last)) if absent == same => {
+                next.registers.extend(present.register().map(|register| (register, *now_present)));
+                self.hand_on(own, last, next)
+            }
+            (Symbol::Sequence(own), Symbol::Sequence(last)) if own.items.len() == last.items.len() => {
+                own.origins == last.origins
+                    && own.items.iter().zip(&last.items).all(|(own, last)| self.hand_on(own, last, next))
+            }
+            (Symbol::Record(own), Symbol::Record(last)) => {
+                own.iter().zip(last.iter()).all(|(own, last)| self.hand_on(&own.1, &last.1, next))
+            }
+            (Symbol::Rows(own), Symbol::Rows(last)) => {
+                next.lists.push((*own, *last));
+                true
+            }
+            _ => matches!(own, Symbol::Unusable) || own.is(last),
+        }
+    }
+
+    fn learn_form(&mut self, key: Key, variable: Key, last: &Symbol) {
+        let earlier = self.hints.carried.get(&key).and_then(|carried| carried.get(&variable)).cloned();
+        let form = earlier.as_ref().map_or_else(|| last.clone(), |earlier| self.merge(TRUE, last, earlier));
+        // The registers and rows of this attempt mean nothing to the next.
+        let form = self.with_parts(&form, &mut |this, part| match part {
+            Part::Scalar(scalar) => Symbol::Scalar(Scalar::nothing().joined(&scalar)),
+            Part::List(list) => Symbol::Rows(this.empty_like(list)),
+        });
+        let form = earlier.map_or(form.clone(), |earlier| widened(&earlier, &form));
+        self.hints.carried.entry(key).or_default().insert(variable, form);
+        self.has_learnt = true;
+    }
+}
+
+enum Part {
+    Scalar(Scalar),
+    List(ListId),
+}
+
+fn widened(earlier: &Symbol, later: &Symbol) -> Symbol {
+    match (earlier, later) {
+        (Symbol::Scalar(earlier), Symbol::Scalar(later)) => Symbol::Scalar(earlier.widened(later)),
+        (Symbol::Partial(_, _, earlier), Symbol::Partial(absent, present, later)) => {
+            Symbol::Partial(*absent, *present, Box::new(widened(earlier, later)))
+        }
+        (Symbol::Sequence(earlier), Symbol::Sequence(later)) if earlier.items.len() == later.items.len() => {
+            let items =
+                earlier.items.iter().zip(&later.items).map(|(earlier, later)| widened(earlier, later)).collect();
+            Symbol::Sequence(Rc::new(Sequence { items, origins: later.origins.clone() }))
+        }
+        (Symbol::Record(earlier), Symbol::Record(later)) if earlier.len() == later.len() => {
+            let entry = |((_, earlier), (key, later)): (&(Value, Symbol), &(Value, Symbol))| {
+                (key.clone(), widened(earlier, later))
+            };
+            Symbol::Record(Rc::new(earlier.iter().zip(later.iter()).map(entry).collect()))
+        }
+        _ => later.clone(),
+    }
+}
