@@ -1,0 +1,110 @@
+//! The operations on lists and sets in rows.
+
+use super::symbol::{FLOAT, Scalar, Symbol};
+use super::{Compiler, Step};
+use crate::model::library::Binary;
+use crate::model::syntax::tree::Collection;
+use crate::model::vector::bounds::Bounds;
+use crate::model::vector::builder::Number;
+use crate::model::vector::execute::LONGEST_LIST;
+use crate::model::vector::tape::{Action, ListAction, ListId, Operand, TRUE};
+
+impl Compiler<'_, '_> {
+    pub(super) fn length_of_rows(&mut self, list: ListId) -> Step<Number> {
+        self.read(list)?;
+        let operand = self.on.emit(Action::List(ListAction::Length, list), &[]);
+        Ok(Number { operand, bounds: Bounds::new(0.0, LONGEST_LIST as f64) })
+    }
+
+    /// The index must be in range.
+    pub(super) fn get_from_rows(&mut self, list: ListId, index: Number) -> Step<Symbol> {
+        let item = self.read(list)?;
+        if item == Scalar::nothing() {
+            return self.hand_back();
+        }
+        let operand = self.on.emit(Action::List(ListAction::Get, list), &[self.mask, index.operand]);
+        Ok(Symbol::Scalar(Scalar { number: Number { operand, ..item.number }, ..item }))
+    }
+
+    /// `Push`, `Set` or `Insert`.
+    pub(super) fn put_in_rows(
+        &mut self,
+        action: ListAction,
+        list: ListId,
+        index: Option<Number>,
+        item: &Symbol,
+    ) -> Step {
+        let item = self.as_scalar(item).map_or_else(|| self.not_flat(), Ok)?;
+        self.may_hold(list, &item);
+        let inputs: Vec<Operand> =
+            [self.mask].into_iter().chain(index.map(|index| index.operand)).chain([item.number.operand]).collect();
+        self.on.write(Action::List(action, list), None, &inputs);
+        self.on.spend(1);
+        Ok(())
+    }
+
+    /// The first index of an item, or else −1.
+    pub(super) fn find_in_rows(&mut self, list: ListId, item: &Symbol) -> Step<Number> {
+        self.read(list)?;
+        let item = self.as_scalar(item).map_or_else(|| self.not_flat(), Ok)?;
+        if self.is_set(&Symbol::Rows(list)) == Some(true)
+            && !item.boxes.iter().all(|&index| self.hints.boxes.is_hashable(index))
+        {
+            return self.not_flat();
+        }
+        self.require_no_nan(&item)?;
+        let operand = self.on.emit(Action::List(ListAction::Find, list), &[self.mask, item.number.operand]);
+        Ok(Number { operand, bounds: Bounds::new(-1.0, LONGEST_LIST as f64) })
+    }
+
+    pub(super) fn require_no_nan(&mut self, item: &Scalar) -> Step {
+        if item.types & FLOAT == 0 || item.number.bounds.is_finite() {
+            return Ok(());
+        }
+        let (is_number, is_boxed) = (self.on.compare(Binary::Equal, item.number, item.number), self.is_boxed(item));
+        let either = self.on.or(is_number, is_boxed);
+        self.require(either)
+    }
+
+    /// Adds an item to the end of a list, or to a set that lacks it.
+    pub(super) fn add(&mut self, list: ListId, item: &Symbol) -> Step {
+        let mut is_new = TRUE;
+        if self.is_set(&Symbol::Rows(list)) == Some(true) {
+            let index = self.find_in_rows(list, item)?;
+            is_new = self.on.compare(Binary::Less, index, 0.0);
+        }
+        self.only_if(is_new, |this| this.put_in_rows(ListAction::Push, list, None, item))
+            .map_or_else(|| self.hand_back(), Ok)
+    }
+
+    /// A list, tuple or set of the items that `produce` passes on. It stays out of rows if their count is known.
+    pub(super) fn gather(
+        &mut self,
+        collection: Collection,
+        produce: impl FnOnce(&mut Self, &mut dyn FnMut(&mut Self, Symbol) -> Step) -> Step,
+    ) -> Step<Symbol> {
+        let (key, place, is_set) = (self.new_key(), (self.mask, self.loops.len()), collection == Collection::Set);
+        let rows = self.hints.in_rows.contains(&key).then(|| self.new_rows(is_set));
+        let (mut items, mut varies) = (Vec::new(), false);
+        produce(self, &mut |this, item| {
+            varies |= (this.mask, this.loops.len()) != place;
+            rows.map_or(Ok(()), |list| this.add(list, &item)).map(|()| items.push(item))
+        })?;
+        if varies && rows.is_none() {
+            self.has_learnt |= self.hints.in_rows.insert(key);
+        }
+        match (rows, Symbol::all_known(&items).filter(|_| !varies)) {
+            _ if collection == Collection::Tuple && (varies || rows.is_some()) => {
+                self.decline("a tuple whose length varies, or that a long loop makes,", "use a list")
+            }
+            (Some(list), _) => Ok(Symbol::Rows(list)),
+            (_, Some(values)) => self.fold(|machine| machine.collection(collection, values)),
+            _ if is_set || varies => {
+                let list = self.new_rows(is_set);
+                items.iter().try_for_each(|item| self.add(list, item)).map(|()| Symbol::Rows(list))
+            }
+            _ if collection == Collection::Tuple => Ok(Symbol::tuple(items)),
+            _ => self.new_list(items),
+        }
+    }
+}
