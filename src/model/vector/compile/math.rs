@@ -1,0 +1,198 @@
+//! The functions of `math`. Wherever a result is not finite, the reference decides what it means.
+
+use super::symbol::{BOOL, FLOAT, INT, Scalar, Symbol};
+use super::{Compiler, Step};
+use crate::model::library::{Action, Binary, Math, PerLane, Unary, whole_numbers};
+use crate::model::syntax::tree::Operator;
+use crate::model::vector::bounds::Bounds;
+use crate::model::vector::builder::Number;
+
+impl Compiler<'_, '_> {
+    /// Gives `None` for what only a table could do.
+    pub(super) fn math(&mut self, action: Action, given: &[Symbol]) -> Step<Option<Symbol>> {
+        let at = |index: usize| given.get(index).unwrap_or(&Symbol::Unbound);
+        let (first, second) = (at(0), at(1));
+        let function = match action {
+            Action::Math(function) => function,
+            Action::Real(operation) => return self.real(operation, first).map(Some),
+            Action::RealPerLane(operation) => {
+                let (x, y) = (self.float(first)?, second.bound().map_or(Ok(1.0.into()), |y| self.float(y))?);
+                // These can tell the two zeros apart, which a tape cannot.
+                match operation.name {
+                    "copysign" => self.within(y, Bounds::FINITE).and_then(|y| self.require_not_zero(y))?,
+                    "atan2" => self.require_not_zero(x)?,
+                    _ => {}
+                }
+                let result = self.lane_by_lane(operation, [x, y, y]);
+                return self.finite(result).map(Some);
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(match function {
+            Math::Ceil => self.whole(first, Unary::Ceil)?,
+            Math::Floor => self.whole(first, Unary::Floor)?,
+            Math::Trunc => self.whole(first, Unary::Trunc)?,
+            Math::IsFinite | Math::IsInf | Math::IsNan => {
+                let size = self.float(first).map(|x| self.on.unary(Unary::Abs, x))?;
+                let comparison = [Binary::Less, Binary::Equal, Binary::LessOrEqual]
+                    [usize::from(function == Math::IsInf) + 2 * usize::from(function == Math::IsNan)];
+                let holds = self.on.compare(comparison, size, f64::INFINITY);
+                let holds = if function == Math::IsNan { self.on.not(holds) } else { holds };
+                self.boolean(holds)
+            }
+            Math::Log if second.bound().is_none() => self.real(Unary::Ln, first)?,
+            Math::Log => {
+                let (top, bottom) = (self.real(Unary::Ln, first)?, self.real(Unary::Ln, second)?);
+                self.binary(Operator::Div, &top, &bottom)?
+            }
+            Math::Pow => {
+                let (x, y) = (self.float(first)?, self.float(second)?);
+                self.power(x, y, FLOAT)?
+            }
+            Math::Maximum | Math::Minimum => {
+                let (x, y) = (self.number(first)?, self.number(second)?);
+                self.require_no_nan(&y)?;
+                let best = self.on.binary(
+                    if function == Math::Maximum { Binary::Max } else { Binary::Min },
+                    x.number,
+                    y.number,
+                );
+                let has_ints = x.types & !FLOAT != 0 && y.types & !FLOAT != 0 && (x.types | y.types) & INT != 0;
+                Symbol::number(
+                    best,
+                    (x.types | y.types) & FLOAT | x.types & y.types & BOOL | if has_ints { INT } else { 0 },
+                )
+            }
+            Math::Hypot => given
+                .iter()
+                .map(|part| self.float(part))
+                .collect::<Step<Vec<_>>>()
+                .and_then(|parts| self.hypot(&parts))?,
+            Math::Dist => {
+                let (p, q) = (self.indexed(first)?, self.indexed(second)?);
+                let Some(count) = self.sequence(&p).or(self.sequence(&q)).map(|point| point.items.len()) else {
+                    return Ok(None);
+                };
+                let pairs = self.unpack(&p, count, None)?.into_iter().zip(self.unpack(&q, count, None)?);
+                let difference = |(p, q): (Symbol, Symbol)| {
+                    Ok((self.float(&p)?, self.float(&q)?)).map(|(p, q)| self.on.binary(Binary::Sub, p, q))
+                };
+                pairs.map(difference).collect::<Step<Vec<_>>>().and_then(|parts| self.hypot(&parts))?
+            }
+            Math::Prod => {
+                self.total(first, second.bound().cloned().unwrap_or(Symbol::int(1)), Operator::Mul, |_, item| Ok(item))?
+            }
+            Math::Fsum => self.exact_sum(first)?,
+            Math::Factorial | Math::Perm | Math::Comb | Math::Isqrt => {
+                let (n, k) = (
+                    self.int(first)?,
+                    self.int(if function == Math::Comb { second } else { second.given().unwrap_or(first) })?,
+                );
+                self.of_ints(function, n, k)?
+            }
+            Math::Gcd | Math::Lcm => {
+                given.iter().try_fold(Symbol::int((function == Math::Lcm).into()), |earlier, next| {
+                    let (earlier, next) = (self.int(&earlier)?, self.int(next)?);
+                    self.of_ints(function, earlier, next)
+                })?
+            }
+            Math::Frexp => self.pair(first, |x, _, _| libm::frexp(x).0, |x, _, _| libm::frexp(x).1.into(), INT)?,
+            Math::Modf => self.pair(first, |x, _, _| libm::modf(x).0, |x, _, _| libm::modf(x).1, FLOAT)?,
+            Math::Ldexp => {
+                let (x, exponent) = (self.float(first)?, self.int(second)?);
+                let scaled = PerLane {
+                    name: "ldexp",
+                    function: |x, exponent, _| libm::ldexp(x, exponent.clamp(-5e3, 5e3) as i32),
+                };
+                let result = self.lane_by_lane(scaled, [x, exponent, x]);
+                self.finite(result)?
+            }
+            Math::IsClose => self.is_close(given)?,
+        }))
+    }
+
+    fn real(&mut self, operation: Unary, x: &Symbol) -> Step<Symbol> {
+        let result = self.float(x).map(|x| self.on.unary(operation, x))?;
+        self.finite(result)
+    }
+
+    fn hypot(&mut self, parts: &[Number]) -> Step<Symbol> {
+        let (mut sum, mut sizes) = (Number::from(0.0), Number::from(0.0));
+        for &part in parts {
+            let (square, size) = (self.on.binary(Binary::Mul, part, part), self.on.unary(Unary::Abs, part));
+            (sum, sizes) = (self.on.binary(Binary::Add, sum, square), self.on.binary(Binary::Add, sizes, size));
+        }
+        // Outside this range the reference scales the parts, which changes nothing only if all are zero.
+        let (length, is_zero) = (self.on.unary(Unary::Sqrt, sum), self.on.compare(Binary::Equal, sizes, 0.0));
+        let checked = self.on.select(is_zero, 1.0, length);
+        self.within(checked, Bounds::new(1e-139, 1e139)).map(|_| Symbol::number(length.known_within(0.0, 1e139), FLOAT))
+    }
+
+    fn of_ints(&mut self, function: Math, n: Number, k: Number) -> Step<Symbol> {
+        fn apply(function: Math, n: f64, k: f64) -> f64 {
+            whole_numbers::apply(function, n as i64, k as i64).map_or(f64::NAN, |result| result as f64)
+        }
+        let function: fn(f64, f64, f64) -> f64 = match function {
+            Math::Comb => |n, k, _| apply(Math::Comb, n, k),
+            Math::Gcd => |n, k, _| apply(Math::Gcd, n, k),
+            Math::Isqrt => |n, k, _| apply(Math::Isqrt, n, k),
+            Math::Lcm => |n, k, _| apply(Math::Lcm, n, k),
+            _ => |n, k, _| apply(Math::Perm, n, k),
+        };
+        let result = self.lane_by_lane(PerLane { name: "whole numbers", function }, [n, k, k]);
+        self.result(result, INT)
+    }
+
+    fn pair(
+        &mut self,
+        x: &Symbol,
+        first: fn(f64, f64, f64) -> f64,
+        second: fn(f64, f64, f64) -> f64,
+        types: u8,
+    ) -> Step<Symbol> {
+        let x = self.float(x).and_then(|x| self.within(x, Bounds::FINITE))?;
+        let [first, second] =
+            [first, second].map(|function| self.lane_by_lane(PerLane { name: "parts", function }, [x; 3]));
+        Ok(Symbol::tuple(vec![Symbol::number(first, FLOAT), self.result(second, types)?]))
+    }
+
+    /// Keeps the sum as two floats, and hands back the lanes in which those cannot hold it exactly.
+    fn exact_sum(&mut self, items: &Symbol) -> Step<Symbol> {
+        let zero = Symbol::Scalar(Scalar::new(0.0.into(), FLOAT));
+        let parts = [self.new_variable(zero.clone()), self.new_variable(zero)];
+        self.each(items, &mut |this, item| {
+            let mut carry = this.float(&item)?;
+            for part in parts {
+                let earlier = this.get(part).and_then(|earlier| this.float(&earlier))?;
+                let sum = this.on.binary(Binary::Add, earlier, carry);
+                // Knuth's two-sum gives what the rounding lost.
+                let added = this.on.binary(Binary::Sub, sum, earlier);
+                let kept = this.on.binary(Binary::Sub, sum, added);
+                let (of_earlier, of_carry) =
+                    (this.on.binary(Binary::Sub, earlier, kept), this.on.binary(Binary::Sub, carry, added));
+                carry = this.on.binary(Binary::Add, of_earlier, of_carry);
+                this.set(part, Symbol::Scalar(Scalar::new(Number::any(sum.operand), FLOAT)))?;
+            }
+            this.within(carry, Bounds::of(0.0)).map(drop)
+        })?;
+        let (high, low) = (self.get(parts[0])?, self.get(parts[1])?);
+        let sum = self.binary(Operator::Add, &high, &low).and_then(|sum| self.float(&sum))?;
+        self.finite(sum)
+    }
+
+    fn is_close(&mut self, given: &[Symbol]) -> Step<Symbol> {
+        let mut number = |index: usize, default: f64, least: f64| {
+            let number = given[index].bound().map_or(Ok(default.into()), |given| self.float(given))?;
+            self.within(number, Bounds::new(least, f64::MAX))
+        };
+        let (a, b, relative, absolute) =
+            (number(0, 0.0, f64::MIN)?, number(1, 0.0, f64::MIN)?, number(2, 1e-9, 0.0)?, number(3, 0.0, 0.0)?);
+        let difference = self.on.binary(Binary::Sub, a, b);
+        let [a, b, difference] = [a, b, difference].map(|number| self.on.unary(Unary::Abs, number));
+        let larger = self.on.binary(Binary::Max, a, b);
+        let allowed = self.on.binary(Binary::Mul, relative, larger);
+        let allowed = self.on.binary(Binary::Max, absolute, allowed);
+        let is_close = self.on.compare(Binary::LessOrEqual, difference, allowed);
+        Ok(self.boolean(is_close))
+    }
+}

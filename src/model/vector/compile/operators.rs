@@ -1,0 +1,223 @@
+//! The arithmetic operators.
+
+use super::symbol::{BOOL, FLOAT, INT, Scalar, Symbol};
+use super::{Compiler, Step};
+use crate::model::library::{Binary, PerLane, Unary, float_divmod};
+use crate::model::reference::Value;
+use crate::model::syntax::tree::{Collection, Operator, Prefix};
+use crate::model::vector::bounds::Bounds;
+use crate::model::vector::builder::{Mask, Number};
+use crate::model::vector::tape::Action;
+
+const FLOOR_DIVIDE: PerLane = PerLane { name: "//", function: |a, b, _| float_divmod(a, b).0 };
+const MODULO: PerLane = PerLane { name: "%", function: |a, b, _| float_divmod(a, b).1 };
+/// For numbers that may be ints or floats. It is NaN where it matters which they are.
+const POWER: PerLane = PerLane {
+    name: "**",
+    function: |a, b, _| {
+        let of_floats = Binary::Pow.apply(a, b);
+        let are_whole = a.fract() == 0.0 && b.fract() == 0.0 && b >= 0.0;
+        let of_ints = (a as i64).checked_pow(b.min(64.0 + b % 2.0) as u32);
+        if !are_whole || of_ints.is_some_and(|int| int as f64 == of_floats) { of_floats } else { f64::NAN }
+    },
+};
+
+/// The types that a sum of numbers of these types may have.
+fn types_of_result(a: u8, b: u8) -> u8 {
+    (if a & !FLOAT != 0 && b & !FLOAT != 0 { INT } else { 0 }) | (a | b) & FLOAT
+}
+
+impl Compiler<'_, '_> {
+    /// Hands back the lanes in which it is something else.
+    pub(super) fn number(&mut self, symbol: &Symbol) -> Step<Scalar> {
+        match self.as_scalar(symbol) {
+            Some(scalar) => {
+                let is_boxed = self.is_boxed(&scalar);
+                let is_number = self.on.not(is_boxed);
+                self.require(is_number).map(|()| Scalar::new(scalar.number, scalar.types))
+            }
+            None if symbol.may_be_number() => self.decline("an integer above 2^53", "write it as a float"),
+            None => self.hand_back(),
+        }
+    }
+
+    pub(super) fn float(&mut self, symbol: &Symbol) -> Step<Number> {
+        match symbol.value().and_then(Value::as_float) {
+            Some(number) => Ok(number.into()),
+            None => self.number(symbol).map(|scalar| scalar.number),
+        }
+    }
+
+    pub(super) fn int(&mut self, symbol: &Symbol) -> Step<Number> {
+        match self.number(symbol)? {
+            Scalar { types: FLOAT, .. } => self.hand_back(),
+            Scalar { types, number, .. } if types & FLOAT == 0 => Ok(number),
+            _ => self.decline("a whole number that may be a float", "wrap it in int(...)"),
+        }
+    }
+
+    pub(super) fn boolean(&mut self, mask: Mask) -> Symbol {
+        Symbol::number(self.on.select(mask, 1.0, 0.0), BOOL)
+    }
+
+    pub(super) fn within(&mut self, number: Number, limits: Bounds) -> Step<Number> {
+        match number.operand.constant() {
+            Some(constant) if !limits.holds(Bounds::of(constant)) => self.hand_back(),
+            _ => Ok(self.on.require_within(self.mask, number, limits)),
+        }
+    }
+
+    /// Hands back the lanes in which an int has lost digits.
+    pub(super) fn result(&mut self, number: Number, types: u8) -> Step<Symbol> {
+        Ok(Symbol::number(if types & INT == 0 { number } else { self.within(number, Bounds::INTS)? }, types))
+    }
+
+    /// Hands back the lanes in which a function may have failed.
+    pub(super) fn finite(&mut self, number: Number) -> Step<Symbol> {
+        self.within(number, Bounds::FINITE).map(|number| Symbol::number(number, FLOAT))
+    }
+
+    pub(super) fn require_not_zero(&mut self, number: Number) -> Step {
+        let is_zero = self.on.compare(Binary::Equal, number, 0.0);
+        let is_other = self.on.not(is_zero);
+        self.require(is_other)
+    }
+
+    pub(super) fn lane_by_lane(&mut self, operation: PerLane, [a, b, c]: [Number; 3]) -> Number {
+        match [a, b, c].map(|number| number.operand.constant()) {
+            [Some(a), Some(b), Some(c)] => (operation.function)(a, b, c).into(),
+            _ => Number::any(self.on.emit(Action::PerLane(operation), &[self.mask, a.operand, b.operand, c.operand])),
+        }
+    }
+
+    pub(super) fn prefixed(&mut self, prefix: Prefix, operand: &Symbol) -> Step<Symbol> {
+        if let Some(value) = operand.value() {
+            return self.fold(|_| value.prefixed(prefix));
+        }
+        let x = if prefix == Prefix::Invert { Scalar::new(self.int(operand)?, INT) } else { self.number(operand)? };
+        let number = match prefix {
+            Prefix::Minus => self.on.binary(Binary::Mul, x.number, -1.0),
+            Prefix::Invert => self.on.binary(Binary::Sub, -1.0, x.number),
+            _ => x.number,
+        };
+        self.result(number, types_of_result(x.types, INT))
+    }
+
+    pub(super) fn binary(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        let operands = [a.clone(), b.clone()];
+        let on_reference = |machine: &mut crate::model::reference::Machine<'_>, values: &[Value]| {
+            machine.binary(operator, &values[0], &values[1])
+        };
+        let is_list = |this: &Self, symbol: &Symbol| this.is_set(symbol) == Some(false);
+        let is_tuple = |this: &mut Self, symbol: &Symbol| {
+            this.sequence(symbol).is_some_and(|sequence| sequence.origins.is_empty())
+        };
+        let collection = if is_list(self, a) || is_list(self, b) { Collection::List } else { Collection::Tuple };
+        match operator {
+            _ if Symbol::all_known(&operands).is_some() => {
+                self.tabulate_or_decline(("this", ""), &operands, on_reference)
+            }
+            _ if a.may_be_number() && b.may_be_number() => self.of_numbers(operator, a, b),
+            Operator::Add if is_list(self, a) && is_list(self, b) || is_tuple(self, a) && is_tuple(self, b) => {
+                self.gather(collection, |this, add| operands.iter().try_for_each(|items| this.each(items, add)))
+            }
+            Operator::Mul if is_list(self, b) || is_tuple(self, b) => self.repeated(collection, b, a),
+            Operator::Mul if is_list(self, a) || is_tuple(self, a) => self.repeated(collection, a, b),
+            Operator::Sub | Operator::BitAnd | Operator::BitOr | Operator::BitXor
+                if [a, b].map(|set| self.is_set(set)) == [Some(true); 2] =>
+            {
+                self.of_sets(operator, a, b)
+            }
+            Operator::Mod if matches!(a, Symbol::Known(Value::Text(_))) => self.percent_format(&operands, on_reference),
+            Operator::Add if self.text_bytes(a).is_some() && self.text_bytes(b).is_some() => {
+                self.text(&operands, on_reference)
+            }
+            _ => self.tabulate_or_decline(
+                ("this operator, on these values,", "use it on numbers or flat lists"),
+                &operands,
+                on_reference,
+            ),
+        }
+    }
+
+    fn repeated(&mut self, collection: Collection, items: &Symbol, times: &Symbol) -> Step<Symbol> {
+        let times = self.range(std::slice::from_ref(times))?;
+        self.gather(collection, |this, add| this.each(&times, &mut |this, _| this.each(items, add)))
+    }
+
+    fn of_numbers(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        let (Scalar { number: x, types: first, .. }, Scalar { number: y, types: second, .. }) =
+            (self.number(a)?, self.number(b)?);
+        let types = types_of_result(first, second);
+        let number = match operator {
+            Operator::Add => self.on.binary(Binary::Add, x, y),
+            Operator::Sub => self.on.binary(Binary::Sub, x, y),
+            Operator::Mul => self.on.binary(Binary::Mul, x, y),
+            Operator::Div => {
+                return self.require_not_zero(y).map(|()| Symbol::number(self.on.binary(Binary::Div, x, y), FLOAT));
+            }
+            Operator::FloorDiv | Operator::Mod => self.divided(operator, x, y, types)?,
+            Operator::Pow => return self.power(x, y, types),
+            _ => return self.of_bits(operator, [a, b], (first, second)),
+        };
+        self.result(number, types)
+    }
+
+    fn divided(&mut self, operator: Operator, x: Number, y: Number, types: u8) -> Step<Number> {
+        self.require_not_zero(y)?;
+        if types != INT {
+            return Ok(self.lane_by_lane(if operator == Operator::Mod { MODULO } else { FLOOR_DIVIDE }, [x, y, y]));
+        }
+        // Within these limits, no rounding can carry the quotient past a whole number, and the product below is exact.
+        let limits = Bounds::new(-((1_u64 << 52) as f64), (1_u64 << 52) as f64);
+        let (x, y) = (self.within(x, limits)?, self.within(y, limits)?);
+        let quotient = self.on.binary(Binary::Div, x, y);
+        let quotient = self.on.unary(Unary::Floor, quotient).known_within(limits.low, limits.high);
+        let whole = self.on.binary(Binary::Mul, quotient, y);
+        let rest = self
+            .on
+            .binary(Binary::Sub, x, whole)
+            .known_within((y.bounds.low + 1.0).min(0.0), (y.bounds.high - 1.0).max(0.0));
+        Ok(if operator == Operator::Mod { rest } else { quotient })
+    }
+
+    pub(super) fn power(&mut self, x: Number, y: Number, types: u8) -> Step<Symbol> {
+        let number = match y.operand.constant() {
+            Some(0.5) if types == FLOAT => self.on.unary(Unary::Sqrt, x),
+            Some(2.0) => self.on.binary(Binary::Mul, x, x),
+            Some(exponent @ 0.0..=64.0) if types == INT => (0..7).rev().fold(Number::from(1.0), |power, bit| {
+                let square = self.on.binary(Binary::Mul, power, power);
+                if exponent as u32 >> bit & 1 == 1 { self.on.binary(Binary::Mul, square, x) } else { square }
+            }),
+            _ if types == FLOAT => self.on.binary(Binary::Pow, x, y),
+            _ => self.lane_by_lane(POWER, [x, y, y]),
+        };
+        match types {
+            FLOAT => self.finite(number),
+            _ => self.result(number, if y.bounds.low < 0.0 { types | FLOAT } else { types }),
+        }
+    }
+
+    fn of_bits(&mut self, operator: Operator, [a, b]: [&Symbol; 2], types: (u8, u8)) -> Step<Symbol> {
+        let (x, y) = (self.int(a)?, self.int(b)?);
+        let function: fn(f64, f64, f64) -> f64 = match operator {
+            Operator::BitAnd => |a, b, _| (a as i64 & b as i64) as f64,
+            Operator::BitOr => |a, b, _| (a as i64 | b as i64) as f64,
+            Operator::BitXor => |a, b, _| (a as i64 ^ b as i64) as f64,
+            Operator::ShiftLeft => |a, b, _| if b < 0.0 { f64::NAN } else { libm::ldexp(a, b.min(64.0) as i32) },
+            _ => |a, b, _| if b < 0.0 { f64::NAN } else { (a as i64 >> b.min(63.0) as u32) as f64 },
+        };
+        let keeps_bools =
+            !matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) && types.0 & types.1 & BOOL != 0;
+        if keeps_bools && types == (BOOL, BOOL) {
+            let number = match operator {
+                Operator::BitAnd => self.on.binary(Binary::Min, x, y),
+                Operator::BitOr => self.on.binary(Binary::Max, x, y),
+                _ => self.on.binary(Binary::Sub, x, y),
+            };
+            return Ok(Symbol::number(self.on.unary(Unary::Abs, number), BOOL));
+        }
+        let number = self.lane_by_lane(PerLane { name: operator.symbol(), function }, [x, y, y]);
+        self.result(number, if keeps_bools { INT | BOOL } else { INT })
+    }
+}
