@@ -1,0 +1,321 @@
+//! The draws. Each takes the same words as on the reference, and makes the same choices with them.
+
+use super::symbol::{FLOAT, INT, Symbol};
+use super::{Compiler, Step};
+use crate::model::diagnostic::{Fallible, fault};
+use crate::model::library::{
+    Arithmetic, Binary, Distribution, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary, copula,
+};
+use crate::model::reference::Value;
+use crate::model::syntax::tree::{Collection, Operator};
+use crate::model::vector::bounds::Bounds;
+use crate::model::vector::builder::Number;
+use crate::model::vector::tape::{Action, Draw, ListAction};
+use crate::random::samplers::unit;
+
+/// Among more than this many numbers, the reference picks in another way.
+const MOST_CHOICES: f64 = (1_u64 << 32) as f64;
+
+/// Writes a distribution's formula to the tape. A mask is a number with no bounds here.
+struct Formula<'c, 'a, 'm> {
+    compiler: &'c mut Compiler<'a, 'm>,
+    site: u32,
+}
+
+impl Arithmetic for Formula<'_, '_, '_> {
+    type Number = Number;
+
+    fn constant(&mut self, value: f64) -> Number {
+        value.into()
+    }
+
+    fn unary(&mut self, operation: Unary, x: Number) -> Number {
+        self.compiler.on.unary(operation, x)
+    }
+
+    fn binary(&mut self, operation: Binary, a: Number, b: Number) -> Number {
+        let on = &mut self.compiler.on;
+        match operation {
+            Binary::Less | Binary::LessOrEqual | Binary::Equal => Number::any(on.compare(operation, a, b)),
+            Binary::And => Number::any(on.and(a.operand, b.operand)),
+            _ => on.binary(operation, a, b),
+        }
+    }
+
+    fn select(&mut self, mask: Number, yes: Number, no: Number) -> Number {
+        let chosen = self.compiler.on.select(mask.operand, yes, no);
+        chosen.operand.constant().map_or(chosen, Number::from)
+    }
+
+    fn per_lane(&mut self, function: PerLane, arguments: [Number; 3]) -> Number {
+        self.compiler.lane_by_lane(function, arguments)
+    }
+
+    fn quantile(&mut self, quantile: Quantile, arguments: [Number; 3]) -> Number {
+        Number::any(self.compiler.on.emit(Action::Quantile(quantile), &arguments.map(|number| number.operand)))
+    }
+
+    fn require(&mut self, mask: Number, rule: &'static str) -> Fallible {
+        self.compiler.require(mask.operand).map_err(|_| fault!("{rule}"))
+    }
+
+    fn uniform(&mut self) -> Fallible<Number> {
+        self.compiler.uniform(self.site).map_err(|_| fault!("it has no site"))
+    }
+
+    fn sample(&mut self, sampler: Sampler, a: Number, b: Number) -> Fallible<Number> {
+        let word = self.compiler.draw(self.site, Draw::Word).map_err(|_| fault!("it has no site"))?;
+        self.compiler.on.spend(2);
+        Ok(Number::any(
+            self.compiler.on.emit(Action::Sample(sampler), &[self.compiler.mask, word.operand, a.operand, b.operand]),
+        ))
+    }
+}
+
+impl Compiler<'_, '_> {
+    fn draw(&mut self, site: u32, draw: Draw) -> Step<Number> {
+        let Some(site) = self.plan.site_numbers[site as usize] else { return self.hand_back() };
+        Ok(Number::any(self.on.draw(self.mask, site, draw)))
+    }
+
+    fn uniform(&mut self, site: u32) -> Step<Number> {
+        Ok(self.draw(site, Draw::Unit)?.known_within(unit(0), unit(u64::MAX)))
+    }
+
+    /// One of `count` whole numbers from `first`.
+    fn whole_number(&mut self, site: u32, first: Number, count: Number) -> Step<Number> {
+        if count.bounds.low > MOST_CHOICES {
+            return self.decline("a draw among more than 2^32 whole numbers", "draw it in two parts");
+        }
+        let count = self.within(count, Bounds::new(1.0, MOST_CHOICES))?;
+        let bounds = Bounds::new(first.bounds.low, first.bounds.high + count.bounds.high - 1.0).within(Bounds::INTS);
+        if let (Some(first), Some(count)) = (first.operand.constant(), count.operand.constant()) {
+            return self.draw(site, Draw::Whole { first, count }).map(|drawn| Number { bounds, ..drawn });
+        }
+        let scaled = self.uniform(site).map(|uniform| self.on.binary(Binary::Mul, uniform, count))?;
+        let offset = self.on.unary(Unary::Floor, scaled);
+        Ok(Number { bounds, ..self.on.binary(Binary::Add, offset, first) })
+    }
+
+    /// `high` is left out if `past` is 0, and included if it is 1.
+    fn between(&mut self, site: u32, low: &Symbol, high: &Symbol, past: f64) -> Step<Symbol> {
+        let (low, high) = (self.int(low)?, self.int(high)?);
+        let distance = self.on.binary(Binary::Sub, high, low);
+        let count = self.on.binary(Binary::Add, distance, past);
+        self.whole_number(site, low, count).map(|number| Symbol::number(number, INT))
+    }
+
+    pub(super) fn distribution(&mut self, distribution: Distribution, site: u32, given: &[Symbol]) -> Step<Symbol> {
+        let mut parameters = [None; MOST_PARAMETERS];
+        for (index, (parameter, value)) in parameters.iter_mut().zip(given).enumerate() {
+            let value = if distribution.takes_none(index) { value.given() } else { value.bound() };
+            let is_count = distribution == Distribution::Binomial && index == 0;
+            *parameter = value.map(|value| if is_count { self.int(value) } else { self.float(value) }).transpose()?;
+        }
+        match distribution.draw(&mut Formula { compiler: self, site }, &parameters) {
+            Ok(number) => self.result(number, if distribution.gives_whole_numbers() { INT } else { FLOAT }),
+            Err(_) => self.hand_back(),
+        }
+    }
+
+    pub(super) fn pick(&mut self, pick: Pick, site: u32, given: &[Symbol]) -> Step<Symbol> {
+        let at = |index: usize| given.get(index).unwrap_or(&Symbol::Unbound);
+        let (first, second) = (at(0), at(1));
+        match pick {
+            Pick::RandInt => self.between(site, first, second, 1.0),
+            Pick::NumpyIntegers => {
+                let Some(past) = at(2).bound().map_or(Some(false), |endpoint| endpoint.value().map(Value::is_true))
+                else {
+                    return self.decline("an `endpoint` that varies", "add it to the upper end");
+                };
+                let (low, high) = second.given().map_or((Symbol::int(0), first), |high| (first.clone(), high));
+                self.between(site, &low, high, f64::from(u8::from(past)))
+            }
+            Pick::GetRandBits => {
+                let count = self.binary(Operator::ShiftLeft, &Symbol::int(1), first)?;
+                self.between(site, &Symbol::int(0), &count, 0.0)
+            }
+            Pick::RandRange if second.bound().is_none() && at(2).bound().is_some() => self.hand_back(),
+            Pick::RandRange => self.range(given).and_then(|range| self.choice(site, &range, None)),
+            Pick::Choice => self.population(first).and_then(|items| self.choice(site, &items, None)),
+            Pick::NumpyChoice => {
+                let items = self.numpy_population(first)?;
+                let sums = second.given().map(|chances| self.cumulative(chances, &items, false)).transpose()?;
+                if let Some(&total) = sums.as_ref().and_then(|sums| sums.last()) {
+                    self.within(total, Bounds::new(1.0 - 1.4e-8, 1.0 + 1.4e-8))?;
+                }
+                self.choice(site, &items, sums.as_deref())
+            }
+            Pick::Choices if second.given().is_some() && at(2).given().is_some() => self.hand_back(),
+            Pick::Choices => {
+                let (items, weights) = (self.population(first)?, second.given().or(at(2).given()));
+                let sums =
+                    weights.map(|weights| self.cumulative(weights, &items, second.given().is_none())).transpose()?;
+                self.draw_list(at(3).bound().unwrap_or(&Symbol::int(1)), |this, _| {
+                    this.choice(site, &items, sums.as_deref())
+                })
+            }
+            Pick::Dice => {
+                let (count, sides) = (self.int(first)?, self.int(second)?);
+                self.within(count, Bounds::new(0.0, Bounds::INTS.high))?;
+                self.within(sides, Bounds::new(1.0, Bounds::INTS.high))?;
+                self.draw_list(first, |this, _| this.between(site, &Symbol::int(1), second, 1.0))
+            }
+            Pick::Sample => self.sample(site, first, second),
+            Pick::Shuffle => self.shuffle(site, first).map(|()| Symbol::NONE),
+            Pick::Correlated => {
+                let Some(correlations) = first.value() else {
+                    return self.decline("correlations that vary", "make them constant");
+                };
+                let factor = self.checked(|machine| machine.copula_factor(correlations))?;
+                self.work(factor.len().pow(2))?;
+                match copula(&mut Formula { compiler: self, site }, &factor) {
+                    Ok(uniforms) => Ok(Symbol::tuple(
+                        uniforms
+                            .into_iter()
+                            .map(|uniform| Symbol::number(uniform.known_within(1e-300, 1.0_f64.next_down()), FLOAT))
+                            .collect(),
+                    )),
+                    Err(_) => self.hand_back(),
+                }
+            }
+        }
+    }
+
+    fn draw_list(&mut self, count: &Symbol, mut draw: impl FnMut(&mut Self, Symbol) -> Step<Symbol>) -> Step<Symbol> {
+        let places = self.range(std::slice::from_ref(count))?;
+        self.gather(Collection::List, |this, add| {
+            this.each(&places, &mut |this, place| draw(this, place).and_then(|item| add(this, item)))
+        })
+    }
+
+    fn population(&mut self, symbol: &Symbol) -> Step<Symbol> {
+        match symbol {
+            Symbol::Known(Value::Dict(_) | Value::View(..)) | Symbol::Record(_) | Symbol::Lazy(_) => self.hand_back(),
+            Symbol::Scalar(scalar)
+                if scalar
+                    .boxes
+                    .iter()
+                    .any(|&index| matches!(self.hints.boxes.values[index as usize], Value::Dict(_))) =>
+            {
+                self.decline("drawing from one of several dicts", "use lists")
+            }
+            _ if self.is_set(symbol) == Some(true) => self.hand_back(),
+            _ => self.indexed(symbol),
+        }
+    }
+
+    fn numpy_population(&mut self, symbol: &Symbol) -> Step<Symbol> {
+        match symbol {
+            _ if symbol.may_be_number() => self.range(std::slice::from_ref(symbol)),
+            Symbol::Known(value) => {
+                self.checked(|machine| machine.check_numpy_population(value)).map(|()| symbol.clone())
+            }
+            Symbol::Range { .. } => Ok(symbol.clone()),
+            _ => {
+                let list = self.population(symbol).and_then(|items| self.rows(&items))?;
+                match self.read(list)? {
+                    item if item.boxes.is_empty() && item.types & !(INT | FLOAT) == 0 => Ok(Symbol::Rows(list)),
+                    _ => self.decline("NumPy's `choice` from this list", "use `random.choice`"),
+                }
+            }
+        }
+    }
+
+    fn choice(&mut self, site: u32, items: &Symbol, sums: Option<&[Number]>) -> Step<Symbol> {
+        self.on.spend(1);
+        let place = match sums.and_then(<[Number]>::split_last) {
+            Some((&total, others)) => {
+                let point = self.uniform(site).map(|uniform| self.on.binary(Binary::Mul, uniform, total))?;
+                (others.iter().zip(1..)).fold(Number::from(0.0), |place, (&sum, next)| {
+                    let is_past = self.on.compare(Binary::LessOrEqual, sum, point);
+                    self.on.select(is_past, f64::from(next), place)
+                })
+            }
+            None => {
+                let count = self.length(items).and_then(|count| self.int(&count))?;
+                self.whole_number(site, 0.0.into(), count)?
+            }
+        };
+        self.item_at(items, &Symbol::number(place, INT))
+    }
+
+    /// The running sums of the weights.
+    fn cumulative(&mut self, weights: &Symbol, items: &Symbol, are_sums: bool) -> Step<Vec<Number>> {
+        let (weights, count) = (self.list_of(weights)?, self.length(items)?);
+        let counts = [count.clone(), self.length(&weights)?];
+        let Some(known @ ..=1_000) = counts.iter().find_map(|count| count.value().and_then(Value::as_int)) else {
+            return self.decline(
+                "a list of weights that is very long, or whose length varies,",
+                "give every item a weight, of 0 if need be",
+            );
+        };
+        let is_as_long = self.equal(&counts[0], &counts[1], false)?;
+        self.require(is_as_long)?;
+        let (mut sums, mut total) = (Vec::new(), Number::from(0.0));
+        for weight in self.unpack(&weights, known as usize, None)? {
+            let weight = self.float(&weight).and_then(|weight| self.within(weight, Bounds::new(0.0, f64::MAX)))?;
+            if are_sums {
+                let is_rising = self.on.compare(Binary::LessOrEqual, total, weight);
+                self.require(is_rising)?;
+            }
+            total = if are_sums { weight } else { self.on.binary(Binary::Add, total, weight) };
+            sums.push(total);
+        }
+        self.within(total, Bounds::new(f64::MIN_POSITIVE, f64::MAX)).map(|_| sums)
+    }
+
+    fn sample(&mut self, site: u32, population: &Symbol, count: &Symbol) -> Step<Symbol> {
+        let items = self.population(population)?;
+        let (size, wanted) = (self.length(&items).and_then(|size| self.int(&size))?, self.int(count)?);
+        let fits = self
+            .within(wanted, Bounds::new(0.0, Bounds::INTS.high))
+            .map(|_| self.on.compare(Binary::LessOrEqual, wanted, size))?;
+        self.require(fits)?;
+        if let Some(few @ ..=10.0) = wanted.operand.constant() {
+            return self.small_sample(site, &items, size, few as usize);
+        }
+        let left = self.list_of(&items).and_then(|copy| self.changed(&copy))?;
+        self.draw_list(count, |this, taken| {
+            let count =
+                this.int(&taken).map(|taken| this.on.binary(Binary::Sub, size, taken))?.known_within(1.0, MOST_CHOICES);
+            let (place, last) = (this.whole_number(site, 0.0.into(), count)?, this.on.binary(Binary::Sub, count, 1.0));
+            let (picked, moved) = (this.get_from_rows(left, place)?, this.get_from_rows(left, last)?);
+            this.put_in_rows(ListAction::Set, left, Some(place), &moved).map(|()| picked)
+        })
+    }
+
+    /// It needs no copy of the items, as it notes which has moved to each place that was picked.
+    fn small_sample(&mut self, site: u32, items: &Symbol, size: Number, count: usize) -> Step<Symbol> {
+        let (mut moves, mut picked): (Vec<(Number, Number)>, _) = (Vec::new(), Vec::new());
+        for taken in 0..count {
+            let left = self.on.binary(Binary::Sub, size, taken as f64);
+            let (place, last) = (self.whole_number(site, 0.0.into(), left)?, self.on.binary(Binary::Sub, left, 1.0));
+            let [at_place, at_last] = [place, last].map(|wanted| {
+                moves.iter().fold(wanted, |found, &(to, moved)| {
+                    let is_here = self.on.compare(Binary::Equal, to, wanted);
+                    self.on.select(is_here, moved, found)
+                })
+            });
+            moves.push((place, at_last));
+            picked.push(self.item_at(items, &Symbol::number(at_place.known_within(0.0, size.bounds.high - 1.0), INT))?);
+            self.on.spend(1);
+        }
+        self.new_list(picked)
+    }
+
+    fn shuffle(&mut self, site: u32, list: &Symbol) -> Step {
+        let list = self.changed_list(list)?;
+        let last =
+            self.length_of_rows(list).map(|length| Symbol::number(self.on.binary(Binary::Sub, length, 1.0), INT))?;
+        let places = self.range(&[last, Symbol::int(0), Symbol::int(-1)])?;
+        self.each(&places, &mut |this, last| {
+            let last = this.int(&last)?;
+            let count = this.on.binary(Binary::Add, last, 1.0).known_within(1.0, MOST_CHOICES);
+            let other = this.whole_number(site, 0.0.into(), count)?;
+            let (a, b) = (this.get_from_rows(list, last)?, this.get_from_rows(list, other)?);
+            this.put_in_rows(ListAction::Set, list, Some(other), &a)?;
+            this.put_in_rows(ListAction::Set, list, Some(last), &b)
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! Writes a trial's result to the columns.
+
+use super::symbol::{Absent, BOOL, Scalar, Symbol};
+use super::{Compiler, Step};
+use crate::model::Kind;
+use crate::model::plan::{Form, Layout};
+use crate::model::reference::Value;
+use crate::model::vector::bounds::Bounds;
+use crate::model::vector::tape::{Action, KINDS, Operand, TRUE};
+use indexmap::IndexSet;
+
+impl Compiler<'_, '_> {
+    pub(super) fn outputs(&mut self, layout: &Layout, result: Symbol) -> Step {
+        let (present, result) = match result {
+            Symbol::Partial(Absent::None, present, result) => (present, *result),
+            result => (TRUE, result),
+        };
+        self.span = self.plan.result_span();
+        let parts = self.only_if(present, |this| this.usable(result).and_then(|result| this.split(layout, result)));
+        let mut labels = IndexSet::new();
+        for (output, part) in parts.unwrap_or_else(|| vec![Symbol::NONE; layout.names.len()]).iter().enumerate() {
+            let part = if present == TRUE { part.clone() } else { self.merge(present, part, &Symbol::NONE) };
+            match (self.as_scalar(&part), &part) {
+                (Some(scalar), _) => self.output(layout, output, &scalar, &mut labels)?,
+                (None, Symbol::Text(_)) => {
+                    return self.decline("a label that can have very many values", "return the numbers in it");
+                }
+                (None, _) => return self.decline("this result", "return numbers, bools, labels or None"),
+            }
+        }
+        self.on.tape.labels = labels.iter().map(|label: &String| label.as_str().into()).collect();
+        Ok(())
+    }
+
+    fn split(&mut self, layout: &Layout, result: Symbol) -> Step<Vec<Symbol>> {
+        let is_sequence = |this: &Self, symbol: &Symbol| match symbol {
+            Symbol::Scalar(scalar) => scalar
+                .boxes
+                .iter()
+                .all(|&index| matches!(this.hints.boxes.values[index as usize], Value::Tuple(_) | Value::List(_))),
+            _ => {
+                this.is_set(symbol) == Some(false)
+                    || matches!(symbol, Symbol::Sequence(_) | Symbol::Known(Value::Tuple(_)))
+            }
+        };
+        match &layout.form {
+            _ if result.given().is_none() => Ok(vec![result; layout.names.len()]),
+            Form::Single => Ok(vec![result]),
+            Form::Sequence(count) if is_sequence(self, &result) => self.unpack(&result, *count, None),
+            Form::Keys(keys) if self.record(&result).is_some_and(|record| record.len() == keys.len()) => {
+                keys.iter().map(|key| self.item(&result, &Symbol::Known(Value::text(key)))).collect()
+            }
+            _ => self.decline("a result whose form varies", "return a tuple or a dict of one form, or None"),
+        }
+    }
+
+    fn output(&mut self, layout: &Layout, output: usize, scalar: &Scalar, labels: &mut IndexSet<String>) -> Step {
+        let of_numbers = match scalar.types {
+            0 => None,
+            BOOL => Some(Kind::Bool),
+            types if types & BOOL == 0 => Some(Kind::Number),
+            _ => return self.decline("an output that may be a bool or a number", "wrap it in int(...) or bool(...)"),
+        };
+        let boxes =
+            scalar.boxes.iter().map(|&index| layout.classify(output, &self.hints.boxes.values[index as usize]).ok());
+        let Some(of_boxes) = boxes.map(|kind| kind.map(|(kind, _)| kind)).collect::<Option<Vec<Kind>>>() else {
+            return self.decline("this result", "return numbers, bools, labels or None");
+        };
+        let is_boxed = self.is_boxed(scalar);
+        let label =
+            self.by_box(scalar, |_, value| value.string().map_or(0.0, |label| labels.insert_full(label).0 as f64));
+        let mut number = scalar.number;
+        number.operand = self.on.choose(is_boxed, label, number.operand);
+        if !Bounds::FINITE.holds(number.bounds) {
+            self.within(number, Bounds::FINITE)?;
+        }
+        self.on.write(Action::Output(output as u32), None, &[number.operand]);
+
+        let first = of_numbers.or(of_boxes.first().copied()).unwrap_or(Kind::Missing);
+        let is_constant = of_boxes.iter().all(|&kind| kind == first);
+        self.on.tape.kinds.push(is_constant.then_some(first));
+        if !is_constant {
+            let index = |kind: Kind| KINDS.iter().position(|&known| known == kind).unwrap_or(0) as f64;
+            let of_box = self.by_box(scalar, |place, _| index(of_boxes[place]));
+            let kinds = self.on.choose(is_boxed, of_box, Operand::of(index(first)));
+            self.on.write(Action::OutputKinds(output as u32), None, &[kinds]);
+        }
+        Ok(())
+    }
+}
