@@ -1,7 +1,6 @@
 //! Models: trial functions written in Python, read and run without a Python installation.
 // The parser needs Rust 1.95, so this module may too.
 #![allow(clippy::incompatible_msrv)]
-#![allow(dead_code, unused_imports)]
 
 mod columns;
 mod definition;
@@ -15,6 +14,7 @@ mod reference;
 mod runner;
 mod study;
 mod syntax;
+mod vector;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};

@@ -4,6 +4,7 @@ use super::definition::{Definition, Tier};
 use super::diagnostic::{Diagnostic, Fallible, Fault};
 use super::plan::{Layout, Parsed, Plan, Site};
 use super::reference::Machine;
+use super::vector::{self, Tape};
 use std::sync::Arc;
 
 /// A model with its settings. It is cheap to clone.
@@ -14,6 +15,7 @@ pub struct Program(pub(super) Arc<Compiled>);
 pub(super) struct Compiled {
     pub plan: Plan,
     pub layout: Layout,
+    pub tape: Option<Tape>,
     settings: Vec<(String, String)>,
     wanted: Tier,
     parameters: Vec<(String, serde_json::Value)>,
@@ -63,18 +65,30 @@ impl Program {
 
     /// The tier that runs it.
     pub fn tier(&self) -> Tier {
-        Tier::Reference
+        if self.0.tape.is_some() { Tier::Vector } else { Tier::Reference }
     }
 }
 
 impl Compiled {
     fn new(parsed: &Arc<Parsed>, settings: Vec<(String, String)>, wanted: Tier) -> Fallible<Self> {
         let mut plan = Plan::new(parsed, &settings)?;
-        let notices: Vec<Fault> = std::mem::take(&mut plan.notices);
+        let mut notices: Vec<Fault> = std::mem::take(&mut plan.notices);
         let mut memory = plan.set_up(&|| false)?;
         let layout = Layout::new(&plan, &mut memory)?;
-        let parameters = plan.parameters(&mut Machine::new(plan.host(None, &|| false), memory));
+        let mut machine = Machine::new(plan.host(None, &|| false), memory);
+        let parameters = plan.parameters(&mut machine);
+        let tape =
+            match (wanted != Tier::Reference).then(|| vector::compile(&plan, &layout, machine.memory)).transpose() {
+                Ok(tape) => tape,
+                Err(reason) if wanted == Tier::Vector => return Err(reason),
+                Err(reason) => {
+                    notices.push(
+                        reason.reword(|reason| format!("{reason}, so the model runs on the slower reference tier")),
+                    );
+                    None
+                }
+            };
         let notices = notices.into_iter().map(|notice| parsed.sources.diagnostic(notice)).collect();
-        Ok(Self { plan, layout, settings, wanted, parameters, notices })
+        Ok(Self { plan, layout, tape, settings, wanted, parameters, notices })
     }
 }

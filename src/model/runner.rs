@@ -3,6 +3,7 @@
 use super::diagnostic::{Diagnostic, Fallible, Fault};
 use super::program::{Compiled, Program};
 use super::reference::{Machine, Memory, Value};
+use super::vector::{Batch, Watch};
 use super::{Columns, Draws, Kind};
 use crate::simd::Level;
 use rustc_hash::FxHashMap;
@@ -50,7 +51,54 @@ impl Runner {
     ) -> Result<(), Halt> {
         let count = (trials.end - trials.start) as usize;
         columns.reset(self.program.outputs().len(), count);
-        self.program.run_on_reference(draws, trials.start, &(0..count).collect::<Vec<_>>(), columns, stop)
+        let (program, first_trial) = (&self.program, trials.start);
+        let Some(tape) = &program.0.tape else {
+            return program.run_on_reference(draws, first_trial, &(0..count).collect::<Vec<_>>(), columns, stop);
+        };
+        let mut watch = SlowTrials { program, draws, first_trial, stop, failure: None };
+        let batch = Batch {
+            tape,
+            level: self.level,
+            draws,
+            first_trial,
+            max_steps: program.0.plan.parsed.max_steps,
+            columns,
+            watch: &mut watch,
+        };
+        let mut handed_back = batch.run(count).ok_or(Halt::Stopped)?;
+        handed_back.retain(|place| watch.failure.as_ref().is_none_or(|(failed, _)| place < failed));
+        if !handed_back.is_empty() {
+            program.run_on_reference(draws, first_trial, &handed_back, columns, stop)?;
+        }
+        watch.failure.map_or(Ok(()), |(_, halt)| Err(halt))
+    }
+}
+
+/// Tries on the reference the trials that take long on the tape.
+struct SlowTrials<'a> {
+    program: &'a Program,
+    draws: &'a Draws,
+    first_trial: u64,
+    stop: &'a dyn Fn() -> bool,
+    /// The lowest place in the batch that has been seen to fail.
+    failure: Option<(usize, Halt)>,
+}
+
+impl Watch for SlowTrials<'_> {
+    fn should_stop(&mut self) -> bool {
+        (self.stop)()
+    }
+
+    fn has_failure(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    fn fails(&mut self, place: usize) -> bool {
+        let (program, trial) = (self.program, self.first_trial + place as u64);
+        let played = program.with_machine((self.draws, self.stop), None, trial, |machine| {
+            program.play(machine, trial, |_, _, _, _| Ok(()))
+        });
+        played.map_err(|halt| self.failure = Some((place, halt))).is_err()
     }
 }
 

@@ -5,6 +5,7 @@ mod limits;
 mod plans;
 mod samplers;
 mod sobol;
+mod tiers;
 
 use montecarlo::internal::model::{
     DEFAULT_MAX_STEPS, Definition, Diagnostic, Draws, Entry, Halt, Program, Source, Tier,
