@@ -19,12 +19,17 @@ pub(crate) struct Moments {
 /// Room to work on a batch: two levels of the tree over it.
 pub(crate) struct Scratch(Box<[Level; 2]>);
 
+/// The nodes of a level that are worked out together.
+pub(crate) const LANES: usize = 8;
+/// Arrays that lie a multiple of 4,096 bytes apart would slow each other down.
+const ROOM: usize = BATCH + 88;
+
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 struct Level {
-    counts: [f64; BATCH],
-    sums: [f64; BATCH],
-    squares: [f64; BATCH],
+    counts: [f64; ROOM],
+    sums: [f64; ROOM],
+    squares: [f64; ROOM],
 }
 
 impl Default for Scratch {
@@ -66,10 +71,13 @@ impl Moments {
         }
         let (mut length, mut count, mut weight) = (values.len() / 2, 2.0, 0.0625);
         while length > 1 {
-            let pairs = level.sums[..length].as_chunks().0.iter().zip(level.squares.as_chunks().0);
-            for ((sum, squares), (&[a, b], &[of_a, of_b])) in next.sums.iter_mut().zip(&mut next.squares).zip(pairs) {
-                let gap = a * count - b * count;
-                (*sum, *squares) = (a + b, of_a + of_b + gap * weight * gap);
+            for group in groups(length / 2) {
+                let ([a, b], [of_a, of_b]) = (siblings(&level.sums, group), siblings(&level.squares, group));
+                for lane in 0..LANES {
+                    let gap = a[lane] * count - b[lane] * count;
+                    next.sums[group + lane] = a[lane] + b[lane];
+                    next.squares[group + lane] = of_a[lane] + of_b[lane] + gap * weight * gap;
+                }
             }
             (length, count, weight) = (length / 2, count * 2.0, weight * 0.125);
             std::mem::swap(&mut level, &mut next);
@@ -93,14 +101,18 @@ impl Moments {
         }
         while length > 1 {
             length /= 2;
-            for index in 0..length.min(BATCH / 2) {
-                let joined = level.get(2 * index).joined(level.get(2 * index + 1));
-                (next.counts[index], next.sums[index], next.squares[index]) =
-                    (joined.count, joined.sum, joined.squares);
+            for group in groups(length) {
+                let (counts, sums) = (siblings(&level.counts, group), siblings(&level.sums, group));
+                let squares = siblings(&level.squares, group);
+                for lane in 0..LANES {
+                    let side = |side: usize| Self { count: counts[side][lane], sum: sums[side][lane], squares: squares[side][lane] };
+                    let Self { count, sum, squares } = side(0).joined(side(1));
+                    (next.counts[group + lane], next.sums[group + lane], next.squares[group + lane]) = (count, sum, squares);
+                }
             }
             std::mem::swap(&mut level, &mut next);
         }
-        Self { sum: level.sums[0] + 0.0, ..level.get(0) }
+        Self { count: level.counts[0], sum: level.sums[0] + 0.0, squares: level.squares[0] }
     }
 
     #[inline(always)]
@@ -127,11 +139,20 @@ impl Moments {
     }
 }
 
-impl Level {
-    #[inline(always)]
-    fn get(&self, index: usize) -> Moments {
-        Moments { count: self.counts[index], sum: self.sums[index], squares: self.squares[index] }
+/// Where each group of a level starts. The last group may reach past the level's end, into values that nothing reads.
+#[inline(always)]
+fn groups(length: usize) -> impl Iterator<Item = usize> {
+    (0..length.min(BATCH / 2).div_ceil(LANES)).map(|group| group * LANES)
+}
+
+/// The left and the right children of a group. As copies they cannot overlap their parents, so the group vectorises.
+#[inline(always)]
+pub(crate) fn siblings(children: &[f64], group: usize) -> [[f64; LANES]; 2] {
+    let (children, mut sides) = (&children[2 * group..][..2 * LANES], [[0.0; LANES]; 2]);
+    for lane in 0..LANES {
+        (sides[0][lane], sides[1][lane]) = (children[2 * lane], children[2 * lane + 1]);
     }
+    sides
 }
 
 impl Tally for Moments {

@@ -5,6 +5,7 @@
 //! the input alone, and that of (c - a)² / 2 is the part in which it has any hand.
 
 use crate::model::columns::BATCH;
+use crate::model::outputs::moments::{LANES, siblings};
 use crate::model::outputs::packed::Words;
 use crate::simd::{Kernel, Simd};
 use crate::stats::{Confidence, Estimate, Tally};
@@ -85,8 +86,9 @@ impl Kernel for Sharing<'_> {
         }
         let mut length = 6 * half;
         while length > 6 {
-            for (sum, [left, right]) in next.iter_mut().zip(level[..length].as_chunks().0) {
-                *sum = left + right;
+            for (group, sums) in next.as_chunks_mut::<LANES>().0[..length.div_ceil(2 * LANES)].iter_mut().enumerate() {
+                let [left, right] = siblings(level, group * LANES);
+                (0..LANES).for_each(|lane| sums[lane] = left[lane] + right[lane]);
             }
             length /= 2;
             std::mem::swap(&mut level, &mut next);

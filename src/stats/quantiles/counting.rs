@@ -4,7 +4,8 @@
 //! store at the end. That is several times faster than a look-up in the store for each value.
 
 use super::atoms::Atoms;
-use super::bins::{Bins, PAGE};
+use super::bins::{Bins, LARGEST_SHIFT, PAGE, most_pages};
+use super::table::{Table, hash};
 use super::{MOST_DISTINCT, MOST_LISTED, Store, key_of};
 use crate::simd::{Kernel, Simd};
 use crate::stats::extent::{extent, least_size};
@@ -15,8 +16,6 @@ const BLOCK: usize = 256;
 const LANES: usize = 8;
 /// The most bins of each sign in the array. Values that are too near zero for it are counted one by one.
 const WIDEST: u64 = 4_096 * PAGE as u64;
-/// Values that are sorted to find a first width for the bins.
-const SAMPLE: usize = 3_072;
 /// Adding this to a number below 2^51 leaves it, rounded, in the low bits.
 const ROUNDER: f64 = (3_u64 << 51) as f64;
 const SIGN: u64 = 1 << 63;
@@ -53,12 +52,9 @@ impl Kernel for Counting<'_> {
         }
         // Binning is far quicker than counting values that mostly differ, and can prove that too many do.
         if count > MOST_LISTED && table.len() == 0 {
-            let plain = values.iter().filter(|&&value| value != 0.0 && value != min && value != max);
-            let mut sample: Vec<u64> = plain.take(SAMPLE).map(|&value| key_of(value)).collect();
-            sample.sort_unstable();
-            let mut bins = Bins::for_keys(&sample, count);
-            sample.dedup();
-            if sample.len() > SAMPLE / 2 {
+            let shift = least_shift(values, most_pages(count));
+            if shift > 0 {
+                let mut bins = Bins::new(shift, most_pages(count));
                 let atoms = count_in_bins(&mut bins, values, (min, max), count);
                 if bins.occupies_more_than(MOST_DISTINCT) {
                     *store = Store::Binned(bins, atoms);
@@ -66,8 +62,54 @@ impl Kernel for Counting<'_> {
                 }
             }
         }
-        values.iter().for_each(|&value| table.row(key_of(value))[0] += 1);
+        count_exactly(table, values);
     }
+}
+
+/// A shift that these values need at least, to fit in `most` pages. It is nearly always the one that they do need.
+#[inline(always)]
+fn least_shift(values: &[f64], most: usize) -> u32 {
+    let (mut least, mut enough, mut places) = (0, LARGEST_SHIFT, [0; BLOCK]);
+    while least < enough {
+        // Pages may share a mark, so there are at least as many pages as marks.
+        let (shift, mut is_marked, mut marks) = (least.midpoint(enough), [false; 1 << 14], 0);
+        for block in values.chunks(BLOCK) {
+            for (place, &value) in places.iter_mut().zip(block) {
+                *place = hash((key_of(value) >> shift) / PAGE as u64) >> 50;
+            }
+            for &place in &places[..block.len()] {
+                marks += usize::from(!std::mem::replace(&mut is_marked[place as usize], true));
+            }
+            if marks > most {
+                break;
+            }
+        }
+        if marks > most { least = shift + 1 } else { enough = shift }
+    }
+    least
+}
+
+/// Keeps the counts of recent values in an array by their hashes, and so seldom has to search the table.
+#[inline(always)]
+fn count_exactly(table: &mut Table<1>, values: &[f64]) {
+    let (mut recent, mut keys, mut places) = ([(0, 0); 1 << 11], [0; BLOCK], [0; BLOCK]);
+    for block in values.chunks(BLOCK) {
+        for ((key, place), &value) in keys.iter_mut().zip(&mut places).zip(block) {
+            (*key, *place) = (key_of(value), hash(key_of(value)) >> 53);
+        }
+        for (&key, &place) in keys[..block.len()].iter().zip(&places) {
+            let (known, times) = &mut recent[place as usize];
+            if *known == key {
+                *times += 1;
+            } else {
+                if *times > 0 {
+                    table.row(*known)[0] += *times;
+                }
+                (*known, *times) = (key, 1);
+            }
+        }
+    }
+    recent.iter().filter(|&&(_, times)| times > 0).for_each(|&(key, times)| table.row(key)[0] += times);
 }
 
 /// How often each number from `min` on came up, if all are whole and close together.
@@ -142,10 +184,13 @@ fn count_in_bins(bins: &mut Bins, values: &[f64], (min, max): (f64, f64), count:
     bins.add_pages(&pages, &rows, count);
 
     let left_out: u64 = outside.iter().map(|&times| u64::from(times)).sum();
-    if left_out > 0 && left_out == atoms.zeros {
-        bins.add(key_of(0.0), left_out);
-    } else if left_out > 0 {
-        for &value in values.iter().filter(|&&value| size(value) < start) {
+    if left_out > 0 && atoms.zeros > 0 {
+        bins.add(key_of(0.0), atoms.zeros);
+    }
+    if left_out > atoms.zeros {
+        // Less one, a zero's bits wrap round. So it takes no branch of its own, which could not be foreseen.
+        let is_tiny = |value: f64| (value.to_bits() & !SIGN).wrapping_sub(1) < (start << shift) - 1;
+        for &value in values.iter().filter(|&&value| is_tiny(value)) {
             bins.add(key_of(value), 1);
             bins.fit(count);
         }

@@ -71,11 +71,16 @@ impl<const WIDTH: usize> Table<WIDTH> {
 /// The slot that holds the key, or else the vacant one for it.
 #[inline(always)]
 fn find(slots: &[(u64, usize)], key: u64) -> usize {
-    // Multiplying by the golden ratio spreads neighbouring keys evenly. Whole numbers differ only in their high bits.
-    let hash = (key ^ (key >> 40)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut slot = (hash >> 1 >> (slots.len() as u64 | 1).leading_zeros()) as usize;
+    let mut slot = (hash(key) >> 1 >> (slots.len() as u64 | 1).leading_zeros()) as usize;
     while slots.get(slot).is_some_and(|&(found, _)| found != key && found != VACANT) {
         slot = (slot + 1) & (slots.len() - 1);
     }
     slot
+}
+
+/// Multiplying by the golden ratio spreads neighbouring keys evenly over the high bits of the hash.
+#[inline(always)]
+pub(super) fn hash(key: u64) -> u64 {
+    // Whole numbers differ only in the high bits of their keys.
+    (key ^ (key >> 40)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
