@@ -105,9 +105,14 @@ impl Moments {
                 let (counts, sums) = (siblings(&level.counts, group), siblings(&level.sums, group));
                 let squares = siblings(&level.squares, group);
                 for lane in 0..LANES {
-                    let side = |side: usize| Self { count: counts[side][lane], sum: sums[side][lane], squares: squares[side][lane] };
+                    let side = |side: usize| Self {
+                        count: counts[side][lane],
+                        sum: sums[side][lane],
+                        squares: squares[side][lane],
+                    };
                     let Self { count, sum, squares } = side(0).joined(side(1));
-                    (next.counts[group + lane], next.sums[group + lane], next.squares[group + lane]) = (count, sum, squares);
+                    (next.counts[group + lane], next.sums[group + lane], next.squares[group + lane]) =
+                        (count, sum, squares);
                 }
             }
             std::mem::swap(&mut level, &mut next);

@@ -206,8 +206,10 @@ impl Model for Sensitivity {
                     column.values.resize(column.values.len().next_power_of_two().max(2), 0.0);
                 }
                 for (output, &centre) in centres.iter().enumerate().filter(|_| pass > 0) {
-                    let values = [0, 1, pass.min(2)].map(|set| &played[set].columns[output].values[..]);
-                    shares.push(level.run(Sharing { values, centre, levels: &mut levels }));
+                    let columns = [0, 1, pass.min(2)].map(|set| &played[set].columns[output]);
+                    let are_booleans = columns.iter().all(|column| matches!(column.kinds, Kinds::All(Kind::Bool)));
+                    let values = columns.map(|column| &column.values[..]);
+                    shares.push(level.run(Sharing { values, centre, are_booleans, levels: &mut levels }));
                 }
             }
             if trials != batch {

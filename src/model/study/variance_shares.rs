@@ -59,6 +59,7 @@ pub(super) struct Sharing<'a> {
     pub values: [&'a [f64]; 3],
     /// Any number near the output's mean. It only lessens the noise.
     pub centre: f64,
+    pub are_booleans: bool,
     pub levels: &'a mut Levels,
 }
 
@@ -67,6 +68,10 @@ impl Kernel for Sharing<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> Shares {
+        // With so short a centre, no sum of booleans is rounded. So counting them gives the very same bits.
+        if self.are_booleans && (0.0..=1.0).contains(&self.centre) && (16.0 * self.centre).fract() == 0.0 {
+            return of_booleans(self.values, self.centre);
+        }
         let half = (self.values[0].len() / 2).min(BATCH / 2);
         let [a, b, c] = self.values.map(|values| &values.as_chunks::<2>().0[..half]);
         let [level, next] = &mut **self.levels;
@@ -101,4 +106,45 @@ impl Kernel for Sharing<'_> {
 #[inline(always)]
 fn terms(a: f64, b: f64, c: f64, centre: f64) -> [f64; 3] {
     [(b - centre) * (c - a), 0.5 * (c - a) * (c - a), 0.5 * (b - a) * (b - a)]
+}
+
+/// Only the trials in which c differs from a add to the sums. They are of four kinds, by their a and b.
+#[inline(always)]
+fn of_booleans([a, b, c]: [&[f64]; 3], centre: f64) -> Shares {
+    let (mut changed, mut with_a, mut with_b, mut with_both) = (0, 0, 0, 0);
+    for ((&a, &b), &c) in a.iter().zip(b).zip(c) {
+        changed += u64::from(a != c);
+        with_a += u64::from((a != c) & (a == 1.0));
+        with_b += u64::from((a != c) & (b == 1.0));
+        with_both += u64::from((a != c) & (a == 1.0) & (b == 1.0));
+    }
+    let counts = [changed + with_both - with_a - with_b, with_b - with_both, with_a - with_both, with_both];
+    let mut shares = Shares::default();
+    for ((a, b), count) in [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)].into_iter().zip(counts) {
+        let [u, t, v] = terms(a, b, 1.0 - a, centre);
+        shares.merge(&Shares([u, t].map(|term| [term, term * term, term * v].map(|each| each * count as f64))));
+    }
+    shares
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::Level;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(100))]
+
+        #[test]
+        fn counting_booleans_gives_the_bits_of_summing_them(
+            values in prop::array::uniform3(prop::collection::vec(any::<bool>().prop_map(f64::from), 64)),
+            sixteenths in 0..=16,
+        ) {
+            let (values, centre) = (values.each_ref().map(Vec::as_slice), f64::from(sixteenths) / 16.0);
+            let levels = &mut Box::new(bytemuck::Zeroable::zeroed());
+            let [summed, counted] = [false, true].map(|are_booleans| Level::best().run(Sharing { values, centre, are_booleans, levels }));
+            prop_assert_eq!(summed.to_words(), counted.to_words());
+        }
+    }
 }
