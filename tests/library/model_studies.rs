@@ -83,6 +83,12 @@ fn pairing_narrows_the_interval() {
 }
 
 #[test]
+fn rounding_is_no_difference() {
+    let rows = rows(&comparison(&["random() + 0.1 + 0.2", "random() + 0.3"], false), 1, 50_000, Confidence::default());
+    assert!(rows[1][0].difference.is_some_and(|difference| difference.value() != 0.0 && difference.covers(0.0)));
+}
+
+#[test]
 fn the_lowest_failing_trial_is_named_with_its_row() {
     let model = comparison(&["1 / randint(0, 5000)", "1 / randint(0, 200)", "1 / randint(0, 200)"], false);
     let alone = Simulation::new(&model.rows()[1]).seed(1).trials(100_000).run().unwrap_err();

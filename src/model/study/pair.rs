@@ -8,6 +8,9 @@ use crate::simd::{Kernel, Simd};
 use crate::stats::{Confidence, Estimate, Tally};
 use serde::{Deserialize, Serialize};
 
+/// The error that rounding may leave in a value, as a share of its size.
+const ROUNDING: f64 = 16.0 * f64::EPSILON;
+
 /// The tally for booleans and numbers.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Pair {
@@ -42,6 +45,9 @@ impl Pair {
             // As in Wilson's interval, rows that have seldom or never disagreed may yet do so in z² trials.
             let unseen = if is_chance { (t / fewest) * (t / fewest) } else { 0.0 };
             let reach = t * (variance.max(0.0) * fewest / (fewest - 1.0) + unseen).sqrt();
+            // Rows that differ only by rounding must not seem to differ.
+            let size = rows[0].mean().abs() + (rows[0].squares / rows[0].count).sqrt();
+            let reach = if reach > 0.0 { reach.max(ROUNDING * size) } else { reach };
             let limit = if is_chance { 1.0 } else { f64::INFINITY };
             ((value - reach).max(-limit), (value + reach).min(limit))
         });

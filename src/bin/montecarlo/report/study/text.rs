@@ -68,7 +68,9 @@ fn lines(study: &Study, measure: &Measure, shown: &[Option<usize>], level: &str)
     let cells = || shown.iter().flatten().filter_map(|&row| measure.cells[row].as_ref());
     let columns = Columns {
         estimates: measure.rounding(cells().map(|cell| &cell.estimate)),
-        differences: measure.rounding(cells().filter_map(|cell| cell.difference.as_ref())),
+        differences: measure.rounding(
+            cells().filter_map(|cell| cell.difference.as_ref().filter(|it| !is_constant(it, &cell.estimate))),
+        ),
         is_chance: measure.is_chance,
         has_exact: cells().any(|cell| cell.exact.is_some()),
         has_marks: cells().any(|cell| cell.estimate.weakness().is_some()),
@@ -87,17 +89,22 @@ fn lines(study: &Study, measure: &Measure, shown: &[Option<usize>], level: &str)
         let cell = row.and_then(|row| measure.cells[row].as_ref());
         texts.extend(cell.map(|cell| columns.of(cell)).or(row.map(|_| vec![NONE.into()])).unwrap_or_default());
         rows.push(texts);
-        verdicts.push(cell.and_then(|cell| cell.difference.as_ref()).map_or("", verdict));
+        verdicts.push(cell.map_or("", verdict));
     }
     let names = study.dimensions.iter().take_while(|dimension| dimension.numbers().is_none()).count();
     let lines = table::lines(&rows, names, "  ").into_iter().zip(verdicts);
     lines.map(|(line, verdict)| format!("{line}  {verdict}")).collect()
 }
 
-fn verdict(difference: &Estimate) -> &'static str {
-    match difference.interval() {
-        Some((0.0, 0.0)) => "no difference",
-        Some(_) if difference.covers(0.0) => "within the noise",
+/// Whether a difference was the same in every trial, but for rounding.
+fn is_constant(difference: &Estimate, row: &Estimate) -> bool {
+    difference.half_width().zip(row.half_width()).is_some_and(|(paired, own)| paired <= 1e-7 * own)
+}
+
+fn verdict(cell: &Cell) -> &'static str {
+    match &cell.difference {
+        Some(difference) if difference.covers(0.0) && is_constant(difference, &cell.estimate) => "no difference",
+        Some(difference) if difference.covers(0.0) => "within the noise",
         _ => "",
     }
 }
@@ -124,13 +131,18 @@ impl Columns {
         let mut texts = vec![rounding.show(estimate.value()), rounding.interval(estimate) + mark];
         texts.extend(self.has_exact.then(|| rounding.show(exact.unwrap_or(f64::NAN))));
         texts.extend(more.iter().cloned());
-        texts.extend(difference.map(|difference| {
-            let (rounding, value) = (self.visible(self.differences, &difference), difference.value());
-            let reach = difference.interval().map(|(low, high)| rounding.show((value - low).max(high - value)));
-            let sign = if value > 0.0 { "+" } else { "" };
-            format!("{sign}{}{}", rounding.show(value), reach.map_or(String::new(), |reach| format!(" ± {reach}")))
-        }));
+        texts.extend(difference.map(|difference| self.difference(&difference, estimate)));
         texts
+    }
+
+    fn difference(&self, difference: &Estimate, row: &Estimate) -> String {
+        let (value, rounding) = (difference.value(), self.visible(self.differences, difference));
+        let shown = match difference.interval().map(|(low, high)| (value - low).max(high - value)) {
+            Some(reach) if is_constant(difference, row) => Rounding::to_digits_of(1e3 * reach, 1).show_trimmed(value),
+            Some(reach) => format!("{} ± {}", rounding.show(value), rounding.show(reach)),
+            None => rounding.show(value),
+        };
+        if value > 0.0 && shown != "0" { format!("+{shown}") } else { shown }
     }
 
     /// A column's rounding, with more digits for an estimate whose error it would hide.

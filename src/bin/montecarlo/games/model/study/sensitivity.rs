@@ -82,10 +82,8 @@ impl Game for SensitivitySettings {
         // A run or a merge whose outputs have no summaries has ended with that error by now.
         let summaries = model.sampler().summaries(&tally.outputs, confidence, self.0.percents()).unwrap_or_default();
         let analysis = |(output, summary)| {
-            let inputs = model.influences(tally, output, confidence).map(|influences| {
-                let inputs = self.0.program.sites().iter().zip(influences);
-                inputs.map(|(site, influence)| Input::new(&site.name, site.line, influence)).collect()
-            });
+            let influences = model.influences(tally, output, confidence);
+            let inputs = influences.map(|influences| Input::all(self.0.program.sites(), influences));
             Analysis { summary, inputs }
         };
         summaries.into_iter().enumerate().map(analysis).collect()

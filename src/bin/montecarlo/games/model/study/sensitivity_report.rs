@@ -8,7 +8,7 @@ use crate::terminal::console::shortened;
 use crate::terminal::rounding::Rounding;
 use crate::terminal::table;
 use montecarlo::Estimate;
-use montecarlo::internal::model::{Influence, Summary};
+use montecarlo::internal::model::{Influence, Site, Summary};
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -34,8 +34,15 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn new(name: &str, line: usize, Influence { first_order, total }: Influence) -> Self {
-        Self { name: name.into(), line, first_order, total }
+    /// Draws that share a name and a line are numbered from left to right.
+    pub fn all(sites: &[Site], influences: Vec<Influence>) -> Vec<Self> {
+        let input = |(index, Influence { first_order, total }): (usize, Influence)| {
+            let Site { name, line } = &sites[index];
+            let twins = |sites: &[Site]| sites.iter().filter(|site| site.name == *name && site.line == *line).count();
+            let name = if twins(sites) > 1 { format!("{name} #{}", twins(&sites[..=index])) } else { name.clone() };
+            Self { name, line: *line, first_order, total }
+        };
+        influences.into_iter().enumerate().map(input).collect()
     }
 }
 
