@@ -32,7 +32,7 @@ impl SobolPoint {
     }
 
     /// A uniform number between 0 and 1, and never either.
-    #[inline]
+    #[inline(always)]
     pub fn uniform(&mut self) -> f64 {
         unit(self.next_u64())
     }
@@ -52,7 +52,7 @@ impl TryRng for SobolPoint {
         Ok((self.next_u64() >> 32) as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {
         if self.drawn == DIMENSIONS {
             return Ok(self.stream.next_u64());

@@ -28,11 +28,19 @@ impl Reader {
     /// The word of a trial, from 0.
     #[inline(always)]
     pub fn word(&mut self, dimension: usize, trial: u64) -> u64 {
+        match self.groups.get(dimension) {
+            Some(Some(group)) if group.number == trial / GROUP_TRIALS => group.word(trial),
+            _ => self.word_of_another_group(dimension, trial),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn word_of_another_group(&mut self, dimension: usize, trial: u64) -> u64 {
         self.group(dimension, trial).word(trial)
     }
 
     /// The group that holds a trial.
-    #[inline(always)]
     pub fn group(&mut self, dimension: usize, trial: u64) -> &Group {
         if dimension >= self.groups.len() {
             self.groups.resize(dimension + 1, None);
@@ -46,13 +54,11 @@ impl Reader {
 }
 
 impl Group {
-    #[cold]
     fn first(sobol: &Sobol, dimension: usize) -> Box<Self> {
         let dimension = Arc::clone(sobol.dimension(dimension));
         Box::new(Self { start: dimension.first_point(), dimension, number: 0 })
     }
 
-    #[cold]
     fn move_to(&mut self, number: u64) {
         let change = self.dimension.offset((self.number ^ number) * (GROUP_TRIALS / REPLICATES as u64));
         self.start.iter_mut().zip(change).for_each(|(word, change)| *word ^= change);
