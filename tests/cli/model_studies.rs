@@ -108,6 +108,18 @@ fn reports_as_text_and_csv() {
 }
 
 #[test]
+fn long_names_stay_apart() {
+    let (dir, name) = (dir(), format!("models/{}.py", "monty".repeat(20)));
+    std::fs::create_dir(dir.path("models")).unwrap();
+    dir.write(&name, dir.read("monty.py"));
+    let text = dir.text(&format!("run {name}:stay {name}:switch -n 99 --seed 1"));
+    assert!(
+        text.contains("monty.py:stay ") && text.contains("monty.py:switch ") && !text.contains("models/"),
+        "{text}"
+    );
+}
+
+#[test]
 fn each_kind_of_study_has_its_picture() {
     let dir = dir();
     for (words, text, shape, least) in [

@@ -1,7 +1,7 @@
 //! An estimate against a swept number, with its interval as a band.
 
-use super::plot::{ABOVE, WIDTH, value_axis};
-use super::{Cell, Dimension, Measure, WIDEST};
+use super::frame::{ABOVE, WIDTH, value_axis};
+use super::{Cell, Dimension, Measure, WIDEST, abridged};
 use crate::report::chart::{Axis, Chart};
 use crate::report::plot::{BLUE, Canvas, Drawn, PALETTE, VERMILION};
 use crate::terminal::console::shortened;
@@ -28,7 +28,7 @@ impl<'a> Family<'a> {
 
     pub fn draw(&self, measure: &Measure, height: i32, canvas: &Canvas<'_>) -> Drawn {
         let mut legend: Vec<(String, RGBColor)> = match self.each {
-            Some(each) => each.values.iter().map(|value| shortened(value, 24)).zip(colours()).collect(),
+            Some(each) => each.values.iter().map(|value| abridged(value, 24)).zip(colours()).collect(),
             None => Vec::new(),
         };
         let curves = legend.len().max(1);

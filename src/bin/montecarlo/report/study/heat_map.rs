@@ -1,7 +1,7 @@
 //! An estimate over a grid of two dimensions, as colours.
 
-use super::plot::{ABOVE, WIDTH};
-use super::{Dimension, Measure, Study, WIDEST};
+use super::frame::{ABOVE, WIDTH};
+use super::{Dimension, Measure, Study, WIDEST, abridged};
 use crate::report::chart::{Axis, Chart, GREY};
 use crate::report::plot::{Canvas, Drawn, font};
 use crate::terminal::console::shortened;
@@ -66,12 +66,14 @@ pub(super) fn draw(
     for (column, label) in labels(dimensions[0], |widest| width / (9 * widest + 18)) {
         chart.text(&label, (point(column * rows, 0.5).0, chart.down.end + 17), HPos::Center, GREY)?;
     }
+    let mut left = LEFT;
     for (row, label) in labels(dimensions[1], |_| height / 36) {
+        left = left.min(LEFT - 8 * label.width() as i32);
         chart.text(&label, (LEFT - 8, point(row, 0.5).1), HPos::Right, GREY)?;
     }
     chart.text(&shortened(&dimensions[0].name, WIDEST), (LEFT + width / 2, chart.down.end + 40), HPos::Center, GREY)?;
     let upright = font(17).color(&GREY).transform(FontTransform::Rotate270).pos(Pos::new(HPos::Center, VPos::Center));
-    canvas.draw_text(&shortened(&dimensions[1].name, WIDEST), &upright, (26, ABOVE + height / 2))?;
+    canvas.draw_text(&shortened(&dimensions[1].name, WIDEST), &upright, (left - 30, ABOVE + height / 2))?;
     draw_scale(lowest..highest, measure.is_chance, &chart)?;
 
     let highest = Rounding::of(&cell.estimate, measure.is_chance).show(highest);
@@ -84,7 +86,7 @@ fn colour(shade: f64) -> RGBColor {
 
 /// Evenly spaced values with their places. `most` says how many fit, given the widest.
 fn labels(dimension: &Dimension, most: impl Fn(i32) -> i32) -> Vec<(usize, String)> {
-    let labels: Vec<String> = dimension.values.iter().map(|value| shortened(value, 10)).collect();
+    let labels: Vec<String> = dimension.values.iter().map(|value| abridged(value, 12)).collect();
     let most = most(labels.iter().map(|label| label.width()).max().unwrap_or(1) as i32).max(1) as usize;
     let strides = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
     let stride = strides.into_iter().find(|stride| stride * most >= labels.len()).unwrap_or(1);

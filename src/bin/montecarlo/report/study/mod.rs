@@ -1,11 +1,12 @@
 //! A sweep or a comparison as plain data, with its text and its picture.
 
 mod curve;
+mod frame;
 mod heat_map;
 pub mod plot;
 pub mod text;
 
-use crate::terminal::console::shortened;
+use crate::terminal::console::{printable, shortened};
 use crate::terminal::rounding::Rounding;
 use montecarlo::Estimate;
 use serde::{Deserialize, Serialize};
@@ -101,4 +102,14 @@ impl Measure {
         let middling = estimates.get(estimates.len() / 2).map(|estimate| Rounding::of(estimate, self.is_chance));
         middling.unwrap_or(Rounding::EXACT)
     }
+}
+
+/// A dimension's value in about `width` characters. It loses its middle, since values often differ only at the end.
+fn abridged(value: &str, width: usize) -> String {
+    let letters: Vec<char> = printable(value).chars().collect();
+    if letters.len() <= width {
+        return String::from_iter(letters);
+    }
+    let (start, end) = (&letters[..width / 4], &letters[letters.len() + 3 + width / 4 - width..]);
+    format!("{}...{}", String::from_iter(start), String::from_iter(end))
 }

@@ -1,6 +1,7 @@
 //! A study's picture: a panel for each measure.
 
-use super::{Dimension, Measure, Study, WIDEST, curve, heat_map};
+use super::frame::{ABOVE, BELOW, WIDTH, value_axis};
+use super::{Dimension, Measure, Study, WIDEST, abridged, curve, heat_map};
 use crate::report::RunFacts;
 use crate::report::chart::{Axis, Chart};
 use crate::report::plot::{BLUE, Canvas, Drawn, HEADING, PALETTE, VERMILION, font, picture};
@@ -10,10 +11,6 @@ use plotters::style::text_anchor::HPos;
 use std::io;
 use unicode_width::UnicodeWidthStr;
 
-pub(super) const WIDTH: i32 = 900;
-/// The heights that a panel's heading and its bottom axis take.
-pub(super) const ABOVE: i32 = 48;
-pub(super) const BELOW: i32 = 62;
 const MOST_IN_ONE_COLUMN: usize = 3;
 const MOST_PANELS: usize = 64;
 /// The height of a row in a list, and the most rows that a list shows.
@@ -76,19 +73,6 @@ pub fn draw(study: &Study, run: &RunFacts) -> io::Result<String> {
     })
 }
 
-/// An axis that holds every interval and exact answer, with a little room.
-pub(super) fn value_axis(measure: &Measure) -> Axis {
-    let ends = measure.rows().flat_map(|(_, cell)| {
-        let (value, interval) = (cell.estimate.value(), cell.estimate.interval());
-        let (low, high) = interval.unwrap_or((value, value));
-        [low, high, cell.exact.unwrap_or(value)]
-    });
-    let (low, high) = ends.fold((f64::MAX, f64::MIN), |(low, high), end| (low.min(end), high.max(end)));
-    let room = 0.04 * high - 0.04 * low;
-    let (floor, ceiling) = if measure.is_chance { (0.0, 1.0) } else { (f64::MIN, f64::MAX) };
-    Axis::linear((low - room).max(floor), (high + room).min(ceiling)).percentages(measure.is_chance)
-}
-
 fn list_remark(measure: &Measure, run: &RunFacts) -> String {
     let cut =
         if measure.cells.len() > MOST_LISTED { format!(", in the highest {MOST_LISTED} rows") } else { String::new() };
@@ -99,7 +83,7 @@ fn list_remark(measure: &Measure, run: &RunFacts) -> String {
 fn list(names: Option<&Dimension>, measure: &Measure, height: i32, canvas: &Canvas<'_>) -> Drawn {
     let mut rows = if measure.cells.len() > MOST_LISTED { measure.ranked() } else { measure.rows().collect() };
     rows.truncate(MOST_LISTED);
-    let name = |row: usize| names.map_or(String::new(), |names| shortened(&names.values[row], WIDEST));
+    let name = |row: usize| names.map_or(String::new(), |names| abridged(&names.values[row], WIDEST));
     let widest = rows.iter().map(|&(row, _)| name(row).width()).max().unwrap_or(0) as i32;
     let across = 50 + 8 * widest..WIDTH - 130;
     let (x, y) = (value_axis(measure), Axis::linear(0.0, rows.len() as f64));

@@ -1,6 +1,6 @@
 //! A table for each measure of a study.
 
-use super::{Cell, Dimension, Measure, Study, WIDEST};
+use super::{Cell, Dimension, Measure, Study, WIDEST, abridged};
 use crate::report::{RunFacts, sobol};
 use crate::terminal::console::shortened;
 use crate::terminal::numbers::{NONE, counted, grouped};
@@ -34,9 +34,13 @@ pub fn write(study: &Study, run: &RunFacts, every_row: bool, out: &mut dyn Write
     }
 
     let mut notes = Vec::new();
-    if rows > 1 {
+    let later_cells = || study.measures.iter().flat_map(|measure| measure.cells[1..].iter().flatten());
+    if later_cells().any(|cell| cell.difference.is_some()) {
         let first = if is_cut { format!(" ({})", study.describe(0)) } else { String::new() };
         notes.push(format!("Each difference is from the first row{first}, on the same random numbers."));
+    }
+    if later_cells().any(|cell| cell.difference.is_none()) {
+        notes.push("An output has no differences unless the first row has values of its kind under its name.".into());
     }
     if is_cut {
         notes.push(
@@ -85,7 +89,7 @@ fn lines(study: &Study, measure: &Measure, shown: &[Option<usize>], level: &str)
     let (mut rows, mut verdicts) = (vec![heading], vec![""]);
     for &row in shown {
         let values = row.map_or(vec!["..."], |row| Dimension::values_at(&study.dimensions, row));
-        let mut texts: Vec<String> = values.into_iter().map(|value| shortened(value, WIDEST)).collect();
+        let mut texts: Vec<String> = values.into_iter().map(|value| abridged(value, WIDEST)).collect();
         let cell = row.and_then(|row| measure.cells[row].as_ref());
         texts.extend(cell.map(|cell| columns.of(cell)).or(row.map(|_| vec![NONE.into()])).unwrap_or_default());
         rows.push(texts);

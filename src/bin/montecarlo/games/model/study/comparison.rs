@@ -124,6 +124,10 @@ impl ComparisonSettings {
     pub(super) fn dimensions(&self) -> Vec<Dimension> {
         let values: Vec<_> =
             (0..self.programs.len()).step_by(self.grid().len()).map(|row| self.model_name(row)).collect();
+        // A folder that holds all the models tells none of them apart.
+        let folders = values[0].rmatch_indices(std::path::is_separator).map(|(index, _)| &values[0][..=index]);
+        let shared = folders.filter(|folder| values.iter().all(|name| name.starts_with(folder))).map(str::len).max();
+        let values: Vec<_> = values.iter().map(|name| name[shared.unwrap_or(0)..].into()).collect();
         let models = (values.len() > 1).then(|| Dimension { name: "model".into(), values });
         models.into_iter().chain(self.grid().dimensions().iter().cloned()).collect()
     }
