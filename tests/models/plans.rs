@@ -37,6 +37,11 @@ fn a_module_level_value_is_changed_in_ways_that_do_not_name_it() {
         ("A = []\npush = A.append\npush(1)", "[1]"),
         ("def add(x, to=[]):\n to.append(x)\n return to\nadd(1)\nA = add(2)", "[1, 2]"),
         ("G = (x for x in range(3))\nnext(G)\nA = list(G)", "[1, 2]"),
+        ("K = 1\nG = (x * K for x in [1, 2])\nK = 5\nA = list(G)\nK = 7", "[5, 10]"),
+        ("A = B = []\nB.append(2)", "[2]"),
+        ("A, B = [], []\ndef keep(items, x): items.append(x)\nkeep(A, B)\nB.append(2)", "[[2]]"),
+        ("A, H = [], []\ndef keep(f): H.append(f)\nkeep(lambda: A.append(1))\nH[0]()", "[1]"),
+        ("A, results = 3, []\nresults.append(input())", "3"),
         ("import pylab\nA = [2, 1]\npylab.plot(A)", "[2, 1]"),
     ] {
         assert_eq!(outputs(&file(&format!("{set_up}\ndef trial(): return str(A)"))).unwrap(), value, "{set_up}");

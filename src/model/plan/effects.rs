@@ -14,8 +14,10 @@ pub struct Effects<'a> {
     pub statements: &'a [TopStatement],
     /// What the file does by calling the trial function does not count: each trial starts afresh.
     entry: Option<u32>,
-    /// For each global, the statements that assign it or store into it themselves.
-    pub makers: Vec<Vec<usize>>,
+    /// For each global, the statements that assign it or store into it by name.
+    makers: Vec<BTreeSet<usize>>,
+    /// For each global, the statements that set it to an iterator.
+    iterator_makers: Vec<Vec<usize>>,
     /// For each global, the statements that may affect it in any way, in order.
     pub affecting: Vec<Vec<usize>>,
     work: Cell<usize>,
@@ -31,19 +33,20 @@ struct Aliases {
 
 impl<'a> Effects<'a> {
     pub fn new(statements: &'a [TopStatement], globals: usize, entry: Option<u32>) -> Fallible<Self> {
-        let lists = vec![Vec::new(); globals];
-        let mut effects = Self { statements, entry, makers: lists.clone(), affecting: lists, work: Cell::new(0) };
-        for (index, TopStatement { now, .. }) in statements.iter().enumerate() {
-            let made: BTreeSet<u32> =
-                now.binds.keys().copied().chain(now.changes.iter().map(|change| change.0)).collect();
-            made.into_iter().for_each(|global| effects.makers[global as usize].push(index));
+        let (makers, affecting) = (vec![BTreeSet::new(); globals], vec![Vec::new(); globals]);
+        let mut iterator_makers = affecting.clone();
+        for (index, top) in statements.iter().enumerate() {
+            top.now.iterators.iter().for_each(|&global| iterator_makers[global as usize].push(index));
         }
-        let runs = (0..statements.len()).map(|index| effects.run_by(index)).collect::<Fallible<Vec<_>>>()?;
+        let mut effects = Self { statements, entry, makers, iterator_makers, affecting, work: Cell::new(0) };
+        // A call may store a function for a later statement to call, so each round can find more that runs.
+        let mut runs: Vec<Vec<&Uses>> = statements.iter().map(|top| vec![&top.now]).collect();
+        while effects.note_makers(&runs) {
+            runs = (0..statements.len()).map(|index| effects.run_by(index)).collect::<Fallible<_>>()?;
+        }
         let aliases = effects.aliases(&runs)?;
-        let iterators: BTreeSet<u32> = runs.iter().flatten().flat_map(|uses| uses.iterators.iter().copied()).collect();
         for (index, run) in runs.iter().enumerate() {
             let mut changes: Vec<(u32, bool)> = run.iter().flat_map(|uses| uses.changes.iter().copied()).collect();
-            changes.extend(reads(run).filter(|global| iterators.contains(global)).map(|global| (global, false)));
             if run.iter().any(|uses| uses.changes_unknown) {
                 changes.extend(reads(run).map(|global| (global, true)));
             }
@@ -53,6 +56,18 @@ impl<'a> Effects<'a> {
             affected.into_iter().for_each(|global| effects.affecting[global as usize].push(index));
         }
         Ok(effects)
+    }
+
+    /// Gives whether any is new.
+    fn note_makers(&mut self, runs: &[Vec<&Uses>]) -> bool {
+        let mut any_is_new = false;
+        for (index, uses) in runs.iter().enumerate().flat_map(|(index, run)| run.iter().map(move |uses| (index, uses)))
+        {
+            for global in uses.binds.keys().chain(uses.changes.iter().map(|(global, _)| global)) {
+                any_is_new |= self.makers[*global as usize].insert(index);
+            }
+        }
+        any_is_new
     }
 
     pub fn spend(&self, work: usize) -> Fallible {
@@ -67,11 +82,17 @@ impl<'a> Effects<'a> {
     /// What a statement uses itself, then what each function that it may call uses.
     pub fn run_by(&self, index: usize) -> Fallible<Vec<&'a Uses>> {
         let TopStatement { now, later, .. } = &self.statements[index];
-        if !now.calls {
-            return Ok(vec![now]);
+        // Reading an iterator carries on the statement that made it.
+        let carried_on = now.reads.keys().flat_map(|&global| &self.iterator_makers[global as usize]);
+        let mut run: Vec<&Uses> =
+            [&index].into_iter().chain(carried_on).map(|&index| &self.statements[index].now).collect();
+        self.spend(run.len())?;
+        if !run.iter().any(|uses| uses.calls) {
+            return Ok(run);
         }
         let called = self.called_through(now.reads.keys().chain(later.reads.keys()).copied(), self.entry)?;
-        Ok([now, later].into_iter().chain(called.into_iter().map(|index| &self.statements[index].later)).collect())
+        run.extend([later].into_iter().chain(called.into_iter().map(|index| &self.statements[index].later)));
+        Ok(run)
     }
 
     /// The statements that define the functions which can be reached from these globals.
@@ -102,11 +123,16 @@ impl<'a> Effects<'a> {
             let sources: BTreeSet<u32> = reads(run).collect();
             // A loop that gathers the results of trials is not taken to hold the model's own lists.
             let gathers_trials = self.entry.is_some_and(|entry| sources.contains(&entry));
-            let sources: Vec<u32> = sources.into_iter().filter(|&source| aliases.may_change[source as usize]).collect();
+            let together = run.iter().filter(|uses| uses.binds_together).flat_map(|uses| &uses.binds);
+            let together = together.filter(|(_, sharing)| **sharing == Sharing::Whole).map(|(global, _)| *global);
+            let sources: BTreeSet<u32> =
+                sources.into_iter().filter(|&source| aliases.may_change[source as usize]).chain(together).collect();
             let bound = run.iter().flat_map(|uses| uses.binds.iter().map(|(global, sharing)| (*global, *sharing)));
-            let filled = run.iter().flat_map(|uses| &uses.changes).filter(|_| !gathers_trials);
+            let changes_unknown = run.iter().any(|uses| uses.changes_unknown);
+            let changed: BTreeSet<u32> = run.iter().flat_map(|uses| &uses.changes).map(|change| change.0).collect();
             let filled =
-                filled.filter(|(global, _)| sources.contains(global)).map(|&(global, _)| (global, Sharing::Items));
+                sources.iter().filter(|global| !gathers_trials && (changes_unknown || changed.contains(global)));
+            let filled = filled.map(|&global| (global, Sharing::Items));
             for (global, sharing) in
                 bound.chain(filled).filter(|(_, sharing)| *sharing > Sharing::Plain || !sources.is_empty())
             {

@@ -157,6 +157,9 @@ impl Lowering {
             Sharing::Items if targets.len() > 1 || !targets[0].is_name_expr() => Sharing::Whole,
             sharing => sharing,
         };
+        let is_unpacked = matches!(targets[0], Expr::Tuple(_) | Expr::List(_));
+        self.uses().binds_together |=
+            targets.len() > 1 || is_unpacked && !matches!(value.kind, ExpressionKind::Display(..));
         let targets: Vec<Target> = targets.iter().map(|target| self.target(target, sharing)).collect();
         for target in targets.iter().filter(|_| value.is_iterator()) {
             if let TargetKind::Variable(Variable::Global(global)) = target.kind {

@@ -20,6 +20,8 @@ pub struct Uses {
     pub calls: bool,
     /// Those that it sets to an iterator, which reading uses up.
     pub iterators: Vec<u32>,
+    /// Whether it gives one value, or the parts of one, to several names.
+    pub binds_together: bool,
     pub sites: Vec<u32>,
     /// Where it sets a seed.
     pub seeds: Vec<Span>,
