@@ -145,6 +145,10 @@ SUMMARIES = {
     "fs": ["sum(fs) + len(fs)"],
     "seen": ["len(seen)", "sum([v % 1009 for v in seen])"],
     "pair": ["pair[0]", "pair[1]"],
+    "text": ["text[:3]"],
+    "table": ["sum(table.values())"],
+    "grid": ["sum([sum(row) for row in grid])"],
+    "thing": ["bool(thing)"],
 }
 
 
