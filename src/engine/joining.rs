@@ -15,14 +15,16 @@ const PACE: Duration = Duration::from_millis(20);
 
 pub(super) struct Joining {
     most_trials: AtomicU64,
+    /// The threads for each CPU.
+    crowding: u32,
     started: Instant,
     /// The least time that a node has taken.
     quickest: Mutex<Duration>,
 }
 
 impl Joining {
-    pub fn new() -> Self {
-        Self { most_trials: AtomicU64::new(1), started: Instant::now(), quickest: Mutex::new(Duration::MAX) }
+    pub fn new(crowding: u32) -> Self {
+        Self { most_trials: AtomicU64::new(1), crowding, started: Instant::now(), quickest: Mutex::new(Duration::MAX) }
     }
 
     /// The number of chunks to take from the start of `left`, which `workers` threads share.
@@ -39,8 +41,8 @@ impl Joining {
         let mut quickest = lock(&self.quickest);
         *quickest = time.min(*quickest);
         // A sweep of thousands of points takes long over even one trial, mostly to set each point up. Nodes must
-        // then be far longer still, though not so long that a stop would lose much of the run.
-        let pace = PACE.max((16 * *quickest).min(self.started.elapsed() / 8));
+        // then be far longer still, as they must when threads share a CPU. But a stop must not lose much of the run.
+        let pace = PACE.max((16 * *quickest).max(self.crowding * PACE).min(self.started.elapsed() / 8));
         if time < pace {
             self.most_trials.fetch_max(2 * trials, Ordering::Relaxed);
         } else if time > 4 * pace {
@@ -55,7 +57,7 @@ mod tests {
 
     #[test]
     fn nodes_grow_while_they_are_quick_and_stay_aligned() {
-        let (joining, sizes) = (Joining::new(), ChunkSizes::default());
+        let (joining, sizes) = (Joining::new(1), ChunkSizes::default());
         let take = |left, workers| joining.chunks_to_take(left, sizes, workers);
         assert_eq!(take(0..1_000, 1), 1);
         joining.observe(1 << 20, Duration::ZERO);
@@ -66,7 +68,7 @@ mod tests {
 
     #[test]
     fn nodes_outgrow_a_costly_start_as_the_run_goes_on() {
-        let mut joining = Joining::new();
+        let mut joining = Joining::new(1);
         joining.started -= Duration::from_secs(8);
         (0..6).for_each(|doublings| joining.observe(1 << doublings, Duration::from_millis(300)));
         assert_eq!(joining.chunks_to_take(0..512, ChunkSizes::default(), 1), 64);

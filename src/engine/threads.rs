@@ -46,12 +46,13 @@ impl<'a, M: Model> Threads<'a, M> {
             Pool::Own(_) => return Err(Error::invalid("threads", format!("at most {MAX_THREADS}"))),
             Pool::Current => rayon::current_num_threads(),
         };
+        let crowding = if model.joins_chunks() && count > 1 { (count / default_threads()) as u32 } else { 1 };
         Ok(Self {
             model,
             count,
             owns_pool: matches!(pool, Pool::Own(_)),
             pool: None,
-            joining: Arc::new(Joining::new()),
+            joining: Arc::new(Joining::new(crowding)),
         })
     }
 

@@ -37,8 +37,8 @@ impl Outputs {
         self.details.get(output)
     }
 
-    fn all_details(&mut self) -> &mut [Details] {
-        self.details.resize_with(self.totals.len(), Details::default);
+    fn all_details(&mut self, outputs: usize) -> &mut [Details] {
+        self.details.resize_with(outputs, Details::default);
         &mut self.details
     }
 
@@ -147,7 +147,7 @@ impl Tally for Outputs {
             merge_each(&mut self.replicates, &later.replicates);
         }
         if !later.details.is_empty() {
-            merge_each(self.all_details(), &later.details);
+            merge_each(self.all_details(self.totals.len()), &later.details);
         }
     }
 
@@ -170,6 +170,7 @@ impl Abridge for Outputs {
 /// Fills in the tally of one chunk, a batch at a time.
 pub(crate) struct Recorder<'a> {
     tally: &'a mut Outputs,
+    outputs: usize,
     totals: Pairwise<Totals>,
     replicates: Option<Pairwise<Sums>>,
     keeps_quantiles: bool,
@@ -179,9 +180,18 @@ pub(crate) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(tally: &'a mut Outputs, keeps_quantiles: bool, level: Level, sampling: Sampling) -> Self {
-        let totals = Pairwise::new(tally.totals.len());
-        let replicates = (sampling == Sampling::Sobol).then(|| Pairwise::new(tally.totals.len()));
-        Self { totals, replicates, tally, keeps_quantiles, level, scratch: Scratch::default() }
+        // A large sweep cannot spare the room for empty totals as well.
+        let outputs = std::mem::take(&mut tally.totals).len();
+        let replicates = (sampling == Sampling::Sobol).then(|| Pairwise::new(outputs));
+        Self {
+            outputs,
+            totals: Pairwise::new(outputs),
+            replicates,
+            tally,
+            keeps_quantiles,
+            level,
+            scratch: Scratch::default(),
+        }
     }
 
     /// Takes a batch of the outputs from `first_output` on. Each batch must give all outputs, in order.
@@ -190,21 +200,21 @@ impl<'a> Recorder<'a> {
         for (output, column) in (first_output..).zip(columns) {
             let totals = level.run(Totalling { column, scratch });
             if totals.numbers.count > 0.0 && self.keeps_quantiles {
-                tally.all_details()[output].record_numbers(column, scratch, *level);
+                tally.all_details(self.outputs)[output].record_numbers(column, scratch, *level);
             }
             if totals.labels > 0 {
-                tally.all_details()[output].record_labels(column, labels, scratch, *level);
+                tally.all_details(self.outputs)[output].record_labels(column, labels, scratch, *level);
             }
             self.totals.push(totals);
 
             let Some(replicates) = &mut self.replicates else { continue };
             replicates.push(level.run(Summing { column, first_trial }));
             if totals.numbers.count > 0.0 && self.keeps_quantiles {
-                let counts = tally.all_details()[output].by_replicate.get_or_insert_default();
+                let counts = tally.all_details(self.outputs)[output].by_replicate.get_or_insert_default();
                 counts.record((column, first_trial), Kind::Number, Value::Number);
             }
             if totals.labels > 0 {
-                let counts = tally.all_details()[output].by_replicate.get_or_insert_default();
+                let counts = tally.all_details(self.outputs)[output].by_replicate.get_or_insert_default();
                 counts.record((column, first_trial), Kind::Label, |index| {
                     Value::Label(labels[index as usize].to_string())
                 });

@@ -95,7 +95,8 @@ impl Comparison {
                 let partner = self.partners[output].map(|partner| (partner, &rows[0][partner].summary));
                 Ok(tally.compare((output, summary), partner, confidence))
             };
-            let outputs = self.outputs_of(row).map(summary).collect::<Result<_, Error>>()?;
+            let mut outputs: Vec<Row> = self.outputs_of(row).map(summary).collect::<Result<_, Error>>()?;
+            outputs.shrink_to_fit();
             rows.push(outputs);
         }
         Ok(rows)

@@ -35,14 +35,14 @@ pub(super) struct Bins {
 }
 
 impl Bins {
-    pub fn new(shift: u32, pages: usize) -> Self {
-        Self { shift, pages: Table::with_capacity(pages) }
+    pub fn new(shift: u32) -> Self {
+        Self { shift, pages: Table::default() }
     }
 
     /// Empty bins, with a shift that these ascending keys will need once there are `count` numbers.
     pub fn for_keys(keys: &[u64], count: u64) -> Self {
         let pages: Vec<u64> = keys.iter().map(|key| key / PAGE as u64).collect();
-        Self::new(bits_to_drop(&pages, most_pages(count)), most_pages(count))
+        Self::new(bits_to_drop(&pages, most_pages(count)))
     }
 
     pub fn add(&mut self, key: u64, times: u64) {
@@ -57,6 +57,7 @@ impl Bins {
         if joined_bits > 0 {
             self.widen(self.shift + joined_bits);
         }
+        self.pages.reserve(pages.len() >> joined_bits);
         for (&page, counts) in pages.iter().zip(counts) {
             self.add_page(page, counts, joined_bits);
         }
@@ -100,7 +101,8 @@ impl Bins {
 
     #[cold]
     fn widen(&mut self, shift: u32) {
-        let narrow = std::mem::replace(self, Self::new(shift, self.pages.len().min(most_pages(0))));
+        let narrow = std::mem::replace(self, Self::new(shift));
+        self.pages.reserve(narrow.pages.len() * 5 / 8);
         self.merge(&narrow);
     }
 

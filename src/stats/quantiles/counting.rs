@@ -54,7 +54,7 @@ impl Kernel for Counting<'_> {
         if count > MOST_LISTED && table.len() == 0 {
             let shift = least_shift(values, most_pages(count));
             if shift > 0 {
-                let mut bins = Bins::new(shift, most_pages(count));
+                let mut bins = Bins::new(shift);
                 let atoms = count_in_bins(&mut bins, values, (min, max), count);
                 if bins.occupies_more_than(MOST_DISTINCT) {
                     *store = Store::Binned(bins, atoms);

@@ -228,6 +228,9 @@ impl Tally for Quantiles {
             self.count += later.count - later.waiting.len() as u64;
             self.store.fit(self.count);
             self.record_finite(&later.waiting, Level::best());
+            if self.waiting.is_empty() {
+                self.waiting.shrink_to_fit();
+            }
         }
     }
 }

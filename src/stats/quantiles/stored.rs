@@ -56,7 +56,7 @@ fn pack<const WIDTH: usize>(table: &Table<WIDTH>) -> String {
 fn unpack<const WIDTH: usize>(text: &str, most_rows: usize) -> Option<(Table<WIDTH>, u64)> {
     let (mut unpacker, mut previous, mut total) = (Unpacker::new(text)?, Previous::default(), 0_u64);
     let rows = unpacker.take(0).filter(|&rows| rows <= most_rows as u64)?;
-    let mut table = Table::with_capacity(rows as usize);
+    let mut table = Table::default();
     for row in 0..rows {
         previous.gap = unpacker.take(previous.gap_order()).filter(|&gap| gap > 0 || row == 0)?;
         previous.key = previous.key.checked_add(previous.gap).filter(|&key| key < u64::MAX)?;

@@ -1,28 +1,19 @@
-//! A small hash table of counts, quick enough to be asked once for every trial.
+//! A small hash table of counts. A run holds many at once, so it wastes little room.
 
 /// At most one slot in four is used, so that a look-up seldom needs a second try.
 const SLOTS_PER_ROW: usize = 4;
-/// No finite number has this key.
-const VACANT: u64 = u64::MAX;
+const VACANT: u32 = u32::MAX;
 
 /// A row of `WIDTH` counts for each key.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Table<const WIDTH: usize> {
-    /// Keys with the indices of their rows. The length is 0 or a power of two.
-    slots: Vec<(u64, usize)>,
+    /// The indices of the rows, placed by the hashes of their keys. The length is 0 or a power of two.
+    slots: Vec<u32>,
     keys: Vec<u64>,
     rows: Vec<[u64; WIDTH]>,
 }
 
 impl<const WIDTH: usize> Table<WIDTH> {
-    pub fn with_capacity(rows: usize) -> Self {
-        Self {
-            slots: vec![(VACANT, 0); (rows.max(1) * SLOTS_PER_ROW).next_power_of_two()],
-            keys: Vec::with_capacity(rows),
-            rows: Vec::with_capacity(rows),
-        }
-    }
-
     pub fn len(&self) -> usize {
         self.rows.len()
     }
@@ -41,41 +32,47 @@ impl<const WIDTH: usize> Table<WIDTH> {
     /// The key's row, which starts as zeros.
     #[inline]
     pub fn row(&mut self, key: u64) -> &mut [u64; WIDTH] {
-        let index = match self.slots.get(find(&self.slots, key)) {
-            Some(&(found, index)) if found == key => index,
+        let index = match self.slots.get(self.find(key)) {
+            Some(&index) if index != VACANT => index as usize,
             _ => self.insert(key),
         };
         &mut self.rows[index]
     }
 
-    fn insert(&mut self, key: u64) -> usize {
-        if self.len() * SLOTS_PER_ROW >= self.slots.len() {
-            self.grow();
+    /// Makes room for this many rows in all.
+    pub fn reserve(&mut self, rows: usize) {
+        self.keys.reserve_exact(rows.saturating_sub(self.len()));
+        self.rows.reserve_exact(rows.saturating_sub(self.len()));
+        if rows * SLOTS_PER_ROW > self.slots.len() {
+            self.slots = vec![VACANT; (rows * SLOTS_PER_ROW).next_power_of_two()];
+            for index in 0..self.len() {
+                let slot = self.find(self.keys[index]);
+                self.slots[slot] = index as u32;
+            }
         }
-        let (slot, index) = (find(&self.slots, key), self.len());
-        self.slots[slot] = (key, index);
+    }
+
+    fn insert(&mut self, key: u64) -> usize {
+        let index = self.len();
+        if index == self.rows.capacity() || index * SLOTS_PER_ROW >= self.slots.len() {
+            self.reserve(index + index / 4 + 16);
+        }
+        let slot = self.find(key);
+        self.slots[slot] = index as u32;
         self.keys.push(key);
         self.rows.push([0; WIDTH]);
         index
     }
 
-    fn grow(&mut self) {
-        self.slots = vec![(VACANT, 0); (self.slots.len() * 2).max(64)];
-        for (index, &key) in self.keys.iter().enumerate() {
-            let slot = find(&self.slots, key);
-            self.slots[slot] = (key, index);
+    /// The slot that holds the key, or else the vacant one for it.
+    #[inline(always)]
+    fn find(&self, key: u64) -> usize {
+        let mut slot = (hash(key) >> 1 >> (self.slots.len() as u64 | 1).leading_zeros()) as usize;
+        while self.slots.get(slot).is_some_and(|&index| index != VACANT && self.keys[index as usize] != key) {
+            slot = (slot + 1) & (self.slots.len() - 1);
         }
+        slot
     }
-}
-
-/// The slot that holds the key, or else the vacant one for it.
-#[inline(always)]
-fn find(slots: &[(u64, usize)], key: u64) -> usize {
-    let mut slot = (hash(key) >> 1 >> (slots.len() as u64 | 1).leading_zeros()) as usize;
-    while slots.get(slot).is_some_and(|&(found, _)| found != key && found != VACANT) {
-        slot = (slot + 1) & (slots.len() - 1);
-    }
-    slot
 }
 
 /// Multiplying by the golden ratio spreads neighbouring keys evenly over the high bits of the hash.

@@ -110,7 +110,7 @@ fn a_node_of_a_run_of_a_trillion_trials_takes_a_320th_of_a_file() {
     let pages = bins::most_pages(u64::MAX);
     let sizes = (20..39).map(|bits| {
         let counts = Poisson::new((1_u64 << bits) as f64 / (pages * bins::PAGE) as f64).unwrap();
-        let mut bins = Bins::new(0, pages);
+        let mut bins = Bins::new(0);
         (0..(pages * bins::PAGE) as u64).for_each(|bin| bins.add(key_of(1.0) + bin, generator.sample(counts) as u64));
         let tally =
             Quantiles { count: 1 << bits, store: Store::Binned(bins, Atoms::of(1.0, 1)), ..Quantiles::default() };

@@ -112,6 +112,8 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
         declined.map_or(Ok(()), Err)?;
         simplify(&mut tape);
         allocate(&mut tape);
+        // A sweep keeps a tape for each of its points.
+        tape.ops.shrink_to_fit();
         return if tape.registers <= MOST_REGISTERS && work_left > 0 { Ok(tape) } else { Err(too_large()) };
     }
     Err(too_large())
