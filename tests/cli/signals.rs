@@ -92,3 +92,16 @@ fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
     send("TERM", &child);
     assert_eq!(child.wait().unwrap().code(), Some(143));
 }
+
+#[test]
+fn an_interrupted_model_saves_its_trials_and_writes_their_samples() {
+    let (dir, model) = (TestDir::new(), "eval sum([gauss(0,1)for(_)in(range(9999))]) --seed 1");
+    let child = start(&dir, &format!("{model} -n 1e15 --save run.json --samples all.csv"), Stdio::piped());
+    send("INT", &child);
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    let json = ran.json();
+    assert!(ran.code == Some(130) && json["status"] == "interrupted");
+    assert_eq!(json["trials"], dir.read("all.csv").lines().count() - 1);
+    assert_eq!(dir.json("report run.json"), json);
+    assert_eq!(dir.json(&format!("{model} -n {}", json["trials"]))["outputs"], json["outputs"]);
+}

@@ -16,7 +16,6 @@ use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::{MAX_TRIALS, random_seed};
 use montecarlo::{Model, Run, RunFile, Simulation, Status};
 use std::path::Path;
-use std::sync::atomic::Ordering::SeqCst;
 
 /// A batch this small is over before anyone could press Ctrl-C twice.
 const INSTANT_BATCH: u64 = 4_096;
@@ -37,7 +36,7 @@ fn seed_notice(seed: u64) -> String {
 
 /// Work that follows a batch's last trial, and comes before its report.
 pub trait Afterwards {
-    /// `stop` tells whether a signal has come since the batch ended.
+    /// `stop` tells whether a signal asks the work to give up.
     fn run(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> CliResult;
 }
 
@@ -130,9 +129,8 @@ impl<G: Game> BatchRun<'_, G> {
         let result = self.simulate(simulation.on_progress(|progress| bar.update(progress)), file).map(|run| {
             let mut report = render(self.game, &run, Some(machine), self.reporting);
             if let Some(work) = self.afterwards {
-                // The signal that stopped the batch must not stop this work too.
-                let (flag, was_raised) = (signals.flag(), signals.flag().load(SeqCst));
-                report.write_more(|facts| work.run(facts, &|| !was_raised && flag.load(SeqCst)));
+                let stop = signals.stop_after_grace();
+                report.write_more(|facts| work.run(facts, &stop));
             }
             (report, run)
         });

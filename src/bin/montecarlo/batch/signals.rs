@@ -8,7 +8,7 @@ use signal_hook::{flag, low_level};
 use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 /// `timeout` and some launchers send one interrupt twice, to the process and to its group.
@@ -76,6 +76,12 @@ impl Signals {
                 }
             });
         }
+    }
+
+    /// Tells work that follows a run when to give up: at a new signal, or a grace after one that stopped the run.
+    pub fn stop_after_grace(&self) -> impl Fn() -> bool + Sync {
+        let deadline = self.raised.load(SeqCst).then(|| Instant::now() + OUTPUT_GRACE);
+        move || deadline.map_or_else(|| self.raised.load(SeqCst), |deadline| Instant::now() >= deadline)
     }
 
     /// If the system refuses a thread, the first signal still stops the run.

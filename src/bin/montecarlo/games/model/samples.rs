@@ -57,7 +57,12 @@ impl<'a> Samples<'a> {
 
 impl Afterwards for Samples<'_> {
     fn run(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> CliResult {
-        self.write(run, stop).map_err(|cause| Failure::file(self.path, format!("is incomplete: {cause}")))
+        self.write(run, stop).map_err(|cause| match cause.kind() {
+            io::ErrorKind::Interrupted => {
+                Failure::file(self.path, "lacks the last trials, as a signal stopped its writing")
+            }
+            _ => Failure::file(self.path, format!("cannot be written: {cause}")),
+        })
     }
 }
 
