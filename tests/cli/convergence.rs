@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 const MODEL: &str = "eval 'lognormvariate(0, 1), random() < 0.3, choice(\"ab\")' --seed 1";
 
 /// Each batch, and where its report has a curve.
-const CASES: [(&str, &[&str]); 4] = [
+const CASES: [(&str, &[&str]); 5] = [
     (MODEL, &["/outputs/0", "/outputs/1", "/outputs/2/outcomes/1"]),
     ("skeeball --seed 1", &["/mean", "/outcomes/0", "/outcomes/4"]),
     ("skeeball --seed 1 --sampling sobol", &["/mean", "/outcomes/0"]),
+    ("eval 'gauss(0, 1), choice(\"ab\")' --seed 1 --sampling sobol", &["/outputs/0", "/outputs/1/outcomes/0"]),
     ("darts --seed 1", &["/mean"]),
 ];
 
@@ -67,6 +68,7 @@ fn tables() {
         "skeeball -n 20k --seed 7 --convergence",
         "darts -n 100 --seed 7 --convergence",
         "skeeball -n 64 --seed 7 --convergence --format csv",
+        "eval 'random()**2 + random()**2 < 1' -n 65536 --seed 7 --convergence --sampling sobol",
         "darts -n 9000 --seed 7 --convergence --shard 1/2 --save half.json",
     ];
     assert_snapshot!(session(&TestDir::new(), &commands));

@@ -31,6 +31,8 @@ fn messages() {
         "run syntax.py",
         "run large.py",
         "run monty.py",
+        "run birthday",
+        "run birthday.py people=30",
         "run birthday.py --set peple=3",
         "run birthday.py --set people",
         "run birthday.py:trial --output shared",
@@ -51,7 +53,7 @@ fn messages() {
 fn the_replay_command_fails_in_the_same_way() {
     let dir = TestDir::new();
     dir.write("-it's.py", RATIO);
-    for batch in ["run \"./-it's.py\" --set sides=5000", "eval 'trial(5000)' --with \"./-it's.py\""] {
+    for batch in ["run \"./-it's.py\" --set sides=5000", "eval 'trial(5000)' --with \"./-it's.py\" --sampling sobol"] {
         let [one, many] = [1, 5].map(|threads| dir.run(&format!("{batch} --seed 1 --quiet --threads {threads}")));
         assert_eq!((one.code, &one.err), (Some(1), &many.err));
         let replay = dir.run(one.err.lines().last().unwrap().trim().strip_prefix("montecarlo").unwrap());

@@ -84,7 +84,8 @@ fn trail() {
 
 #[test]
 fn help() {
-    let commands = ["--help", "skeeball --help", "darts --help", "trail --help", "resume --help", "merge --help"];
+    let commands =
+        ["--help", "run --help", "skeeball --help", "darts --help", "trail --help", "resume --help", "merge --help"];
     assert_snapshot!(session(&TestDir::new(), &commands).replace("montecarlo.exe", "montecarlo"));
 }
 

@@ -45,7 +45,10 @@ Examples:
   montecarlo run birthday.py -n 1e7 --set people=30
   montecarlo run script.py:simulate_game --set money=10 --plot result.svg
   montecarlo run homework.py --output throws --transcript
-  montecarlo run cost.py --relative-precision total=0.01% --quantiles 10,50,90")]
+  montecarlo run cost.py --relative-precision total=0.01% --quantiles 10,50,90
+  montecarlo run birthday.py --sweep people=2..60 --plot curve.svg
+  montecarlo run monty.py:stay monty.py:switch
+  montecarlo run cost.py --sensitivity --plot tornado.svg")]
     Run(model::options::RunOptions),
 
     /// Run a line of Python as one trial, and report its value

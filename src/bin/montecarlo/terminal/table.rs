@@ -13,7 +13,11 @@ pub fn lines(rows: &[impl AsRef<[String]>], left: usize, gap: &str) -> Vec<Strin
         let padding = " ".repeat(widths[column] - cell.width());
         if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
     };
-    let line = |row: &[String]| row.iter().enumerate().map(padded).collect::<Vec<_>>().join(gap).trim_end().to_owned();
+    let line = |row: &[String]| {
+        // A column that is empty throughout takes no gap.
+        let cells: Vec<_> = row.iter().enumerate().map(padded).filter(|cell| !cell.is_empty()).collect();
+        cells.join(gap).trim_end().to_owned()
+    };
     rows.iter().map(|row| line(row.as_ref())).collect()
 }
 

@@ -69,12 +69,21 @@ fn read(path: &Path, options: &Options) -> CliResult<Source> {
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Failure {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if cause.kind() == ErrorKind::NotFound && example::exists(&stem) {
-        let hint = format!("To get the bundled model of that name: montecarlo example {stem} > {stem}.py");
-        return Failure::file(path, format!("{cause}\n{hint}"));
-    }
-    Failure::file(path, cause)
+    let (typed, stem) = (path.to_string_lossy(), path.file_stem().unwrap_or_default().to_string_lossy());
+    let hint = if cause.kind() != ErrorKind::NotFound {
+        return Failure::file(path, cause);
+    } else if typed.contains('=') {
+        format!("to give a name a value, write --set {typed}")
+    } else if Path::new(&format!("{stem}.py")).exists() {
+        format!("did you mean {stem}.py?")
+    } else if example::exists(&stem) {
+        format!("to get the bundled model of that name: montecarlo example {stem} > {stem}.py")
+    } else if typed.ends_with(')') {
+        "to run a line of Python, use `montecarlo eval`".into()
+    } else {
+        return Failure::file(path, cause);
+    };
+    Failure::file(path, format!("{cause}\nhelp: {hint}"))
 }
 
 #[cfg(test)]
