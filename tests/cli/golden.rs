@@ -39,3 +39,26 @@ fn darts_counts_are_frozen() {
         [42565990, 20, 999999172685, 299, 999999805041]
     );
 }
+
+#[test]
+fn the_bundled_models_are_frozen() {
+    let estimates: [(&str, &[f64]); 11] = [
+        ("birthday", &[0.505498900219956]),
+        ("monty", &[0.34853029394121177, 0.6530693861227754]),
+        ("craps", &[0.4993001399720056, 3.3387322535492903]),
+        ("risk", &[0.5756848630273945, 4.67836054185481]),
+        ("darts", &[49.85702859428115]),
+        ("skeeball", &[5.11497700459908]),
+        ("dartboard", &[15.001799640071985]),
+        ("cost", &[86.44303649498393, 0.1903619276144771]),
+        ("tolerance", &[0.199343305617505, 0.002599480103979204]),
+        ("queue", &[12.500152581123126, 0.8078384323135372]),
+        ("asian", &[6.224403729688159]),
+    ];
+    for (name, expected) in estimates {
+        let json = TestDir::with_examples(&[name]).json(&format!("run {name}.py -n 5001 --seed 7"));
+        let found: Vec<_> =
+            json["outputs"].as_array().unwrap().iter().map(|output| output["estimate"].as_f64().unwrap()).collect();
+        assert_eq!(found, expected, "{name}");
+    }
+}

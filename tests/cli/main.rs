@@ -11,6 +11,7 @@ mod game_sweeps;
 mod golden;
 mod impossible_tallies;
 mod model_errors;
+mod model_examples;
 mod model_reports;
 mod model_runs;
 mod model_studies;

@@ -74,3 +74,21 @@ fn a_model_is_read_as_editors_save_it() {
     assert_eq!(run(windows.encode_utf16().flat_map(u16::to_le_bytes).collect()), expected);
     assert_eq!(run(windows.into()), expected);
 }
+
+/// Every later version must pass this with these very files.
+#[test]
+fn saved_models_and_their_convergence_open_and_resume() {
+    let source = "import random\ndef trial(mean):\n    \
+        return random.gauss(mean, 1), random.random() < 0.3, random.choice([None, 1, 2]), random.choice('abc')\n";
+    for (name, status, count, batch) in [
+        ("model-finished", "complete", 50_000, "run model.py --set mean=5 --quantiles 10,90"),
+        ("model-convergence-unfinished", "partial", 600, "run model.py --set mean=5 --convergence"),
+        ("darts-convergence-unfinished", "partial", 40_000, "darts --start 40 --convergence"),
+    ] {
+        let dir = TestDir::new();
+        dir.write("model.py", source);
+        dir.fetch(&format!("tests/fixtures/v1-{name}.json"), "run.json");
+        assert_eq!(dir.json("report run.json")["status"], status);
+        assert_eq!(dir.json(&format!("resume run.json -n {count}")), dir.json(&format!("{batch} -n {count} --seed 7")));
+    }
+}

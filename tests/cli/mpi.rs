@@ -61,3 +61,17 @@ fn trouble_is_told_once_and_leaves_no_rank_waiting() {
     let alone = Ran::from(dir.command("darts -n 9 --mpi").env("PMI_SIZE", "4").output().unwrap());
     assert!(alone.code == Some(1) && alone.err.contains("launcher"));
 }
+
+#[test]
+fn ranks_share_a_model_its_convergence_and_its_first_failure() {
+    let dir = TestDir::with_examples(&["cost"]);
+    for batch in
+        ["run cost.py -n 70001 --convergence", "run cost.py --precision total=0.5", "skeeball -n 9M --convergence"]
+    {
+        let batch = format!("{batch} --seed 1");
+        assert_eq!(mpirun(&dir, 3, &batch).json(), dir.json(&batch));
+    }
+    let failing = "eval 1/randint(0,20000) --seed 1";
+    let (alone, together) = (dir.run(failing), mpirun(&dir, 3, &format!("{failing} --threads 1")));
+    assert!(alone.err.contains("--trial") && together.err.contains(&alone.err), "{together:?}");
+}
