@@ -10,8 +10,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-/// A node should take from this long to four times as long. A stopped run loses the nodes that are under way.
-const PACE: Duration = Duration::from_millis(20);
+/// A node should take from this long to four times as long. Each one starts a tally afresh, which costs time.
+const PACE: Duration = Duration::from_millis(50);
+/// The same for a run that has just begun, since a stop loses the nodes that are under way.
+const FIRST_PACE: Duration = Duration::from_millis(20);
 
 pub(super) struct Joining {
     most_trials: AtomicU64,
@@ -42,7 +44,7 @@ impl Joining {
         *quickest = time.min(*quickest);
         // A sweep of thousands of points takes long over even one trial, mostly to set each point up. Nodes must
         // then be far longer still, as they must when threads share a CPU. But a stop must not lose much of the run.
-        let pace = PACE.max((16 * *quickest).max(self.crowding * PACE).min(self.started.elapsed() / 8));
+        let pace = FIRST_PACE.max((16 * *quickest).max(self.crowding * PACE).min(self.started.elapsed() / 8));
         if time < pace {
             self.most_trials.fetch_max(2 * trials, Ordering::Relaxed);
         } else if time > 4 * pace {

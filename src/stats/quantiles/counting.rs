@@ -149,7 +149,8 @@ fn count_in_bins(bins: &mut Bins, values: &[f64], (min, max): (f64, f64), count:
     let (shift, page) = (bins.shift, PAGE as u64);
     let size = |value: f64| (value.to_bits() & !SIGN) >> shift;
     let end = (size(min).max(size(max)) / page + 1) * page;
-    let start = (size(least_size(values)) / page * page).clamp(end.saturating_sub(WIDEST), end);
+    let nearest_zero = if min > 0.0 { min } else { least_size(values) };
+    let start = (size(nearest_zero) / page * page).clamp(end.saturating_sub(WIDEST), end);
     let width = end - start;
     let too_small = if min < 0.0 { 2 * width } else { width };
 
