@@ -46,7 +46,7 @@ impl<'a, M: Model> Threads<'a, M> {
             Pool::Own(_) => return Err(Error::invalid("threads", format!("at most {MAX_THREADS}"))),
             Pool::Current => rayon::current_num_threads(),
         };
-        let crowding = if model.joins_chunks() && count > 1 { (count / default_threads()) as u32 } else { 1 };
+        let crowding = if model.joins_chunks() && count > 1 { count.div_ceil(default_threads()) as u32 } else { 1 };
         Ok(Self {
             model,
             count,
