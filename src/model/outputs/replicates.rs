@@ -152,20 +152,26 @@ impl ValueCounts {
     /// Counts a batch's values of one kind. `meaning` says what a number of the column stands for.
     pub fn record(&mut self, (column, first_trial): (&Column, u64), kind: Kind, meaning: impl Fn(f64) -> Value) {
         let Self::Few(rows) = self else { return };
-        // A small hash table spares nearly all searches. No value is a NaN, so that marks an empty slot.
-        let mut known = [(f64::NAN.to_bits(), 0); 256];
-        let is_all = matches!(column.kinds, Kinds::All(all) if all == kind);
-        for (place, value) in column.values.iter().enumerate() {
-            if !is_all && column.kind(place) != kind {
-                continue;
-            }
-            let bits = value.to_bits();
-            let slot = &mut known[((bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize];
-            if slot.0 != bits {
-                let Some(row) = row_of(rows, &meaning(value + 0.0)) else { return *self = Self::TooMany };
-                *slot = (bits, row);
-            }
-            rows[slot.1].1[replicate_of(first_trial + place as u64)] += 1;
+        let of_kind: Vec<f64>;
+        let values = if let Kinds::Each(kinds) = &column.kinds {
+            of_kind = column
+                .values
+                .iter()
+                .zip(kinds)
+                .map(|(&value, &own)| if own == kind { value } else { f64::NAN })
+                .collect();
+            &of_kind
+        } else {
+            &column.values
+        };
+        let mut table = BatchCounts::EMPTY;
+        if table.count(values).is_none() {
+            return *self = Self::TooMany;
+        }
+        for (value, mut counts) in table.found().filter(|(value, _)| !value.is_nan()) {
+            let Some(row) = row_of(rows, &meaning(value + 0.0)) else { return *self = Self::TooMany };
+            counts.rotate_right(replicate_of(first_trial));
+            add_counts(&mut rows[row].1, &counts);
         }
     }
 
@@ -186,6 +192,50 @@ impl Tally for ValueCounts {
             let Some(row) = row_of(rows, value) else { return *self = Self::TooMany };
             add_counts(&mut rows[row].1, counts);
         }
+    }
+}
+
+/// A hash table of a batch's values, with the count of each in every 32nd place.
+struct BatchCounts {
+    keys: [u64; 256],
+    counts: [[u8; REPLICATES]; 256],
+    /// The slots in use, in the order in which their values came up.
+    used: Vec<u8>,
+}
+
+impl BatchCounts {
+    const FREE: u64 = u64::MAX;
+    const EMPTY: Self = Self { keys: [Self::FREE; 256], counts: [[0; REPLICATES]; 256], used: Vec::new() };
+
+    /// It gives up at twice as many values as are of use.
+    fn count(&mut self, values: &[f64]) -> Option<()> {
+        for (place, value) in values.iter().enumerate() {
+            let bits = value.to_bits();
+            let mut slot = (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8;
+            if self.keys[usize::from(slot)] != bits {
+                slot = self.find(bits, slot)?;
+            }
+            self.counts[usize::from(slot)][place % REPLICATES] += 1;
+        }
+        Some(())
+    }
+
+    #[cold]
+    fn find(&mut self, bits: u64, mut slot: u8) -> Option<u8> {
+        while self.keys[usize::from(slot)] != bits {
+            if self.keys[usize::from(slot)] == Self::FREE {
+                self.keys[usize::from(slot)] = bits;
+                self.used.push(slot);
+            } else {
+                slot = slot.wrapping_add(1);
+            }
+        }
+        (self.used.len() <= 2 * MOST_VALUES).then_some(slot)
+    }
+
+    fn found(&self) -> impl Iterator<Item = (f64, Counts)> {
+        let slots = self.used.iter().map(|&slot| usize::from(slot));
+        slots.map(|slot| (f64::from_bits(self.keys[slot]), self.counts[slot].map(u64::from)))
     }
 }
 
