@@ -107,40 +107,71 @@ impl Draws {
         }
     }
 
-    /// Lanes that are all at one visit share a dimension, which makes them far quicker.
+    /// Picks the quickest way that suits the lanes.
     #[inline(always)]
     fn sobol_words(&self, points: &mut Reader, at: Lanes<'_>, out: &mut [u64]) {
         let Lanes { site, first_trial, positions } = at;
         let Some(&first) = positions.first() else { return };
-        let (mut differing, mut out_of_turn) = (0, 0);
+        let mut out_of_turn = 0;
         for (lane, &position) in positions.iter().enumerate() {
-            differing |= position ^ first;
             out_of_turn |= position ^ first.wrapping_add(lane as u64);
         }
-        let (visit, last_at_most) = (first >> TRIAL_BITS, (first | differing) & TRIAL_MASK);
-        if differing > TRIAL_MASK || first_trial % GROUP_TRIALS + last_at_most >= GROUP_TRIALS {
-            return self.scattered_sobol_words(points, at, out);
+        let trial = first_trial + (first & TRIAL_MASK);
+        if out_of_turn == 0
+            && trial.is_multiple_of(REPLICATES as u64)
+            && trial % GROUP_TRIALS + positions.len() as u64 <= GROUP_TRIALS
+            && let (Some(dimension), (rows, [])) = (self.dimension(site, first >> TRIAL_BITS), out.as_chunks_mut())
+        {
+            return points.group(dimension, trial).fill(trial, rows);
         }
-        let Some(dimension) = self.dimension(site, visit) else {
-            let counter = self.counter(site, first_trial, visit);
+
+        let (mut least, mut most, mut any_bits) = (u32::MAX, 0, 0);
+        for &position in positions {
+            let visit = (position >> TRIAL_BITS) as u32;
+            (least, most, any_bits) = (least.min(visit), most.max(visit), any_bits | position);
+        }
+        let (least, most, fit) = (u64::from(least), u64::from(most), any_bits >> TRIAL_BITS <= u32::MAX.into());
+        let share_a_group = first_trial % GROUP_TRIALS + (any_bits & TRIAL_MASK) < GROUP_TRIALS;
+        if fit && self.dimension(site, least).is_none() {
             for (out, position) in out.iter_mut().zip(positions) {
-                *out = mix(counter.wrapping_add((position & TRIAL_MASK).wrapping_mul(TRIAL_STEP)));
+                *out = mix(self.counter(site, first_trial + (position & TRIAL_MASK), position >> TRIAL_BITS));
             }
-            return;
-        };
-        let (group, trial) = (points.group(dimension, first_trial), first_trial + (first & TRIAL_MASK));
-        match out.as_chunks_mut() {
-            (rows, []) if out_of_turn == 0 && trial.is_multiple_of(REPLICATES as u64) => group.fill(trial, rows),
-            _ => {
-                for (out, position) in out.iter_mut().zip(positions) {
-                    *out = group.word(first_trial.wrapping_add(*position));
-                }
-            }
+        } else if !(fit && share_a_group && self.words_of_near_visits(points, at, least..most + 1, out).is_some()) {
+            self.words_of_any_lanes(points, at, out);
         }
     }
 
+    /// For lanes in one group of trials, unless their visits are too far apart or pass the last dimension.
+    /// It is kept out of the vector code, whose gathers would be slower.
     #[inline(never)]
-    fn scattered_sobol_words(&self, points: &mut Reader, at: Lanes<'_>, out: &mut [u64]) {
+    fn words_of_near_visits(
+        &self,
+        points: &mut Reader,
+        at: Lanes<'_>,
+        visits: Range<u64>,
+        out: &mut [u64],
+    ) -> Option<()> {
+        const MOST_VISITS: usize = 64;
+        if visits.end - visits.start > MOST_VISITS.min(out.len() / 4) as u64 {
+            return None;
+        }
+        for visit in visits.clone() {
+            points.group(self.dimension(at.site, visit)?, at.first_trial);
+        }
+        let group = |visit| points.last_group(self.dimension(at.site, visit)?);
+        let mut groups = [group(visits.start)?; MOST_VISITS];
+        for visit in visits {
+            groups[visit as usize % MOST_VISITS] = group(visit)?;
+        }
+        for (out, position) in out.iter_mut().zip(at.positions) {
+            // A group looks only at the low bits of a trial, so the visit above them does no harm.
+            *out = groups[(position >> TRIAL_BITS) as usize % MOST_VISITS].word(at.first_trial.wrapping_add(*position));
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn words_of_any_lanes(&self, points: &mut Reader, at: Lanes<'_>, out: &mut [u64]) {
         for (out, position) in out.iter_mut().zip(at.positions) {
             *out = self.sobol_word(points, at.site, at.first_trial + (position & TRIAL_MASK), position >> TRIAL_BITS);
         }
@@ -226,7 +257,7 @@ mod tests {
         fn lanes_get_the_words_of_their_trials_and_visits(
             sampling in prop::sample::select(vec![Sampling::Random, Sampling::Sobol]),
             first_trial in (0..1_u64 << 39, 0..11_u32).prop_map(|(trial, zeros)| trial << zeros),
-            first_visit in prop::sample::select(vec![0, 3, 340, 342, 1 << 30]),
+            first_visit in prop::sample::select(vec![0, 3, 63, 339, 342, u64::from(u32::MAX)]),
             (stride, visits, lanes) in (1..3_u64, 1..4_u64, (1..=16_u64).prop_map(|eights| 8 * eights)),
             first_offset in prop::sample::select(vec![0, 5, 256]),
         ) {

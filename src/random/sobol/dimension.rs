@@ -58,6 +58,13 @@ impl Dimension {
         sum_of(&self.directions, gray(point))
     }
 
+    /// How a point differs from the one before it.
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    pub(super) fn step_to(&self, point: u64) -> &Row {
+        &self.directions[point.trailing_zeros() as usize % INDEX_BITS]
+    }
+
     #[inline(always)]
     pub(super) fn offsets_in_group(&self) -> &[Row; GROUP_POINTS] {
         &self.in_group
@@ -89,7 +96,7 @@ fn sum_of(rows: &[Row; INDEX_BITS], bits: u64) -> Row {
 }
 
 #[inline(always)]
-fn xor_into(sum: &mut Row, row: &Row) {
+pub(super) fn xor_into(sum: &mut Row, row: &Row) {
     for (sum, word) in sum.iter_mut().zip(row) {
         *sum ^= word;
     }

@@ -1,6 +1,6 @@
 //! Reads the words of neighbouring trials with one XOR each.
 
-use super::dimension::{Dimension, GROUP_TRIALS, Row};
+use super::dimension::{Dimension, GROUP_TRIALS, Row, xor_into};
 use super::{REPLICATES, Sobol};
 use std::fmt;
 use std::sync::Arc;
@@ -51,6 +51,12 @@ impl Reader {
         }
         group
     }
+
+    /// The group that was last read in a dimension.
+    #[cfg(feature = "model")]
+    pub fn last_group(&self, dimension: usize) -> Option<&Group> {
+        self.groups.get(dimension)?.as_deref()
+    }
 }
 
 impl Group {
@@ -61,7 +67,7 @@ impl Group {
 
     fn move_to(&mut self, number: u64) {
         let change = self.dimension.offset((self.number ^ number) * (GROUP_TRIALS / REPLICATES as u64));
-        self.start.iter_mut().zip(change).for_each(|(word, change)| *word ^= change);
+        xor_into(&mut self.start, &change);
         self.number = number;
     }
 
@@ -76,13 +82,13 @@ impl Group {
     #[cfg(feature = "model")]
     #[inline(always)]
     pub fn fill(&self, first: u64, rows: &mut [Row]) {
-        let (start, skipped) = (self.start, (first % GROUP_TRIALS) as usize / REPLICATES);
-        for (row, offsets) in rows.iter_mut().zip(&self.dimension.offsets_in_group()[skipped..]) {
-            let mut words = start;
-            for replicate in 0..REPLICATES {
-                words[replicate] ^= offsets[replicate];
-            }
+        let point = first / REPLICATES as u64;
+        let mut words = self.start;
+        xor_into(&mut words, &self.dimension.offsets_in_group()[(first % GROUP_TRIALS) as usize / REPLICATES]);
+        // Each row is made from the one before. Were they independent, the compiler would use slow gathers across them.
+        for (row, next) in rows.iter_mut().zip(point + 1..) {
             *row = words;
+            xor_into(&mut words, self.dimension.step_to(next));
         }
     }
 }
