@@ -10,24 +10,31 @@ use support::{is_wanted, median};
 const TRIALS: u64 = 1 << 25;
 const SEEDS: u64 = 16;
 const SPEED_ROUNDS: u64 = 7;
-const MODELS: [&str; 7] = ["pi", "asian", "cost", "craps", "darts", "birthday", "risk"];
+/// Each with the seeds that its variance is averaged over. The slow ones, which gain little, get few.
+const MODELS: [(&str, u64); 7] =
+    [("pi", SEEDS), ("asian", SEEDS), ("cost", SEEDS), ("craps", 2), ("darts", 2), ("birthday", 2), ("risk", 2)];
 
 fn main() {
-    let models = MODELS.map(|name| (name, format!("run benches/models/{name}.py")));
-    let games = [("skee-ball", "skeeball".into()), ("aimed skee-ball", "skeeball --aim 24,30 --spread 8".into())];
     println!("{:<18} {:>24} {:>24}", "", "variance falls by", "share of random speed");
-    for (index, (name, command)) in games.iter().chain(&models).enumerate().filter(|(_, (name, _))| is_wanted(name)) {
-        let is_game = index < games.len();
-        let gain = variance(command, "random", 1) / variance(command, "sobol", SEEDS);
-        let trials = if is_game { 1 << 29 } else { TRIALS / 4 };
-        let rate =
-            |sampling| rate(&report(&format!("{command} -n {trials} --threads 1 --seed 1 --sampling {sampling}")));
-        let speed = median((0..SPEED_ROUNDS).map(|_| rate("sobol") / rate("random")).collect());
-        println!("{name:<18} {gain:>24.1} {speed:>24.2}");
+    compare("skee-ball", "skeeball", SEEDS, 1 << 29);
+    compare("aimed skee-ball", "skeeball --aim 24,30 --spread 8", SEEDS, 1 << 27);
+    for (name, seeds) in MODELS {
+        compare(name, &format!("run benches/models/{name}.py"), seeds, if name == "pi" { 1 << 27 } else { 1 << 21 });
     }
     if is_wanted("precision") {
         to_a_precision();
     }
+}
+
+fn compare(name: &str, command: &str, seeds: u64, timed_trials: u64) {
+    if !is_wanted(name) {
+        return;
+    }
+    let gain = variance(command, "random", 1) / variance(command, "sobol", seeds);
+    let rate =
+        |sampling| rate(&report(&format!("{command} -n {timed_trials} --threads 1 --seed 1 --sampling {sampling}")));
+    let speed = median((0..SPEED_ROUNDS).map(|_| rate("sobol") / rate("random")).collect());
+    println!("{name:<18} {gain:>24.1} {speed:>24.2}");
 }
 
 /// Random sampling would take minutes, so its count and its time are worked out from a shorter run.
