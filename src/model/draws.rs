@@ -100,7 +100,7 @@ impl Draws {
                 *out = finish(out.to_bits());
             }
         } else {
-            let counter = self.counter(at.site, at.first_trial, 0);
+            let counter = self.counter(at.site, at.first_trial, at.visits);
             for (out, position) in out.iter_mut().zip(at.positions) {
                 *out = finish(mix(counter.wrapping_add(*position)));
             }
@@ -110,7 +110,7 @@ impl Draws {
     /// Picks the quickest way that suits the lanes.
     #[inline(always)]
     fn sobol_words(&self, points: &mut Reader, at: Lanes<'_>, out: &mut [u64]) {
-        let Lanes { site, first_trial, positions } = at;
+        let Lanes { site, first_trial, visits, positions } = at;
         let Some(&first) = positions.first() else { return };
         let mut out_of_turn = 0;
         for (lane, &position) in positions.iter().enumerate() {
@@ -120,7 +120,7 @@ impl Draws {
         if out_of_turn == 0
             && trial.is_multiple_of(REPLICATES as u64)
             && trial % GROUP_TRIALS + positions.len() as u64 <= GROUP_TRIALS
-            && let (Some(dimension), (rows, [])) = (self.dimension(site, first >> TRIAL_BITS), out.as_chunks_mut())
+            && let (Some(dimension), (rows, [])) = (self.dimension(site, at.visit(first)), out.as_chunks_mut())
         {
             return points.group(dimension, trial).fill(trial, rows);
         }
@@ -130,11 +130,12 @@ impl Draws {
             let visit = (position >> TRIAL_BITS) as u32;
             (least, most, any_bits) = (least.min(visit), most.max(visit), any_bits | position);
         }
-        let (least, most, fit) = (u64::from(least), u64::from(most), any_bits >> TRIAL_BITS <= u32::MAX.into());
+        let (least, most, fit) =
+            (visits + u64::from(least), visits + u64::from(most), any_bits >> TRIAL_BITS <= u32::MAX.into());
         let share_a_group = first_trial % GROUP_TRIALS + (any_bits & TRIAL_MASK) < GROUP_TRIALS;
         if fit && self.dimension(site, least).is_none() {
             for (out, position) in out.iter_mut().zip(positions) {
-                *out = mix(self.counter(site, first_trial + (position & TRIAL_MASK), position >> TRIAL_BITS));
+                *out = mix(self.counter(site, first_trial + (position & TRIAL_MASK), at.visit(*position)));
             }
         } else if !(fit && share_a_group && self.words_of_near_visits(points, at, least..most + 1, out).is_some()) {
             self.words_of_any_lanes(points, at, out);
@@ -165,7 +166,7 @@ impl Draws {
         }
         for (out, position) in out.iter_mut().zip(at.positions) {
             // A group looks only at the low bits of a trial, so the visit above them does no harm.
-            *out = groups[(position >> TRIAL_BITS) as usize % MOST_VISITS].word(at.first_trial.wrapping_add(*position));
+            *out = groups[at.visit(*position) as usize % MOST_VISITS].word(at.first_trial.wrapping_add(*position));
         }
         Some(())
     }
@@ -173,7 +174,7 @@ impl Draws {
     #[inline(never)]
     fn words_of_any_lanes(&self, points: &mut Reader, at: Lanes<'_>, out: &mut [u64]) {
         for (out, position) in out.iter_mut().zip(at.positions) {
-            *out = self.sobol_word(points, at.site, at.first_trial + (position & TRIAL_MASK), position >> TRIAL_BITS);
+            *out = self.sobol_word(points, at.site, at.first_trial + (position & TRIAL_MASK), at.visit(*position));
         }
     }
 
@@ -203,8 +204,18 @@ impl Draws {
 pub(super) struct Lanes<'a> {
     pub site: usize,
     pub first_trial: u64,
+    /// Visits that every lane has made, on top of those in its position.
+    pub visits: u64,
     /// Each lane's trial and visit, as a sum of [`Draws::steps`]. Their count is a multiple of 8.
     pub positions: &'a [u64],
+}
+
+impl Lanes<'_> {
+    /// Under Sobol sampling.
+    #[inline(always)]
+    fn visit(self, position: u64) -> u64 {
+        self.visits + (position >> TRIAL_BITS)
+    }
 }
 
 fn key(seed: u64, site: usize, set: usize) -> u64 {
@@ -267,7 +278,7 @@ mod tests {
             let position = |(offset, visit): (u64, u64)| offset.wrapping_mul(trial_step).wrapping_add(visit.wrapping_mul(visit_step));
             let positions: Vec<u64> = lanes.clone().map(position).collect();
             let mut out = vec![0.0; positions.len()];
-            draws.words(Lanes { site: 1, first_trial, positions: &positions }, &mut out, f64::from_bits);
+            draws.words(Lanes { site: 1, visits: 0, first_trial, positions: &positions }, &mut out, f64::from_bits);
             for (out, (offset, visit)) in out.iter().zip(lanes) {
                 prop_assert_eq!(out.to_bits(), draws.word(1, first_trial + offset, visit));
             }

@@ -65,6 +65,7 @@ fn numbers() {
         "x = uniform(0.1, 0.9)\nlog(x, 2), asin(x), hypot(x, 2), atan2(x, -1), fsum([x, 1e9, -1e9]), *modf(x * 7), isclose(x, 0.5, abs_tol=0.1), isnan(x)",
         "n = randint(0, 12)\ncomb(n, 3), factorial(n), gcd(n, 18), isqrt(n), prod(range(1, n)), n in range(2, 9, 3), (n > 3) ^ (n < 9)",
         "x = 1\nfor _ in range(randint(30, 39)): x *= 3\nx % 1000, x + 1 - x",
+        "n = randint(0, 2**40)\nif n < 2**33: n += 2**60\nfor _ in range(200): n += 65536\nn % 999, getrandbits(45)",
         "t = 0\nif random() < 0.5: t += 0.25\nt * 2, t ** 3, t // 2, t or None",
     ]);
 }

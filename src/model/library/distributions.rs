@@ -3,7 +3,7 @@
 //! The formulas are written once, over [`Arithmetic`]. The reference works them out, and the vector tier
 //! writes them to its tape.
 
-use super::{Binary, PerLane, Quantile, Unary};
+use super::{Arithmetic, Binary, Drawing, PerLane, Quantile, Unary};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::random::keyed_word;
 use crate::random::samplers::{self, normal_cdf, unit};
@@ -11,23 +11,6 @@ use Binary::{Add, And, Div, Equal, Less, LessOrEqual, Max, Min, Mul, Pow, Sub};
 
 /// The most that any distribution has.
 pub(in crate::model) const MOST_PARAMETERS: usize = 9;
-
-/// Something that can work out a formula, for one trial or for many.
-pub(in crate::model) trait Arithmetic {
-    type Number: Copy;
-
-    fn constant(&mut self, value: f64) -> Self::Number;
-    fn unary(&mut self, operation: Unary, x: Self::Number) -> Self::Number;
-    fn binary(&mut self, operation: Binary, a: Self::Number, b: Self::Number) -> Self::Number;
-    fn select(&mut self, mask: Self::Number, yes: Self::Number, no: Self::Number) -> Self::Number;
-    fn per_lane(&mut self, function: PerLane, arguments: [Self::Number; 3]) -> Self::Number;
-    fn quantile(&mut self, quantile: Quantile, arguments: [Self::Number; 3]) -> Self::Number;
-    /// Fails the trial unless the mask is true. The rule says what must hold.
-    fn require(&mut self, mask: Self::Number, rule: &'static str) -> Fallible;
-    /// Draws a number between 0 and 1, and never either.
-    fn uniform(&mut self) -> Fallible<Self::Number>;
-    fn sample(&mut self, sampler: Sampler, a: Self::Number, b: Self::Number) -> Fallible<Self::Number>;
-}
 
 /// The distributions that take the whole word, as they are not drawn by a formula of a uniform number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +46,7 @@ pub(in crate::model) fn below(word: u64, count: u128) -> u64 {
 }
 
 /// Uniform numbers whose normal scores are the rows of `factor` times independent ones.
-pub(in crate::model) fn copula<A: Arithmetic>(on: &mut A, factor: &[Vec<f64>]) -> Fallible<Vec<A::Number>> {
+pub(in crate::model) fn copula<A: Drawing>(on: &mut A, factor: &[Vec<f64>]) -> Fallible<Vec<A::Number>> {
     const CDF: PerLane =
         PerLane { name: "normal_cdf", function: |z, _, _| normal_cdf(z).clamp(1e-300, 1.0_f64.next_down()) };
     let (mut scores, mut uniforms) = (Vec::new(), Vec::new());
@@ -120,7 +103,7 @@ impl Distribution {
 
     /// `given` has the arguments in the order of the function's parameters.
     #[inline]
-    pub fn draw<A: Arithmetic>(self, on: &mut A, given: &[Option<A::Number>; MOST_PARAMETERS]) -> Fallible<A::Number> {
+    pub fn draw<A: Drawing>(self, on: &mut A, given: &[Option<A::Number>; MOST_PARAMETERS]) -> Fallible<A::Number> {
         let (zero, one) = (on.constant(0.0), on.constant(1.0));
         let [first, second, third, fourth, ..] = *given;
         match self {
@@ -195,7 +178,7 @@ impl Distribution {
                     "the mode must lie between low and high; the order is triangular(low, high, mode)",
                 )?;
                 let uniform = on.uniform()?;
-                Ok(triangle(on, points, uniform))
+                Ok(on.triangle(points, uniform))
             }
             Self::Triangle | Self::Pert => {
                 let points = [first, second, third].map(|point| point.unwrap_or(zero));
@@ -204,7 +187,7 @@ impl Distribution {
                     return pert(on, points, fourth);
                 }
                 let uniform = uniform_or(on, fourth)?;
-                Ok(triangle(on, points, uniform))
+                Ok(on.triangle(points, uniform))
             }
             Self::EstimatedNormal => estimated(on, given, false),
             Self::EstimatedLognormal => estimated(on, given, true),
@@ -212,41 +195,41 @@ impl Distribution {
     }
 }
 
-fn with_constant<A: Arithmetic>(on: &mut A, operation: Binary, a: A::Number, b: f64) -> A::Number {
+fn with_constant<A: Drawing>(on: &mut A, operation: Binary, a: A::Number, b: f64) -> A::Number {
     let b = on.constant(b);
     on.binary(operation, a, b)
 }
 
 /// `origin + scale * x`
 #[inline]
-fn scaled<A: Arithmetic>(on: &mut A, x: A::Number, origin: A::Number, scale: A::Number) -> A::Number {
+fn scaled<A: Drawing>(on: &mut A, x: A::Number, origin: A::Number, scale: A::Number) -> A::Number {
     let product = on.binary(Mul, scale, x);
     on.binary(Add, product, origin)
 }
 
 #[inline]
-fn in_order<A: Arithmetic>(on: &mut A, [low, middle, high]: [A::Number; 3], rule: &'static str) -> Fallible {
+fn in_order<A: Drawing>(on: &mut A, [low, middle, high]: [A::Number; 3], rule: &'static str) -> Fallible {
     let (above, below) = (on.binary(LessOrEqual, low, middle), on.binary(LessOrEqual, middle, high));
     let both = on.binary(And, above, below);
     on.require(both, rule)
 }
 
 #[inline]
-fn within<A: Arithmetic>(on: &mut A, x: A::Number, [low, high]: [f64; 2], rule: &'static str) -> Fallible<A::Number> {
+fn within<A: Drawing>(on: &mut A, x: A::Number, [low, high]: [f64; 2], rule: &'static str) -> Fallible<A::Number> {
     let points = [on.constant(low), x, on.constant(high)];
     in_order(on, points, rule).map(|()| x)
 }
 
 #[inline]
-fn at_least_zero<A: Arithmetic>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
+fn at_least_zero<A: Drawing>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
     within(on, x, [0.0, f64::MAX], rule)
 }
 
-fn positive<A: Arithmetic>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
+fn positive<A: Drawing>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
     within(on, x, [f64::MIN_POSITIVE, f64::MAX], rule)
 }
 
-fn uniform_or<A: Arithmetic>(on: &mut A, at: Option<A::Number>) -> Fallible<A::Number> {
+fn uniform_or<A: Drawing>(on: &mut A, at: Option<A::Number>) -> Fallible<A::Number> {
     match at {
         Some(at) => within(on, at, [0.0, 1.0], "`at` must be from 0 to 1"),
         None => on.uniform(),
@@ -254,14 +237,19 @@ fn uniform_or<A: Arithmetic>(on: &mut A, at: Option<A::Number>) -> Fallible<A::N
 }
 
 /// With mean 1. It grows with the uniform number, so that paired runs move together.
-fn exponential<A: Arithmetic>(on: &mut A) -> Fallible<A::Number> {
+fn exponential<A: Drawing>(on: &mut A) -> Fallible<A::Number> {
     let (one, uniform) = (on.constant(1.0), on.uniform()?);
     let rest = on.binary(Sub, one, uniform);
     let logarithm = on.unary(Unary::Ln, rest);
     Ok(with_constant(on, Mul, logarithm, -1.0))
 }
 
-fn triangle<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], uniform: A::Number) -> A::Number {
+#[inline(always)]
+pub(in crate::model) fn triangle<A: Arithmetic>(
+    on: &mut A,
+    [low, mode, high]: [A::Number; 3],
+    uniform: A::Number,
+) -> A::Number {
     let (width, rise, fall) = (on.binary(Sub, high, low), on.binary(Sub, mode, low), on.binary(Sub, high, mode));
     let (from_low, one) = (on.binary(Mul, uniform, width), on.constant(1.0));
     let is_rising = on.binary(Less, from_low, rise);
@@ -275,7 +263,7 @@ fn triangle<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], unifor
 }
 
 /// A beta distribution from low to high, whose mean is (low + 4 mode + high) / 6.
-fn pert<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], at: Option<A::Number>) -> Fallible<A::Number> {
+fn pert<A: Drawing>(on: &mut A, [low, mode, high]: [A::Number; 3], at: Option<A::Number>) -> Fallible<A::Number> {
     let [zero, one, four, six] = [0.0, 1.0, 4.0, 6.0].map(|value| on.constant(value));
     let (width, rise) = (on.binary(Sub, high, low), on.binary(Sub, mode, low));
     at_least_zero(on, width, "low and high must be finite")?;
@@ -291,7 +279,7 @@ fn pert<A: Arithmetic>(on: &mut A, [low, mode, high]: [A::Number; 3], at: Option
 }
 
 /// The helpers `normal` and `lognormal`.
-fn estimated<A: Arithmetic>(
+fn estimated<A: Drawing>(
     on: &mut A,
     given: &[Option<A::Number>; MOST_PARAMETERS],
     is_logarithmic: bool,
@@ -330,7 +318,7 @@ fn estimated<A: Arithmetic>(
 }
 
 /// Those of the normal distribution behind a helper.
-fn centre_and_sd<A: Arithmetic>(
+fn centre_and_sd<A: Drawing>(
     on: &mut A,
     given: &[Option<A::Number>; MOST_PARAMETERS],
     is_logarithmic: bool,

@@ -1,6 +1,7 @@
 //! The functions, constants and methods that a model can use: their names and parameters, and the formulas
 //! that both tiers share.
 
+mod arithmetic;
 mod distributions;
 mod methods;
 mod operations;
@@ -8,7 +9,8 @@ mod signature;
 mod table;
 pub(super) mod whole_numbers;
 
-pub(super) use distributions::{Arithmetic, Distribution, MOST_PARAMETERS, Sampler, below, copula};
+pub(super) use arithmetic::{Arithmetic, Drawing, Floats};
+pub(super) use distributions::{Distribution, MOST_PARAMETERS, Sampler, below, copula, triangle};
 pub(super) use methods::Method;
 pub(super) use operations::{BOXED, Binary, PerLane, Quantile, Unary, float_divmod, mask, round_to_places, select};
 pub(super) use signature::Signature;

@@ -6,8 +6,8 @@ use super::machine::Machine;
 use super::value::{Range, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary, below, copula,
-    select,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary,
+    below, copula, select,
 };
 use crate::random::samplers::{copula_factor, unit};
 use rustc_hash::FxHashMap;
@@ -41,7 +41,9 @@ impl Arithmetic for OneTrial<'_, '_> {
     fn select(&mut self, mask: f64, yes: f64, no: f64) -> f64 {
         select(mask, yes, no)
     }
+}
 
+impl Drawing for OneTrial<'_, '_> {
     fn per_lane(&mut self, operation: PerLane, [a, b, c]: [f64; 3]) -> f64 {
         (operation.function)(a, b, c)
     }

@@ -5,6 +5,12 @@ use crate::model::library::{Binary, Unary};
 /// The largest whole number that no other rounds to.
 pub const LARGEST_INT: f64 = ((1_u64 << 53) - 1) as f64;
 
+/// An int that is checked must be at most this. Adding a small number needs no check: no trial on a tape makes enough
+/// steps for such sums to carry an int from here past [`LARGEST_INT`].
+pub const CHECKED_INT: f64 = (1_u64 << 52) as f64;
+pub const SMALL_INT: f64 = (1 << 16) as f64;
+pub const MOST_STEPS: u64 = 1 << 35;
+
 /// Both ends are included. If either is infinite, the number may be NaN too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -16,7 +22,12 @@ impl Bounds {
     pub const ANY: Self = Self::new(f64::NEG_INFINITY, f64::INFINITY);
     pub const EMPTY: Self = Self::new(f64::INFINITY, f64::NEG_INFINITY);
     pub const FINITE: Self = Self::new(f64::MIN, f64::MAX);
-    pub const INTS: Self = Self::new(-LARGEST_INT, LARGEST_INT);
+    pub const INTS: Self = Self::either_way(LARGEST_INT);
+    pub const CHECKED_INTS: Self = Self::either_way(CHECKED_INT);
+
+    pub const fn either_way(size: f64) -> Self {
+        Self::new(-size, size)
+    }
 
     pub const fn new(low: f64, high: f64) -> Self {
         Self { low, high }

@@ -35,7 +35,7 @@ fn drop_unused(tape: &mut Tape) {
     tape.ops.retain(|_| is_needed.next() == Some(true));
 }
 
-/// A site needs positions of its own only from where a trial may visit it for a second time.
+/// A site needs positions of its own only once its lanes may differ in their visits.
 fn start_positions(tape: &mut Tape) {
     let (mut last_draw, mut is_started) = (vec![0; tape.registers], vec![false; tape.registers]);
     for (index, op) in tape.ops.iter().enumerate().filter(|(_, op)| matches!(op.action, Action::Draw(..))) {
@@ -43,18 +43,20 @@ fn start_positions(tape: &mut Tape) {
     }
     let (mut ops, mut outermost_loop, mut depth) = (Vec::new(), Vec::new(), 0);
     for (index, mut op) in std::mem::take(&mut tape.ops).into_iter().enumerate() {
-        let positions = match op.action {
-            Action::Draw(..) => op.reads().next(),
-            Action::Advance => op.output,
-            _ => None,
-        };
-        match positions.map(|positions| (positions as usize, matches!(op.action, Action::Advance))) {
-            Some((positions, true)) if depth == 0 && last_draw[positions] < index => continue,
-            Some((positions, false)) if depth == 0 && !is_started[positions] => {
-                op.inputs[0] = Operand::Register(FIRST_POSITIONS)
+        match (op.action, op.reads().next(), op.output) {
+            (Action::Advance(_), _, Some(positions)) if depth == 0 && last_draw[positions as usize] < index => continue,
+            (Action::Advance(site), ..) if tape.sites_in_step[site as usize] => {
+                op = Op::new(Action::CountVisit(site), None, &[])
             }
-            Some((own, _)) if !std::mem::replace(&mut is_started[own], true) => {
-                ops.push(Op::new(Action::Copy, positions, &[Operand::Register(FIRST_POSITIONS)]));
+            (Action::Draw(site, _), Some(positions), _)
+                if tape.sites_in_step[site as usize] || depth == 0 && !is_started[positions as usize] =>
+            {
+                op.inputs[0] = Operand::Register(FIRST_POSITIONS);
+            }
+            (Action::Draw(..), Some(positions), _) | (Action::Advance(_), _, Some(positions))
+                if !std::mem::replace(&mut is_started[positions as usize], true) =>
+            {
+                ops.push(Op::new(Action::Copy, Some(positions), &[Operand::Register(FIRST_POSITIONS)]));
             }
             _ => {}
         }
@@ -93,7 +95,9 @@ fn join_pairs(tape: &mut Tape) {
             };
         }
         match (op.action, op.output) {
-            (Action::Store | Action::Update(_) | Action::Loop(_) | Action::EndLoop(_), _) => last_change = index,
+            (Action::Store | Action::Update(_) | Action::Narrow(_) | Action::Loop(_) | Action::EndLoop(_), _) => {
+                last_change = index
+            }
             (_, Some(output)) => made_at[output as usize] = Some(index),
             _ => {}
         }

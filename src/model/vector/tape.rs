@@ -52,11 +52,17 @@ pub enum Action {
     Lookup(u32),
     /// From the positions of a site.
     Draw(u32, Draw),
-    /// Moves the positions in its output on by one visit, where the mask is true.
-    Advance,
+    /// Moves a site's positions, which are its output, on by one visit where the mask is true.
+    Advance(u32),
+    /// The same for a site that all lanes visit in step, which needs only one count.
+    CountVisit(u32),
+    /// A uniform number, then the three points of a triangular distribution, which are constants.
+    Triangle,
+    /// Clears its output, which is a mask, where a comparison is false.
+    Narrow(Binary),
     /// Overwrites its output where the mask is true.
     Store,
-    /// Adds to its output, or subtracts from it, where the mask is true.
+    /// Combines its output with the second input, where the mask is true.
     Update(Binary),
     /// Hands back the lanes in which the mask is true and the second input is not.
     Require,
@@ -126,6 +132,8 @@ pub struct Tape {
     pub ops: Vec<Op>,
     pub loops: Vec<Loop>,
     pub tables: Vec<Vec<f64>>,
+    /// For each site, whether the lanes that reach it have always made the same number of visits.
+    pub sites_in_step: Vec<bool>,
     pub registers: usize,
     pub lists: usize,
     /// The steps outside all loops.
@@ -175,7 +183,7 @@ impl Action {
     pub fn register_inputs(self) -> std::ops::Range<usize> {
         match self {
             Self::Unary(_) | Self::Select | Self::MultiplyAdd | Self::Lookup(_) | Self::Draw(..) => 0..1,
-            Self::CompareWhere(_) | Self::Output(_) | Self::OutputKinds(_) => 0..1,
+            Self::Triangle | Self::CompareWhere(_) | Self::Output(_) | Self::OutputKinds(_) => 0..1,
             Self::Binary(Binary::Pow) => 0..2,
             Self::Require | Self::RequireWithin => 1..2,
             Self::Quantile(_) => 0..3,

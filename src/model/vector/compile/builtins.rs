@@ -98,7 +98,10 @@ impl Compiler<'_, '_> {
     /// A number as an int.
     pub(super) fn whole(&mut self, symbol: &Symbol, rounding: Unary) -> Step<Symbol> {
         let x = self.number(symbol)?;
-        let number = if x.types & FLOAT == 0 { x.number } else { self.on.unary(rounding, x.number) };
+        if x.types & FLOAT == 0 {
+            return Ok(Symbol::number(x.number, INT));
+        }
+        let number = self.on.unary(rounding, x.number);
         self.result(number, INT)
     }
 

@@ -147,9 +147,10 @@ impl Compiler<'_, '_> {
     ) -> Step<Symbol> {
         let definition = &self.plan.parsed.module.functions[function.number as usize];
         let Body::Statements(body) = &definition.body else { return self.hand_back() };
-        // With a known argument, a recursion may come to its end while it is compiled.
-        let may_end = bound.iter().flatten().any(|argument| argument.value().is_some());
-        if self.calls.len() >= DEEPEST_CALLS || self.calls.contains(&function.number) && !may_end {
+        // A recursion can be written out only if no trial's luck decides how deep it goes.
+        if self.calls.len() >= DEEPEST_CALLS
+            || self.calls.iter().any(|&(outer, mask)| outer == function.number && mask != self.mask)
+        {
             return self.decline("recursion", "write it as a loop");
         }
         let path = self.new_key();
@@ -164,7 +165,7 @@ impl Compiler<'_, '_> {
             self.put(variable, self.mask, value);
         }
         let outer_frame = std::mem::replace(&mut self.variables.frame, frame);
-        self.calls.push(function.number);
+        self.calls.push((function.number, self.mask));
         self.on.spend(1);
         let result = self.returning(|this| this.block(body).map(|()| Symbol::NONE));
         self.calls.pop();

@@ -5,7 +5,7 @@ use super::{Compiler, STEPS_FOR_A_CONSTANT, Step};
 use crate::model::diagnostic::Fallible;
 use crate::model::library::{BOXED, Binary, Unary};
 use crate::model::reference::{Machine, Value};
-use crate::model::vector::bounds::{Bounds, LARGEST_INT};
+use crate::model::vector::bounds::{Bounds, CHECKED_INT, LARGEST_INT};
 use crate::model::vector::builder::{Mask, Number};
 use crate::model::vector::tape::{FALSE, Operand, TRUE};
 use rustc_hash::FxHashMap;
@@ -125,7 +125,7 @@ impl<'m> Compiler<'_, 'm> {
             Symbol::Scalar(scalar) => Some(scalar.clone()),
             Symbol::Known(Value::Bool(truth)) => Some(Scalar::new(f64::from(u8::from(*truth)).into(), BOOL)),
             Symbol::Known(Value::Int(int)) => {
-                Some(Scalar::new((*int as f64).into(), INT)).filter(|_| int.unsigned_abs() < 1 << 53)
+                Some(Scalar::new((*int as f64).into(), INT)).filter(|_| int.unsigned_abs() <= CHECKED_INT as u64)
             }
             Symbol::Known(Value::Float(float)) => Some(Scalar::new((*float).into(), FLOAT)),
             Symbol::Known(value) => {

@@ -4,7 +4,8 @@ use super::symbol::{FLOAT, INT, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Distribution, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary, copula,
+    Arithmetic, Binary, Distribution, Drawing, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary, below, copula,
+    triangle,
 };
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Operator};
@@ -46,6 +47,23 @@ impl Arithmetic for Formula<'_, '_, '_> {
         let chosen = self.compiler.on.select(mask.operand, yes, no);
         chosen.operand.constant().map_or(chosen, Number::from)
     }
+}
+
+impl Drawing for Formula<'_, '_, '_> {
+    fn triangle(&mut self, points: [Number; 3], uniform: Number) -> Number {
+        let [Some(low), Some(_), Some(high)] =
+            points.map(|point| point.operand.constant().filter(|point| point.abs() < 1e100))
+        else {
+            return triangle(self, points, uniform);
+        };
+        let operand = self
+            .compiler
+            .on
+            .emit(Action::Triangle, &[uniform.operand, points[0].operand, points[1].operand, points[2].operand]);
+        // Rounding may carry it a little past either end.
+        let slack = (low.abs() + high.abs()) * 1e-9 + 1e-100;
+        Number { operand, bounds: Bounds::new(low - slack, high + slack) }
+    }
 
     fn per_lane(&mut self, function: PerLane, arguments: [Number; 3]) -> Number {
         self.compiler.lane_by_lane(function, arguments)
@@ -84,11 +102,16 @@ impl Compiler<'_, '_> {
 
     /// One of `count` whole numbers from `first`.
     fn whole_number(&mut self, site: u32, first: Number, count: Number) -> Step<Number> {
-        if count.bounds.low > MOST_CHOICES {
-            return self.decline("a draw among more than 2^32 whole numbers", "draw it in two parts");
-        }
-        let count = self.within(count, Bounds::new(1.0, MOST_CHOICES))?;
+        let is_wide = count.bounds.low > MOST_CHOICES;
+        let count =
+            self.within(count, Bounds::new(1.0, if is_wide { Bounds::CHECKED_INTS.high } else { MOST_CHOICES }))?;
         let bounds = Bounds::new(first.bounds.low, first.bounds.high + count.bounds.high - 1.0).within(Bounds::INTS);
+        if is_wide {
+            let wide =
+                PerLane { name: "below", function: |word, count, _| below(word.to_bits(), count as u128) as f64 };
+            let offset = self.draw(site, Draw::Word).map(|word| self.lane_by_lane(wide, [word, count, count]))?;
+            return Ok(Number { bounds, ..self.on.binary(Binary::Add, offset, first) });
+        }
         if let (Some(first), Some(count)) = (first.operand.constant(), count.operand.constant()) {
             return self.draw(site, Draw::Whole { first, count }).map(|drawn| Number { bounds, ..drawn });
         }

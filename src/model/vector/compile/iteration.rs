@@ -42,7 +42,7 @@ impl Compiler<'_, '_> {
         };
         let distance =
             if step > 0 { self.on.binary(Binary::Sub, stop, start) } else { self.on.binary(Binary::Sub, start, stop) };
-        let mut count = self.within(distance, Bounds::INTS)?;
+        let mut count = self.within(distance, Bounds::CHECKED_INTS)?;
         if step.abs() != 1 {
             count = self.on.binary(Binary::Div, count, step.abs() as f64);
             count = self.on.unary(Unary::Ceil, count);

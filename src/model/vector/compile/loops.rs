@@ -83,7 +83,7 @@ impl Compiler<'_, '_> {
         let counted = self.on.binary(Binary::Add, index, 1.0).operand;
         next.registers.extend(index.operand.register().map(|index| (index, counted)));
         next.registers.extend(running.register().filter(|_| is_uneven).map(|running| (running, going_on)));
-        self.on.end_loop(&next.registers);
+        self.on.end_loop(&next.registers, going_on, is_uneven);
         for (variable, _, layers) in carried {
             self.slot(variable).into_iter().for_each(|slot| slot.layers.clone_from(&layers));
         }

@@ -88,7 +88,8 @@ struct Compiler<'a, 'm> {
     exits: control::Exits,
     /// Counts up, to tell what came before what.
     clock: u32,
-    calls: Vec<u32>,
+    /// The functions that are being inlined, each with the lanes that called it.
+    calls: Vec<(u32, Mask)>,
     is_printing: bool,
     has_learnt: bool,
     /// The first thing that the tier cannot do.
@@ -113,7 +114,6 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
         simplify(&mut tape);
         allocate(&mut tape);
         // A sweep keeps a tape for each of its points.
-        tape.ops.shrink_to_fit();
         return if tape.registers <= MOST_REGISTERS && work_left > 0 { Ok(tape) } else { Err(too_large()) };
     }
     Err(too_large())
@@ -135,7 +135,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             machine,
             hints,
             work_left,
-            on: Builder::new(),
+            on: Builder::new(plan.sites.len()),
             mask: TRUE,
             span: Span::default(),
             path: 0,

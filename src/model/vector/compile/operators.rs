@@ -5,9 +5,9 @@ use super::{Compiler, Step};
 use crate::model::library::{Binary, PerLane, Unary, float_divmod};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Operator, Prefix};
-use crate::model::vector::bounds::Bounds;
+use crate::model::vector::bounds::{Bounds, SMALL_INT};
 use crate::model::vector::builder::{Mask, Number};
-use crate::model::vector::tape::Action;
+use crate::model::vector::tape::{Action, TRUE};
 
 const FLOOR_DIVIDE: PerLane = PerLane { name: "//", function: |a, b, _| float_divmod(a, b).0 };
 const MODULO: PerLane = PerLane { name: "%", function: |a, b, _| float_divmod(a, b).1 };
@@ -36,7 +36,10 @@ impl Compiler<'_, '_> {
                 let is_number = self.on.not(is_boxed);
                 self.require(is_number).map(|()| Scalar::new(scalar.number, scalar.types))
             }
-            None if symbol.may_be_number() => self.decline("an integer above 2^53", "write it as a float"),
+            // In a branch, it may be so rare that handing those trials back costs little.
+            None if symbol.may_be_number() && self.mask == TRUE => {
+                self.decline("an integer above 2^52", "write it as a float")
+            }
             None => self.hand_back(),
         }
     }
@@ -67,9 +70,9 @@ impl Compiler<'_, '_> {
         }
     }
 
-    /// Hands back the lanes in which an int has lost digits.
+    /// Hands back the lanes in which an int grows too large.
     pub(super) fn result(&mut self, number: Number, types: u8) -> Step<Symbol> {
-        Ok(Symbol::number(if types & INT == 0 { number } else { self.within(number, Bounds::INTS)? }, types))
+        Ok(Symbol::number(if types & INT == 0 { number } else { self.within(number, Bounds::CHECKED_INTS)? }, types))
     }
 
     /// Hands back the lanes in which a function may have failed.
@@ -94,13 +97,12 @@ impl Compiler<'_, '_> {
         if let Some(value) = operand.value() {
             return self.fold(|_| value.prefixed(prefix));
         }
-        let x = if prefix == Prefix::Invert { Scalar::new(self.int(operand)?, INT) } else { self.number(operand)? };
-        let number = match prefix {
-            Prefix::Minus => self.on.binary(Binary::Mul, x.number, -1.0),
-            Prefix::Invert => self.on.binary(Binary::Sub, -1.0, x.number),
-            _ => x.number,
-        };
-        self.result(number, types_of_result(x.types, INT))
+        if prefix == Prefix::Invert {
+            return self.int(operand).and_then(|_| self.of_numbers(Operator::Sub, &Symbol::int(-1), operand));
+        }
+        let x = self.number(operand)?;
+        let number = self.on.binary(Binary::Mul, x.number, if prefix == Prefix::Minus { -1.0 } else { 1.0 });
+        Ok(Symbol::number(number, types_of_result(x.types, INT)))
     }
 
     pub(super) fn binary(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
@@ -150,8 +152,16 @@ impl Compiler<'_, '_> {
             (self.number(a)?, self.number(b)?);
         let types = types_of_result(first, second);
         let number = match operator {
-            Operator::Add => self.on.binary(Binary::Add, x, y),
-            Operator::Sub => self.on.binary(Binary::Sub, x, y),
+            Operator::Add | Operator::Sub => {
+                let sum = self.on.binary(if operator == Operator::Add { Binary::Add } else { Binary::Sub }, x, y);
+                let is_small = |term: Number| Bounds::either_way(SMALL_INT).holds(term.bounds);
+                if types & INT != 0 && !Bounds::CHECKED_INTS.holds(sum.bounds) && (is_small(x) || is_small(y)) {
+                    self.on.spend(1);
+                    let bounds = if types == INT { sum.bounds.within(Bounds::INTS) } else { sum.bounds };
+                    return Ok(Symbol::number(Number { bounds, ..sum }, types));
+                }
+                sum
+            }
             Operator::Mul => self.on.binary(Binary::Mul, x, y),
             Operator::Div => {
                 return self.require_not_zero(y).map(|()| Symbol::number(self.on.binary(Binary::Div, x, y), FLOAT));
@@ -169,7 +179,7 @@ impl Compiler<'_, '_> {
             return Ok(self.lane_by_lane(if operator == Operator::Mod { MODULO } else { FLOOR_DIVIDE }, [x, y, y]));
         }
         // Within these limits, no rounding can carry the quotient past a whole number, and the product below is exact.
-        let limits = Bounds::new(-((1_u64 << 52) as f64), (1_u64 << 52) as f64);
+        let limits = Bounds::CHECKED_INTS;
         let (x, y) = (self.within(x, limits)?, self.within(y, limits)?);
         let quotient = self.on.binary(Binary::Div, x, y);
         let quotient = self.on.unary(Unary::Floor, quotient).known_within(limits.low, limits.high);

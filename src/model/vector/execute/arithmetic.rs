@@ -1,7 +1,7 @@
 //! The cheap operations from registers to a register. Each is a plain loop, which the compiler turns into vector code.
 
 use super::registers::{Input, Others, small_int, with_inputs};
-use crate::model::library::{Binary, Unary, select};
+use crate::model::library::{Binary, Floats, Unary, select, triangle};
 use crate::model::vector::tape::{Action, Op, Operand, Tape};
 
 /// Compiles the body once for each of these operations, so that no lane has to ask which it is.
@@ -30,7 +30,7 @@ pub(super) use lanes;
 
 #[inline(always)]
 pub fn calculate(tape: &Tape, op: &Op, out: &mut [f64], others: Others<'_>) {
-    let [a, b, c, _] = op.inputs;
+    let [a, b, c, d] = op.inputs;
     match op.action {
         Action::Copy => with_inputs!(others, [a], lanes!(out[i] = a.at(i))),
         Action::Unary(operation) => {
@@ -61,9 +61,17 @@ pub fn calculate(tape: &Tape, op: &Op, out: &mut [f64], others: Others<'_>) {
         }
         Action::Store => with_inputs!(others, [a, b], lanes!(out[i] = select(a.at(i), b.at(i), out[i]))),
         Action::Update(operation) => for_each_of!(
-            operation: Binary [Add Sub Mul],
+            operation: Binary [Add Sub Mul AndNot Or],
             with_inputs!(others, [a, b], lanes!(out[i] = select(a.at(i), operation.apply(out[i], b.at(i)), out[i])))
         ),
+        Action::Narrow(operation) => for_each_of!(
+            operation: Binary [Less LessOrEqual Equal],
+            with_inputs!(others, [a, b], lanes!(out[i] = Binary::And.apply(out[i], operation.apply(a.at(i), b.at(i)))))
+        ),
+        Action::Triangle => {
+            let (uniform, points) = (others.input(a), [b, c, d].map(|point| point.constant().unwrap_or(0.0)));
+            lanes!(out[i] = triangle(&mut Floats, points, uniform[i]));
+        }
         Action::Lookup(table) => {
             let (table, index) = (&tape.tables[table as usize][..], others.input(a));
             if let Some(last) = table.len().checked_sub(1) {

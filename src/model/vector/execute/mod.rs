@@ -10,8 +10,9 @@ mod registers;
 
 pub(super) use lists::sorting_network;
 
+use super::bounds::MOST_STEPS;
 use super::tape::Tape;
-use crate::model::{Columns, Draws, Kind, Kinds};
+use crate::model::{BATCH, Columns, Draws, Kind, Kinds};
 use crate::simd::Level;
 use lists::List;
 use pass::{End, Pass};
@@ -19,8 +20,10 @@ use registers::{GROUP, Rows};
 use std::cell::RefCell;
 use std::sync::atomic::Ordering;
 
-/// The lanes of a tape without loops, whose registers then stay in the first cache, and of one with loops.
-const LANES: (usize, usize) = (256, 512);
+/// A tape gets as many lanes as keep its registers within this much of the first cache.
+const CACHE_BYTES: usize = 40 << 10;
+/// But it gets at least this many, and with loops more: their last few lanes cost as much in a small batch as in a large one.
+const FEWEST_LANES: (usize, usize) = (256, 512);
 /// The most bytes of one thread's registers, and of its lists.
 const MOST_BYTES: (usize, usize) = (512 << 10, 2 << 20);
 /// No list of a trial on the tape has more items than this.
@@ -43,7 +46,10 @@ struct Workspace {
     in_order: Option<(usize, u64)>,
     /// For each open loop, the lanes that were in use before it, and its passes so far.
     open_loops: Vec<(usize, u64)>,
-    swaps: Vec<(u16, u16)>,
+    /// The lanes to swap as a loop closes ranks.
+    swaps: [Vec<u64>; 2],
+    /// The visits so far to each site that all lanes visit in step.
+    visits: Vec<u64>,
 }
 
 /// What a batch asks of its caller while it runs.
@@ -71,12 +77,14 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// Fills in the columns, but for the places that it hands back, in order. Gives `None` if it was told to stop.
     pub fn run(mut self, count: usize) -> Option<Vec<usize>> {
+        self.max_steps = self.max_steps.min(MOST_STEPS);
         self.columns.labels.extend_from_slice(&self.tape.labels);
         for (column, kind) in self.columns.columns.iter_mut().zip(&self.tape.kinds) {
             column.kinds = kind.map_or_else(|| Kinds::Each(vec![Kind::Missing; count]), Kinds::All);
         }
-        let most =
-            if self.tape.loops.is_empty() { LANES.0 } else { LANES.1 }.min(MOST_BYTES.0 / 8 / self.tape.registers);
+        let fewest = if self.tape.loops.is_empty() { FEWEST_LANES.0 } else { FEWEST_LANES.1 };
+        let fitting = |bytes: usize| 1 << (bytes / 8 / self.tape.registers).max(1).ilog2();
+        let most = fitting(CACHE_BYTES).clamp(fewest, BATCH).min(fitting(MOST_BYTES.0));
         let (mut handed_back, mut start) = (Vec::new(), 0);
         WORKSPACE.with_borrow_mut(|workspace| {
             while start < count {

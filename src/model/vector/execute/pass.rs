@@ -57,6 +57,8 @@ impl<'a, 'b> Pass<'a, 'b> {
             lanes!(positions[i] = f64::from_bits((i as u64).wrapping_mul(step)));
         }
         workspace.open_loops.clear();
+        workspace.visits.clear();
+        workspace.visits.resize(tape.sites_in_step.len(), 0);
         // The lanes that fill up the last group count as handed back, so that no loop waits for them.
         let lanes = places.len().next_multiple_of(GROUP);
         let (real, extra) = workspace.spare.row(0, lanes).split_at_mut(places.len());
@@ -80,13 +82,14 @@ impl Kernel for Pass<'_, '_> {
     type Output = End;
 
     #[inline(always)]
-    fn run<S: Simd>(mut self, _: S) -> End {
+    fn run<S: Simd>(mut self, simd: S) -> End {
         let (tape, mut next) = (self.batch.tape, 0);
         while let Some(op) = tape.ops.get(next) {
             next += 1;
             match op.action {
                 Action::Draw(site, draw) => self.draw(op, site, draw),
-                Action::Advance => self.advance(op),
+                Action::Advance(_) => self.advance(op),
+                Action::CountVisit(site) => self.workspace.visits[site as usize] += 1,
                 Action::Require | Action::RequireWithin => self.require(op),
                 Action::Output(_) | Action::OutputKinds(_) => self.output(op),
                 Action::List(action, list) => {
@@ -97,7 +100,7 @@ impl Kernel for Pass<'_, '_> {
                 Action::Loop(number) | Action::EndLoop(number) => {
                     let repeated = &tape.loops[number as usize];
                     let mask = tape.ops[repeated.start].inputs[0];
-                    if !self.begin_pass(repeated, mask, next - 1 == repeated.start) {
+                    if !self.begin_pass(simd, repeated, mask, next - 1 == repeated.start) {
                         next = repeated.end + 1;
                         continue;
                     }
@@ -158,8 +161,8 @@ impl Pass<'_, '_> {
     fn draw(&mut self, op: &Op, site: u32, draw: Draw) {
         let (out, others) = self.workspace.registers.split(op.output.unwrap_or_default() as usize, self.lanes);
         let (positions, draws) = (bytemuck::cast_slice(others.input(op.inputs[0])), self.batch.draws);
-        let at =
-            Lanes { site: site as usize, first_trial: self.batch.first_trial + self.places.start as u64, positions };
+        let (site, first_trial) = (site as usize, self.batch.first_trial + self.places.start as u64);
+        let at = Lanes { site, first_trial, visits: self.workspace.visits[site], positions };
         match draw {
             Draw::Word => draws.words(at, out, f64::from_bits),
             Draw::Unit => draws.words(at, out, unit),

@@ -2,13 +2,15 @@
 //! front, and works only on those. The lanes stay in their new order, as each knows its trial.
 
 use super::pass::Pass;
-use super::registers::{GROUP, Input, is_set, with_inputs};
+use super::registers::{GROUP, Input, swap_lanes, with_inputs};
+use crate::model::BATCH;
 use crate::model::vector::tape::{Loop, Operand, TRUE};
+use crate::simd::{Simd, WORDS};
 
 impl Pass<'_, '_> {
     /// Says whether the loop makes another pass.
     #[inline(always)]
-    pub fn begin_pass(&mut self, repeated: &Loop, mask: Operand, is_first: bool) -> bool {
+    pub fn begin_pass<S: Simd>(&mut self, simd: S, repeated: &Loop, mask: Operand, is_first: bool) -> bool {
         if is_first {
             self.workspace.open_loops.push((self.lanes, 0));
         }
@@ -20,7 +22,7 @@ impl Pass<'_, '_> {
             self.workspace.open_loops.pop();
             self.lanes = outer_lanes;
         } else if running.next_multiple_of(GROUP) <= self.lanes * 3 / 4 {
-            self.close_ranks(repeated, mask, running.next_multiple_of(GROUP));
+            self.close_ranks(simd, repeated, mask, running.next_multiple_of(GROUP));
         }
         running > 0
     }
@@ -46,24 +48,30 @@ impl Pass<'_, '_> {
     }
 
     #[inline(always)]
-    fn close_ranks(&mut self, repeated: &Loop, mask: Operand, kept: usize) {
+    fn close_ranks<S: Simd>(&mut self, simd: S, repeated: &Loop, mask: Operand, kept: usize) {
         let workspace = &mut *self.workspace;
         let (others, failed) = (workspace.registers.read(self.lanes), workspace.spare.read(self.lanes).row(0));
-        let swaps = &mut workspace.swaps;
-        // Each running lane at the back is paired with a finished one in front. A branch here would be mispredicted.
-        swaps.resize(self.lanes + 1, (0, 0));
-        let (mut movers, mut gaps) = (0, 0);
-        with_inputs!(others, [mask], {
-            for (lane, &failed) in failed.iter().enumerate().skip(kept) {
-                swaps[movers].0 = lane as u16;
-                movers += usize::from(is_set(mask.at(lane)) & !is_set(failed));
+        // Each running lane at the back is paired with a finished one in front.
+        let [movers, gaps] = &mut workspace.swaps;
+        let (mut counts, mut numbers) = ([0; 2], simd.load(&std::array::from_fn::<u64, WORDS, _>(|lane| lane as u64)));
+        [&mut *movers, gaps].into_iter().for_each(|lanes| lanes.resize(BATCH + WORDS, 0));
+        let masks = mask.register().map(|_| others.input(mask).as_chunks::<WORDS>().0);
+        for (block, failed) in failed.as_chunks::<WORDS>().0.iter().enumerate() {
+            let all = simd.splat(u16::MAX);
+            let idle = simd.or(
+                simd.load(failed),
+                simd.xor(if let Some(masks) = masks { simd.load(&masks[block]) } else { all }, all),
+            );
+            let (found, count, wanted) = match block * WORDS < kept {
+                true => (&mut *gaps, &mut counts[1], idle),
+                false => (&mut *movers, &mut counts[0], simd.xor(idle, all)),
+            };
+            if let Some(out) = found[*count..].first_chunk_mut() {
+                *count += simd.keep_words(numbers, wanted, 1, out);
             }
-            for (lane, &failed) in failed.iter().enumerate().take(kept) {
-                swaps[gaps].1 = lane as u16;
-                gaps += usize::from(!is_set(mask.at(lane)) | is_set(failed));
-            }
-        });
-        let swaps = &swaps[..movers];
+            numbers = simd.add_words(numbers, simd.load(&[WORDS as u64; WORDS]));
+        }
+        let swaps = (&movers[..counts[0]], &gaps[..]);
         for &register in &repeated.registers {
             workspace.registers.swap_lanes(register as usize, swaps);
         }
@@ -74,7 +82,7 @@ impl Pass<'_, '_> {
         if self.has_failures {
             workspace.spare.swap_lanes(0, swaps);
         }
-        swaps.iter().for_each(|&(a, b)| workspace.trials.swap(a.into(), b.into()));
+        swap_lanes(&mut workspace.trials, swaps);
         (workspace.in_order, self.lanes) = (None, kept);
     }
 }

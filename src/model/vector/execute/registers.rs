@@ -124,10 +124,9 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub fn swap_lanes(&mut self, row: usize, pairs: &[(u16, u16)]) {
+    pub fn swap_lanes(&mut self, row: usize, pairs: (&[u64], &[u64])) {
         let (start, stride) = (row * self.stride, self.stride);
-        let row = &mut self.all()[start..][..stride];
-        pairs.iter().for_each(|&(a, b)| row.swap(a.into(), b.into()));
+        swap_lanes(&mut self.all()[start..][..stride], pairs);
     }
 }
 
@@ -148,6 +147,11 @@ impl<'a> Others<'a> {
     pub fn input(self, operand: Operand) -> &'a [f64] {
         self.row(operand.register().unwrap_or(Register::MIN) as usize)
     }
+}
+
+#[inline(always)]
+pub fn swap_lanes<T>(row: &mut [T], (these, those): (&[u64], &[u64])) {
+    these.iter().zip(those).for_each(|(&a, &b)| row.swap(a as usize, b as usize));
 }
 
 #[inline(always)]

@@ -1,7 +1,9 @@
 //! Writes a tape. It works out what it can at once, and writes no calculation twice.
 
+mod loops;
+
 use super::bounds::Bounds;
-use super::tape::{Action, Draw, FALSE, FIRST_POSITIONS, ListAction, ListId, Loop, Op, Operand, Register, TRUE, Tape};
+use super::tape::{Action, Draw, FALSE, FIRST_POSITIONS, ListAction, ListId, Op, Operand, Register, TRUE, Tape};
 use crate::model::library::{Binary, Unary};
 use rustc_hash::FxHashMap;
 
@@ -46,14 +48,17 @@ pub struct Builder {
     origins: FxHashMap<Register, Calculation>,
     /// For a mask, one that is true wherever it is.
     wider: FxHashMap<Register, Mask>,
-    open_loops: Vec<u32>,
-    positions: FxHashMap<u32, Register>,
+    /// Each with the sites that it draws from.
+    open_loops: Vec<(u32, Vec<u32>)>,
+    /// For each site, the register of its positions, and the lanes that have made every visit so far.
+    sites: FxHashMap<u32, (Register, Mask)>,
     tables: FxHashMap<Vec<u64>, u32>,
 }
 
 impl Builder {
-    pub fn new() -> Self {
-        let tape = Tape { registers: FIRST_POSITIONS as usize + 1, ..Tape::default() };
+    pub fn new(sites: usize) -> Self {
+        let tape =
+            Tape { registers: FIRST_POSITIONS as usize + 1, sites_in_step: vec![true; sites], ..Tape::default() };
         Self { tape, known: vec![FxHashMap::default()], ..Self::default() }
     }
 
@@ -251,10 +256,12 @@ impl Builder {
     }
 
     pub fn draw(&mut self, mask: Mask, site: u32, draw: Draw) -> Operand {
-        let positions = self.positions.get(&site).copied().unwrap_or_else(|| self.register());
-        self.positions.insert(site, positions);
+        let (positions, in_step) = self.sites.get(&site).copied().unwrap_or_else(|| (self.register(), TRUE));
+        self.tape.sites_in_step[site as usize] &= self.is_within(mask, in_step);
+        self.sites.insert(site, (positions, mask));
+        self.open_loops.last_mut().into_iter().for_each(|(_, sites)| sites.push(site));
         let drawn = self.emit(Action::Draw(site, draw), &[Operand::Register(positions)]);
-        self.write(Action::Advance, Some(positions), &[mask]);
+        self.write(Action::Advance(site), Some(positions), &[mask]);
         drawn
     }
 
@@ -287,52 +294,5 @@ impl Builder {
         self.tape.lists += 1;
         self.write(Action::List(ListAction::New(table), list), None, &[]);
         list
-    }
-
-    /// Counts steps that the reference would spend here.
-    pub fn spend(&mut self, steps: u64) {
-        *self.open_loops.last().map_or(&mut self.tape.steps, |&open| &mut self.tape.loops[open as usize].steps) +=
-            steps;
-    }
-
-    pub fn begin_loop(&mut self, mask: Mask, passes: Option<u64>) {
-        self.open_loops.push(self.tape.loops.len() as u32);
-        self.write(Action::Loop(self.tape.loops.len() as u32), None, &[mask]);
-        self.tape.loops.push(Loop { passes, steps: 1, ..Loop::default() });
-        self.known.push(FxHashMap::default());
-    }
-
-    /// Gives registers their values for the next pass, all at once, and ends the loop. The last may be its mask.
-    pub fn end_loop(&mut self, next: &[(Register, Operand)]) {
-        let order: FxHashMap<Register, usize> = next.iter().map(|&(register, _)| register).zip(0..).collect();
-        let mut stores = Vec::new();
-        for (place, &(register, value)) in
-            next.iter().enumerate().filter(|(_, (own, value))| *value != Operand::Register(*own))
-        {
-            let own = Operand::Register(register);
-            let (mask, value) = match self.origin(value) {
-                Some(Calculation::Select(mask, yes, no)) if no == own => (mask, yes),
-                _ => (TRUE, value),
-            };
-            let (action, value) = match self.origin(value) {
-                Some(Calculation::Binary(operation @ (Binary::Add | Binary::Sub | Binary::Mul), old, change))
-                    if old == own =>
-                {
-                    (Action::Update(operation), change)
-                }
-                _ => (Action::Store, value),
-            };
-            // An input that is overwritten before this store, or by it, is copied first.
-            let is_overwritten = |input: Operand| {
-                input.register().and_then(|input| order.get(&input)).is_some_and(|&other| other <= place)
-            };
-            let inputs = [mask, value]
-                .map(|input| if is_overwritten(input) { self.emit(Action::Copy, &[input]) } else { input });
-            stores.push(Op::new(action, Some(register), &inputs));
-        }
-        self.tape.ops.extend(stores);
-        self.known.pop();
-        let ended = self.open_loops.pop().unwrap_or_default();
-        self.write(Action::EndLoop(ended), None, &[]);
     }
 }
