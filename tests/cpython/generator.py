@@ -24,6 +24,7 @@ VARIABLES = {
 PREAMBLE = """\
 import math
 import random
+import numpy as np
 from montecarlo import correlated, dice, lognormal, normal, pert, triangle
 
 LIMIT = 7
@@ -32,6 +33,13 @@ RATES = (0.5, 1.25, -2.0)
 PRICES = {"red": 3, "green": -2, "blue": 10}
 JUMPS = {1: 8, 4: 0, 5: 2, -3: 6}
 MOVES = [(0, 1), (1, 0), (-1, 2)]
+PILE = [5, 2, 8]
+TOTAL = 0
+
+def bump(by):
+    global TOTAL
+    TOTAL += by
+    return TOTAL
 """
 
 

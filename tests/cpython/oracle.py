@@ -10,12 +10,12 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
-# The programs import the helpers, but those that CPython runs never draw.
+# The programs import the helpers and NumPy, but those that CPython runs never draw.
 HELPERS = types.ModuleType("montecarlo")
 vars(HELPERS).update(
     dict.fromkeys(["correlated", "dice", "lognormal", "normal", "pert", "triangle"])
 )
-sys.modules["montecarlo"] = HELPERS
+sys.modules.update(montecarlo=HELPERS, numpy=types.ModuleType("numpy"))
 warnings.simplefilter("ignore", SyntaxWarning)
 
 
