@@ -12,6 +12,12 @@ fn an_endless_loop_is_blamed_rather_than_the_loops_inside_it() {
 }
 
 #[test]
+fn printing_counts_for_several_steps() {
+    let with = |max_steps| outputs(&Definition { max_steps, ..snippet("for i in range(100): print(i, i)\ni") });
+    assert!(with(2_000).is_ok() && with(900).is_err());
+}
+
+#[test]
 fn steps_are_loop_passes_and_calls() {
     let with = |max_steps| outputs(&Definition { max_steps, ..snippet("for i in range(5000): pass\ni") });
     assert!(with(5_001).is_ok() && with(5_000).is_err());

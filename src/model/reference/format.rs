@@ -48,8 +48,14 @@ fn bad_template(reason: &str) -> Fault {
     fault!("this format string {reason}").help("an f-string is simpler, as in f\"{value:.2f}\"")
 }
 
+/// Making text takes as long as several loop passes. Counting it so keeps an endless loop that prints from lasting minutes.
+fn steps_for_text(value: &Value) -> usize {
+    if matches!(value, Value::Float(_)) { 12 } else { 4 }
+}
+
 impl Machine<'_> {
     pub fn str(&mut self, value: &Value) -> Fallible<String> {
+        self.spend(steps_for_text(value))?;
         match value {
             Value::Text(text) => self.allocate(text.get().string.len() as u64 / 4).and_then(|()| value.string()),
             _ => self.repr(value),
@@ -135,7 +141,7 @@ impl Machine<'_> {
     }
 
     fn formatted(&mut self, value: &Value, specifier: &Specifier) -> Fallible<String> {
-        self.spend(2 + specifier.width.max(specifier.precision.unwrap_or(0)) / 16)?;
+        self.spend(2 + steps_for_text(value) + specifier.width.max(specifier.precision.unwrap_or(0)) / 16)?;
         specifier.apply(value)
     }
 
