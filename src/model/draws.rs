@@ -134,8 +134,12 @@ impl Draws {
             (visits + u64::from(least), visits + u64::from(most), any_bits >> TRIAL_BITS <= u32::MAX.into());
         let share_a_group = first_trial % GROUP_TRIALS + (any_bits & TRIAL_MASK) < GROUP_TRIALS;
         if fit && self.dimension(site, least).is_none() {
+            // Reading the site's key inside the loop would keep it from being vector code.
+            let counter = self.counter(site, first_trial, visits);
             for (out, position) in out.iter_mut().zip(positions) {
-                *out = mix(self.counter(site, first_trial + (position & TRIAL_MASK), at.visit(*position)));
+                let for_trial = (position & TRIAL_MASK).wrapping_mul(TRIAL_STEP);
+                let for_visit = (position >> TRIAL_BITS).wrapping_mul(VISIT_STEP);
+                *out = mix(counter.wrapping_add(for_trial).wrapping_add(for_visit));
             }
         } else if !(fit && share_a_group && self.words_of_near_visits(points, at, least..most + 1, out).is_some()) {
             self.words_of_any_lanes(points, at, out);
