@@ -10,6 +10,7 @@ use std::time::Instant;
 use support::{Contender, is_wanted, median, race};
 
 const MONTECARLO: &str = env!("CARGO_BIN_EXE_montecarlo");
+const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/models");
 
 fn main() {
     let folder = tempfile::tempdir().expect("a scratch folder can be made");
@@ -26,6 +27,18 @@ fn main() {
             throwing("2 threads", 1 << 31, "--threads 2"),
             throwing("16 threads", 1 << 31, "--threads 16"),
             shell("2 processes", 1 << 31, format!("{half} & {half}; wait")),
+        ],
+    );
+
+    let model =
+        |trials: u64, threads: u32| format!("'{MONTECARLO}' run '{MODELS}/asian.py' -n {trials} --threads {threads}");
+    race(
+        "threads: a model's trials",
+        15,
+        vec![
+            shell("1 thread", 1 << 23, model(1 << 23, 1)),
+            shell("2 threads", 1 << 24, model(1 << 24, 2)),
+            shell("2 processes", 1 << 24, format!("{0} & {0}; wait", model(1 << 23, 1))),
         ],
     );
 
@@ -60,6 +73,8 @@ fn main() {
     {
         latency(command, 41, command.split(' ').map(String::from).collect());
     }
+    latency("eval 'dice(1, 6)[0]' -n 100", 41, ["eval", "dice(1, 6)[0]", "-n", "100"].map(String::from).into());
+    latency("run birthday.py", 21, vec!["run".into(), format!("{MODELS}/birthday.py")]);
     if is_wanted("merge of 1,000 darts shards") {
         let files: Vec<String> = (0..1_000).map(|index| format!("shard-{index}.json")).collect();
         for (index, file) in files.iter().enumerate() {
