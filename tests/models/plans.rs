@@ -57,6 +57,24 @@ fn equal_literals_are_one_object() {
 }
 
 #[test]
+fn changes_through_other_names_reach_the_trial() {
+    for (set_up, result, expected) in [
+        ("B = []\nfor i in range(2):\n r = []\n B.append(r)\nr.append(3)", "len(B[1])", "1"),
+        (
+            "def make():\n c = 0\n def add():\n  nonlocal c\n  c += 1\n  return c\n return add\nf = make()\nf()",
+            "f()",
+            "2",
+        ),
+        ("g = (x for x in range(5))\nh = g\nnext(h)", "next(g)", "1"),
+        ("def make(): return zip([1, 2], [3, 4])\ng = make()\nfor a in g: pass", "len(list(g))", "0"),
+    ] {
+        assert_eq!(outputs(&file(&format!("{set_up}\ndef trial(): return {result}"))).unwrap(), expected, "{set_up}");
+    }
+    let registered = "R = []\ndef note(f): R.append(f)\n@note\ndef a(): pass\ndef trial(): return len(R)";
+    assert_refused(&file(registered), &["decorators", "--set R="]);
+}
+
+#[test]
 fn settings_reach_arguments_and_module_level_values() {
     let with = |settings| definition(SCRIPT, Entry::Function(None), settings);
     assert_eq!(outputs(&with(&[("SIDES", "1"), ("bonus", "red")])).unwrap(), "1 [0, 9, 'red'] True");

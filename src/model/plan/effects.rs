@@ -17,7 +17,7 @@ pub struct Effects<'a> {
     /// For each global, the statements that assign it or store into it by name.
     makers: Vec<BTreeSet<usize>>,
     /// For each global, the statements that set it to an iterator.
-    iterator_makers: Vec<Vec<usize>>,
+    iterator_makers: Vec<BTreeSet<usize>>,
     /// For each global, the statements that may affect it in any way, in order.
     pub affecting: Vec<Vec<usize>>,
     work: Cell<usize>,
@@ -34,14 +34,14 @@ struct Aliases {
 impl<'a> Effects<'a> {
     pub fn new(statements: &'a [TopStatement], globals: usize, entry: Option<u32>) -> Fallible<Self> {
         let (makers, affecting) = (vec![BTreeSet::new(); globals], vec![Vec::new(); globals]);
-        let mut iterator_makers = affecting.clone();
+        let mut iterator_makers = makers.clone();
         for (index, top) in statements.iter().enumerate() {
-            top.now.iterators.iter().for_each(|&global| iterator_makers[global as usize].push(index));
+            top.now.iterators.iter().for_each(|&global| iterator_makers[global as usize].extend([index]));
         }
         let mut effects = Self { statements, entry, makers, iterator_makers, affecting, work: Cell::new(0) };
         // A call may store a function for a later statement to call, so each round can find more that runs.
         let mut runs: Vec<Vec<&Uses>> = statements.iter().map(|top| vec![&top.now]).collect();
-        while effects.note_makers(&runs) {
+        while effects.note_makers(&runs) | effects.note_iterators(&runs) {
             runs = (0..statements.len()).map(|index| effects.run_by(index)).collect::<Fallible<_>>()?;
         }
         let aliases = effects.aliases(&runs)?;
@@ -65,6 +65,23 @@ impl<'a> Effects<'a> {
         {
             for global in uses.binds.keys().chain(uses.changes.iter().map(|(global, _)| global)) {
                 any_is_new |= self.makers[*global as usize].insert(index);
+            }
+        }
+        any_is_new
+    }
+
+    /// Finds the globals that get an iterator from another global, or from a function. Gives whether any is new.
+    fn note_iterators(&mut self, runs: &[Vec<&Uses>]) -> bool {
+        let mut any_is_new = false;
+        for (index, (top, run)) in self.statements.iter().zip(runs).enumerate() {
+            let mut makers: BTreeSet<usize> =
+                top.now.reads.keys().flat_map(|&global| &self.iterator_makers[global as usize]).copied().collect();
+            if !makers.is_empty() || run.iter().any(|uses| uses.returns_iterator) {
+                makers.insert(index);
+                for (&global, _) in top.now.binds.iter().filter(|(_, sharing)| **sharing == Sharing::Whole) {
+                    any_is_new |= !makers.is_subset(&self.iterator_makers[global as usize]);
+                    self.iterator_makers[global as usize].extend(&makers);
+                }
             }
         }
         any_is_new
@@ -123,10 +140,11 @@ impl<'a> Effects<'a> {
             let sources: BTreeSet<u32> = reads(run).collect();
             // A loop that gathers the results of trials is not taken to hold the model's own lists.
             let gathers_trials = self.entry.is_some_and(|entry| sources.contains(&entry));
+            let is_made_here = |global: &u32| run.iter().any(|uses| uses.binds.get(global) > Some(&Sharing::Plain));
+            let may_change = |global: &u32| aliases.may_change[*global as usize] || is_made_here(global);
             let together = run.iter().filter(|uses| uses.binds_together).flat_map(|uses| &uses.binds);
             let together = together.filter(|(_, sharing)| **sharing == Sharing::Whole).map(|(global, _)| *global);
-            let sources: BTreeSet<u32> =
-                sources.into_iter().filter(|&source| aliases.may_change[source as usize]).chain(together).collect();
+            let sources: BTreeSet<u32> = sources.into_iter().filter(may_change).chain(together).collect();
             let bound = run.iter().flat_map(|uses| uses.binds.iter().map(|(global, sharing)| (*global, *sharing)));
             let changes_unknown = run.iter().any(|uses| uses.changes_unknown);
             let changed: BTreeSet<u32> = run.iter().flat_map(|uses| &uses.changes).map(|change| change.0).collect();

@@ -83,7 +83,7 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
     match &candidates[..] {
         [only] if functions.len() == 1 => Ok(*only),
         [] => Err(fault!("the file has no function that draws random numbers and returns a result").help(
-            "put one trial in `def trial():` and return what happened, or run the whole script with --output VARIABLE",
+            "put one trial in a top-level `def trial():` and return what happened, or run the whole script with --output VARIABLE",
         )),
         _ => {
             let names = candidates.iter().map(|global| name_of(global).into()).collect();

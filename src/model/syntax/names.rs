@@ -141,6 +141,9 @@ impl Lowering {
                 if sharing == Sharing::Whole {
                     self.scope().borrowed.insert(slot);
                 }
+                // A function that assigns to a `nonlocal` variable is itself changed by a call.
+                let is_captured = self.scope().captures.iter().any(|&(_, own)| own == slot);
+                self.uses().changes_unknown |= is_captured;
                 Some(Variable::Local(slot))
             }
             Meaning::Global => {

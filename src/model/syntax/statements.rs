@@ -72,7 +72,11 @@ impl Lowering {
             Stmt::Return(_) if self.scopes.len() == 1 => {
                 self.lacking(statement, fault!("`return` is outside a function").help("indent it under a `def`"))
             }
-            Stmt::Return(line) => StatementKind::Return(self.or_none(line.value.as_deref(), span)),
+            Stmt::Return(line) => {
+                let value = self.or_none(line.value.as_deref(), span);
+                self.uses().returns_iterator |= value.is_iterator();
+                StatementKind::Return(value)
+            }
             Stmt::Assert(line) => {
                 StatementKind::Assert(self.expression(&line.test), line.msg.as_ref().map(|text| self.expression(text)))
             }
@@ -279,6 +283,9 @@ impl Lowering {
         if let Some(decorator) = definition.decorator_list.first() {
             let fault = fault!("decorators are not supported in a model");
             self.refuse(decorator, fault.help("remove it; the function is compiled without one"));
+            // Applying one is a call, which may change what the model needs.
+            definition.decorator_list.iter().for_each(|decorator| drop(self.expression(&decorator.expression)));
+            self.uses().calls = true;
         } else if definition.is_async {
             self.refuse(&definition.name, fault!("`async` is not supported in a model").help("use a plain `def`"));
         }

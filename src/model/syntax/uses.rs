@@ -20,6 +20,7 @@ pub struct Uses {
     pub calls: bool,
     /// Those that it sets to an iterator, which reading uses up.
     pub iterators: Vec<u32>,
+    pub returns_iterator: bool,
     /// Whether it gives one value, or the parts of one, to several names.
     pub binds_together: bool,
     pub sites: Vec<u32>,
