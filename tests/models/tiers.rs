@@ -98,6 +98,7 @@ fn lists_and_sets() {
 #[test]
 fn tables_labels_and_printing() {
     all_agree(&[
+        "r = dice(randint(3, 6), 6)\nprint(*r, ', '.join(str(x) for x in r))\nrandom() < 0.5 and sum(r), {1, 2} <= set(r), set(r) < {1, 2, 3, 4}",
         "T = {i * 7: i for i in range(40)}\np = 0\nwhile p < 200: p += randint(1, 6) + T.get(p, 0)\np, p in T",
         "P = {'a': {'a': 0.9, 'b': 0.1}, 'b': {'a': 0.5, 'b': 0.5}}\ns = 'a'\nfor _ in range(30): s = 'a' if random() < P[s]['a'] else 'b'\ns, s.upper()",
         "G = [[1, 2], [3, 4, 5]]\nrow = choice(G)\nrow[randrange(len(row))], choices('xyz', [1, random(), 2])[0], f'{randint(1, 3)} heads'",

@@ -58,7 +58,7 @@ impl Compiler<'_, '_> {
             && callee.builtin().is_some_and(|(builtin, _)| matches!(builtin.action(), Action::Core(Core::Print)));
         let was_printing = self.is_printing;
         self.is_printing |= prints;
-        let arguments = self.arguments(call);
+        let arguments = self.arguments(call, prints);
         self.is_printing = was_printing;
         match attribute {
             Some(attribute) => arguments.and_then(|arguments| self.method(&callee, attribute, arguments)),
@@ -66,7 +66,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn arguments<'c>(&mut self, call: &'c Call) -> Step<Arguments<'c>> {
+    fn arguments<'c>(&mut self, call: &'c Call, prints: bool) -> Step<Arguments<'c>> {
         let mut arguments = Arguments::of([]);
         for argument in &call.positional {
             let ExpressionKind::Starred(items) = &argument.kind else {
@@ -76,6 +76,8 @@ impl Compiler<'_, '_> {
             let items = self.evaluate(items).and_then(|items| self.indexed(&items))?;
             match self.sequence(&items) {
                 Some(sequence) => arguments.positional.extend(sequence.items.iter().cloned()),
+                // Whether printing fails, and what it costs, is the same for a list as for its items.
+                None if prints && matches!(items, Symbol::Rows(_)) => arguments.positional.push(items),
                 None => return self.decline("`*` before a list whose length varies", "pass the list itself"),
             }
         }

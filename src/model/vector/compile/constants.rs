@@ -131,7 +131,7 @@ impl<'m> Compiler<'_, 'm> {
             Symbol::Known(value) => {
                 let index = self.hints.boxes.index(value)?;
                 let number = Number { operand: Operand::Constant(BOXED | u64::from(index)), bounds: Bounds::EMPTY };
-                Some(Scalar { number, types: 0, boxes: Rc::new(BTreeSet::from([index])) })
+                Some(Scalar { boxes: Rc::new(BTreeSet::from([index])), ..Scalar::new(number, 0) })
             }
             Symbol::Sequence(sequence) if sequence.origins.is_empty() => {
                 let (index, results) = self.table(&sequence.items, |_, items| Ok(Value::tuple(items.to_vec())))?;

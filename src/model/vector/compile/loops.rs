@@ -94,7 +94,7 @@ impl Compiler<'_, '_> {
         self.with_parts(symbol, &mut |this, part| match part {
             Part::Scalar(scalar) => {
                 let operand = this.on.emit(Action::Copy, &[scalar.number.operand]);
-                Symbol::Scalar(Scalar { number: Number { operand, ..scalar.number }, ..scalar })
+                Symbol::Scalar(Scalar { number: Number { operand, ..scalar.number }, bool_lanes: None, ..scalar })
             }
             Part::List(list) => this.carried_copy(list).map_or(Symbol::Unusable, Symbol::Rows),
         })
@@ -163,7 +163,7 @@ impl Compiler<'_, '_> {
         });
         let form = earlier.map_or(form.clone(), |earlier| widened(&earlier, &form));
         self.hints.carried.entry(key).or_default().insert(variable, form);
-        self.has_learnt = true;
+        (self.has_learnt, self.unsettled) = (true, Some(self.span));
     }
 }
 

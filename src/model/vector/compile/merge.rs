@@ -82,6 +82,9 @@ impl Compiler<'_, '_> {
         let (yes, no) = (self.as_scalar(yes)?, self.as_scalar(no)?);
         let mut merged: Scalar = yes.joined(&no);
         merged.number.operand = self.on.choose(mask, yes.number.operand, no.number.operand);
+        if merged.bools().is_none() {
+            merged.bool_lanes = yes.bools().zip(no.bools()).map(|(yes, no)| self.on.choose_mask(mask, yes, no));
+        }
         Some(Symbol::Scalar(merged))
     }
 

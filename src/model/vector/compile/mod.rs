@@ -92,6 +92,8 @@ struct Compiler<'a, 'm> {
     calls: Vec<(u32, Mask)>,
     is_printing: bool,
     has_learnt: bool,
+    /// The last loop whose variables took a new form.
+    unsettled: Option<Span>,
     /// The first thing that the tier cannot do.
     declined: Option<Fault>,
 }
@@ -103,10 +105,12 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
     }
     let mut machine = Machine::new(Host { max_steps: STEPS_FOR_A_CONSTANT, ..plan.host(None, &|| false) }, memory);
     let (mut hints, mut work_left) = (Hints::default(), WORK.0 + WORK.1 * plan.parsed.sources.bytes());
+    let mut last_unsettled = None;
     for _ in 0..MOST_ATTEMPTS {
         let mut compiler = Compiler::new(plan, &mut machine, &mut hints, &mut work_left);
         let _ = compiler.trial().and_then(|result| compiler.outputs(layout, result));
-        let Compiler { on: Builder { mut tape, .. }, has_learnt, declined, .. } = compiler;
+        let Compiler { on: Builder { mut tape, .. }, has_learnt, unsettled, declined, .. } = compiler;
+        last_unsettled = unsettled;
         if has_learnt && work_left > 0 {
             continue;
         }
@@ -114,9 +118,10 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
         simplify(&mut tape);
         allocate(&mut tape);
         // A sweep keeps a tape for each of its points.
-        return if tape.registers <= MOST_REGISTERS && work_left > 0 { Ok(tape) } else { Err(too_large()) };
+        return if tape.registers <= MOST_REGISTERS && work_left > 0 { Ok(tape) } else { Err(too_large().at(plan.result_span())) };
     }
-    Err(too_large())
+    let fault = fault!("a value that takes a new form in every pass cannot be vectorised");
+    Err(fault.help("use a count or a flat list, and not a growing string or tuple").at(last_unsettled.unwrap_or(plan.result_span())))
 }
 
 fn too_large() -> Fault {
@@ -148,6 +153,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             calls: Vec::new(),
             is_printing: false,
             has_learnt: false,
+            unsettled: None,
             declined: None,
         }
     }

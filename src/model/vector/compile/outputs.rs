@@ -1,6 +1,6 @@
 //! Writes a trial's result to the columns.
 
-use super::symbol::{Absent, BOOL, Scalar, Symbol};
+use super::symbol::{Absent, Scalar, Symbol};
 use super::{Compiler, Step};
 use crate::model::Kind;
 use crate::model::plan::{Form, Layout};
@@ -55,11 +55,8 @@ impl Compiler<'_, '_> {
     }
 
     fn output(&mut self, layout: &Layout, output: usize, scalar: &Scalar, labels: &mut IndexSet<String>) -> Step {
-        let of_numbers = match scalar.types {
-            0 => None,
-            BOOL => Some(Kind::Bool),
-            types if types & BOOL == 0 => Some(Kind::Number),
-            _ => return self.decline("an output that may be a bool or a number", "wrap it in int(...) or bool(...)"),
+        let Some(bools) = scalar.bools() else {
+            return self.decline("an output that may be a bool or a number", "wrap it in int(...) or bool(...)");
         };
         let boxes =
             scalar.boxes.iter().map(|&index| layout.classify(output, &self.hints.boxes.values[index as usize]).ok());
@@ -76,13 +73,12 @@ impl Compiler<'_, '_> {
         }
         self.on.write(Action::Output(output as u32), None, &[number.operand]);
 
-        let first = of_numbers.or(of_boxes.first().copied()).unwrap_or(Kind::Missing);
-        let is_constant = of_boxes.iter().all(|&kind| kind == first);
-        self.on.tape.kinds.push(is_constant.then_some(first));
-        if !is_constant {
-            let index = |kind: Kind| KINDS.iter().position(|&known| known == kind).unwrap_or(0) as f64;
-            let of_box = self.by_box(scalar, |place, _| index(of_boxes[place]));
-            let kinds = self.on.choose(is_boxed, of_box, Operand::of(index(first)));
+        let index = |kind: Kind| KINDS.iter().position(|&known| known == kind).unwrap_or(0) as f64;
+        let of_number = self.on.choose(bools, Operand::of(index(Kind::Bool)), Operand::of(index(Kind::Number)));
+        let of_box = self.by_box(scalar, |place, _| index(of_boxes[place]));
+        let kinds = self.on.choose(is_boxed, of_box, of_number);
+        self.on.tape.kinds.push(kinds.constant().map(|index| KINDS[index as usize]));
+        if kinds.constant().is_none() {
             self.on.write(Action::OutputKinds(output as u32), None, &[kinds]);
         }
         Ok(())

@@ -5,7 +5,7 @@ use crate::model::library::{Builtin, Core};
 use crate::model::reference::Value;
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::{Mask, Number};
-use crate::model::vector::tape::{FALSE, ListId};
+use crate::model::vector::tape::{FALSE, ListId, TRUE};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -55,6 +55,8 @@ pub struct Scalar {
     /// Any of [`BOOL`], [`INT`] and [`FLOAT`]. A lane does not know which of them it holds.
     pub types: u8,
     pub boxes: Rc<BTreeSet<u32>>,
+    /// Where a branch has mixed bools with other numbers, the lanes that hold a bool. Only an output needs it.
+    pub bool_lanes: Option<Mask>,
 }
 
 #[derive(Debug)]
@@ -89,7 +91,7 @@ pub enum LazyKind {
 
 impl Scalar {
     pub fn new(number: Number, types: u8) -> Self {
-        Self { number, types, boxes: Rc::default() }
+        Self { number, types, boxes: Rc::default(), bool_lanes: None }
     }
 
     /// What the items of an empty list are.
@@ -105,7 +107,7 @@ impl Scalar {
             Rc::new(&*self.boxes | &*other.boxes)
         };
         let bounds = self.number.bounds.union(other.number.bounds);
-        Self { number: Number { bounds, ..self.number }, types: self.types | other.types, boxes }
+        Self { number: Number { bounds, ..self.number }, types: self.types | other.types, boxes, bool_lanes: None }
     }
 
     /// The same, but a bound that has moved goes as far as it can, so that attempts come to an end.
@@ -118,6 +120,15 @@ impl Scalar {
             bounds.high = if bounds.high > own.high { widest.high } else { bounds.high };
         }
         joined
+    }
+
+    /// The lanes that hold a bool, if they are known.
+    pub fn bools(&self) -> Option<Mask> {
+        match self.types {
+            BOOL => Some(TRUE),
+            types if types & BOOL == 0 => Some(FALSE),
+            _ => self.bool_lanes,
+        }
     }
 
     pub fn covers(&self, other: &Self) -> bool {

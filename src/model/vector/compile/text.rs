@@ -96,6 +96,18 @@ impl Compiler<'_, '_> {
         }
     }
 
+    pub(super) fn joined_for_printing(&mut self, separator: usize, items: &Symbol) -> Step<Symbol> {
+        self.each(items, &mut |this, item| match this.text_bytes(&item) {
+            Some(bytes) => {
+                this.on.spend(8 + (separator + bytes) as u64 / 8);
+                Ok(())
+            }
+            None => this.decline("joining what may not be strings", "wrap each in str(...)"),
+        })?;
+        // The items have been counted for all that is done with the text.
+        Ok(Symbol::Text(0))
+    }
+
     pub(super) fn percent_format(
         &mut self,
         operands: &[Symbol],
