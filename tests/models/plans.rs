@@ -105,6 +105,27 @@ fn a_script_runs_whole_but_for_what_cannot_run() {
 }
 
 #[test]
+fn what_a_script_cannot_honour_is_refused() {
+    let script = |text, settings| definition(text, Entry::Script(vec!["x".into()]), settings);
+    assert_refused(&script("for i in range(3):\n x = 1\n x += i", &[("x", "1")]), &["inside a block", "start_x"]);
+    assert_refused(&script("def f():\n global x\n x = 1\nf()", &[("x", "2")]), &["inside a block"]);
+    assert_refused(&script("import sys\nx = 0\nif x == 0: sys.exit()\nx = 1", &[]), &["3 `sys.exit`", "end early"]);
+    assert_eq!(outputs(&script("x = 1\nexit()", &[])).unwrap(), "1");
+}
+
+#[test]
+fn a_list_that_is_set_stays_as_it_was_set() {
+    let text = "D = []\nn = 0\nfor i in range(3):\n n += 1\n D.append(i)\ndef trial(): return len(D), n";
+    assert_eq!(outputs(&definition(text, Entry::Function(None), &[("D", "[1]")])).unwrap(), "1 3");
+}
+
+#[test]
+fn a_word_in_place_of_a_bool_gets_a_notice() {
+    let set = definition("def trial(fair=True): return not fair", Entry::Function(None), &[("fair", "no")]);
+    assert!(Program::compile(&set, Tier::Auto).unwrap().notices()[0].message.contains("the string \"no\""));
+}
+
+#[test]
 fn an_unclear_function_is_asked_for() {
     let text = "from random import random\ndef draw(): return random()\ndef a(): return draw()\ndef b(): return draw()";
     assert_eq!(

@@ -103,12 +103,20 @@ impl Parsed {
         named.chain(reads.map(|(&global, &span)| (global, Some(span)))).collect()
     }
 
-    /// Whether a bare word for this parameter is meant as a string, even if a function has that name.
-    fn has_text_default(&self, parameter: usize) -> bool {
-        let statement = self.definition().map(|(index, _)| &self.module.statements[index].statement.kind);
-        let Some(StatementKind::Assign(_, value)) = statement else { return false };
-        matches!(&value.kind, ExpressionKind::Function(_, defaults)
-            if defaults[parameter].as_ref().is_some_and(|default| matches!(default.kind, ExpressionKind::Text(_))))
+    /// What the source writes for a parameter's default, or else for a global's first value.
+    fn written_value(&self, name: &str) -> Option<&ExpressionKind> {
+        let value = |index: usize| match &self.module.statements[index].statement.kind {
+            StatementKind::Assign(_, value) => Some(&value.kind),
+            _ => None,
+        };
+        if let Some((index, function)) = self.definition()
+            && let Some(parameter) = function.signature.names().position(|own| own == name)
+            && let Some(ExpressionKind::Function(_, defaults)) = value(index)
+        {
+            return defaults[parameter].as_ref().map(|default| &default.kind);
+        }
+        let global = self.module.globals.iter().position(|global| global.name == name)? as u32;
+        value(self.module.statements.iter().position(|top| top.now.binds.contains_key(&global))?)
     }
 }
 
@@ -128,7 +136,7 @@ impl Plan {
             notices: Vec::new(),
         };
         let roots = plan.take_settings(&effects, settings).map_err(|fault| fault.blame(DiagnosticKind::Setting))?;
-        let replaced = script::first_assignments(parsed, plan.pinned.keys().copied());
+        let replaced = script::first_assignments(parsed, plan.pinned.keys().copied())?;
         let is_set = |index, global| {
             if is_script { replaced.contains(&(index, global)) } else { plan.pinned.contains_key(&global) }
         };
@@ -154,15 +162,23 @@ impl Plan {
         let parameters: Vec<&str> = function.into_iter().flat_map(|function| function.signature.names()).collect();
         let (mut roots, mut values) = (parsed.roots(), IndexMap::new());
         for (name, text) in settings {
-            let is_text =
-                parameters.iter().position(|own| own == name).is_some_and(|index| parsed.has_text_default(index));
+            // Where the source has a string, a bare word is one too, even if a function has that name.
+            let written = parsed.written_value(name);
+            let is_text = matches!(written, Some(ExpressionKind::Text(_)));
             let function =
                 |word: &str| functions.keys().copied().find(|&global| !is_text && parsed.name(global) == word);
-            values.insert(
-                name,
-                Literal::parse(text, function)
-                    .map_err(|fault| fault.reword(|cause| format!("--set {}: {cause}", shortened(name))))?,
-            );
+            let value = Literal::parse(text, function)
+                .map_err(|fault| fault.reword(|cause| format!("--set {}: {cause}", shortened(name))))?;
+            let was_number =
+                matches!(written, Some(ExpressionKind::Bool(_) | ExpressionKind::Int(_) | ExpressionKind::Float(_)));
+            if was_number && value == Literal::Text(text.trim().into()) {
+                let fault = fault!(
+                    "`{name}` is set to the string \"{}\", where the model has a bool or a number",
+                    shortened(text)
+                );
+                self.notices.push(fault.help("any word counts as true in an `if`; write true, false or a number"));
+            }
+            values.insert(name, value);
         }
         roots.extend(
             values

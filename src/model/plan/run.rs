@@ -6,6 +6,7 @@ use crate::model::Draws;
 use crate::model::definition::DEFAULT_MAX_STEPS;
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::reference::{Host, Machine, Memory, Value};
+use crate::model::syntax::tree::Comparison;
 
 impl Plan {
     pub fn host<'a>(&'a self, draws: Option<&'a Draws>, stop: &'a dyn Fn() -> bool) -> Host<'a> {
@@ -32,6 +33,13 @@ impl Plan {
             let statement = &self.parsed.module.statements[index].statement;
             machine.top_level(statement).map_err(|fault| self.in_set_up(fault, index, global))?;
             pin(&mut machine, true)?;
+        }
+        // A statement that was needed for something else may have changed a list that was set.
+        for (&global, literal) in &self.pinned {
+            let (value, now) = (literal.value(&mut machine)?, machine.memory.globals[global as usize].clone());
+            if machine.compare(Comparison::NotEqual, &value, &now)? {
+                machine.memory.globals[global as usize] = value;
+            }
         }
         if let Some((global, (_, function))) = self.parsed.function.zip(self.parsed.definition()) {
             let defaults = match &machine.memory.globals[global as usize] {

@@ -44,11 +44,20 @@ pub fn check_snippet(statements: &[TopStatement]) -> Fallible {
 
 /// For each of these globals, the first statement of the trial that assigns it. `--set` replaces only that one, so that
 /// a script can go on to change its variables.
-pub fn first_assignments(parsed: &Parsed, globals: impl Iterator<Item = u32>) -> Vec<(usize, u32)> {
-    let statements = &parsed.module.statements;
-    let first =
-        |global| statements.iter().position(|top| top.now.binds.contains_key(&global)).map(|index| (index, global));
-    globals.filter_map(first).filter(|&(index, _)| index >= parsed.first_of_trial).collect()
+pub fn first_assignments(parsed: &Parsed, globals: impl Iterator<Item = u32>) -> Fallible<Vec<(usize, u32)>> {
+    let first = |global: u32| {
+        let (name, statements) = (parsed.name(global), parsed.module.statements.iter().enumerate());
+        let at_top = statements.clone().find(|(_, top)| top.now.binds.contains_key(&global));
+        let (index, top) = at_top.or(statements.clone().find(|(_, top)| top.later.binds.contains_key(&global)))?;
+        let fault = || {
+            let fault = fault!("`{name}` is first assigned inside a block, where --set cannot reach it");
+            let help = format!("write `start_{name} = ...` at the top, assign `{name} = start_{name}`, and set that");
+            fault.help(help).at(top.statement.span).blame(DiagnosticKind::Setting)
+        };
+        let is_plain = assigned_by(&top.statement).contains(&global);
+        (index >= parsed.first_of_trial).then(|| if is_plain { Ok((index, global)) } else { Err(fault()) })
+    };
+    globals.filter_map(first).collect()
 }
 
 /// The statements of the trial. A script leaves out those that cannot run and that no output needs, such as its plots.
@@ -74,6 +83,14 @@ pub fn statements(
                 .chain([&top.later])
                 .any(|uses| uses.refusal.is_some() || uses.reads.keys().any(is_unknown))
             {
+                if let Some(exit) =
+                    run.iter().find_map(|uses| uses.exit).filter(|_| needs.statements.range(index..).next().is_some())
+                {
+                    let fault = fault!("a script cannot end early in a model").at(exit);
+                    return Err(
+                        fault.help("put the rest under an `else`, or the whole in a function that uses `return`")
+                    );
+                }
                 unknown.extend(
                     run.iter().flat_map(|uses| uses.binds.keys().chain(uses.changes.iter().map(|(global, _)| global))),
                 );

@@ -95,6 +95,11 @@ impl Lowering {
         if foreign.as_ref().is_some_and(|module| !ONLY_READING.contains(&module.split('.').next().unwrap_or(""))) {
             call.positional.iter().filter_map(Expression::root).for_each(|root| self.changed_at(Some(root)));
         }
+        let called = node.func.as_name_expr().map(|name| name.id.as_str());
+        let called = called.or(node.func.as_attribute_expr().map(|attribute| attribute.attr.as_str()));
+        if matches!((&call.callee.kind, called), (E::None, Some("exit" | "quit" | "_exit"))) {
+            self.uses().exit.get_or_insert(call.callee.span);
+        }
         let may_be_of_a_class =
             matches!(call.callee.kind, E::None) && node.func.is_attribute_expr() && foreign.is_none();
         self.uses().calls |= may_be_of_a_class

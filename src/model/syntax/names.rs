@@ -295,7 +295,8 @@ fn foreign_module(module: &str) -> Fault {
         "statistics" => "write a mean as `sum(values) / len(values)`, or return the value and let the run report it",
         "itertools" => "write the loops out, or use a comprehension",
         "copy" => "copy a list with `list(items)`, and a list of lists with `[list(row) for row in rows]`",
-        "time" | "datetime" | "os" | "sys" => "a model has no clock, files or arguments; pass values with --set",
+        "time" | "datetime" => "a model has no clock; remove the call",
+        "os" | "sys" => "a model has no files or arguments; pass values with --set, and end a trial with `return`",
         "secrets" => "use `random`",
         _ => "a model is one file, and can use `random`, `math`, `montecarlo`, and NumPy on single numbers",
     };

@@ -24,6 +24,8 @@ pub struct Uses {
     /// Whether it gives one value, or the parts of one, to several names.
     pub binds_together: bool,
     pub sites: Vec<u32>,
+    /// Where it calls `exit` or the like.
+    pub exit: Option<Span>,
     /// Where it sets a seed.
     pub seeds: Vec<Span>,
     /// The first thing in it that the language does not have.
