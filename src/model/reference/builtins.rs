@@ -109,7 +109,7 @@ impl Machine<'_> {
         Ok(total)
     }
 
-    fn iterate_each(&self, values: &[Value]) -> Fallible<Vec<Iter>> {
+    fn iterate_each(&mut self, values: &[Value]) -> Fallible<Vec<Iter>> {
         self.has_room(3 * values.len() as u64)?;
         values.iter().map(|value| self.iterate(value)).collect()
     }

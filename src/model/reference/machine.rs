@@ -6,6 +6,12 @@ use super::value::Value;
 use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, Sources, Span, fault};
 use crate::model::syntax::tree::{Module, Statement, Variable};
+use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::time::Duration;
+
+/// Trials with more items than this take turns, so that a list that grows without end fills the memory only once.
+const LARGE_TRIAL: usize = 1_000_000;
+static LARGE_TURN: Mutex<()> = Mutex::new(());
 
 const DEEPEST_CALLS: u32 = 1_000;
 const STEPS_BETWEEN_POLLS: u64 = 4_096;
@@ -54,6 +60,7 @@ pub struct Machine<'a> {
     pub(super) base: usize,
     /// Once the steps have run out, the passes of the longest loop that has been blamed.
     pub(super) blamed_passes: Option<u64>,
+    large_turn: Option<MutexGuard<'static, ()>>,
     trial: u64,
     depth: u32,
     /// The steps until the next poll, and the count that the trial will then have made.
@@ -91,6 +98,7 @@ impl<'a> Machine<'a> {
             pinned,
             was_stopped,
             returned: None,
+            large_turn: None,
             base,
             blamed_passes,
             trial,
@@ -128,6 +136,7 @@ impl<'a> Machine<'a> {
             self.memory.is_replaced[global as usize] = false;
         }
         heap::end_trial();
+        self.large_turn = None;
         result
     }
 
@@ -161,14 +170,37 @@ impl<'a> Machine<'a> {
         self.spend(items as usize / 16)
     }
 
-    /// A little is allowed on top, so that one list can have the full count.
     #[inline]
-    pub(super) fn has_room(&self, items: u64) -> Fallible {
-        if items.saturating_add(heap::alive() as u64) > MOST_ITEMS as u64 + 1_000 {
+    pub(super) fn has_room(&mut self, items: u64) -> Fallible {
+        let wanted = items.saturating_add(heap::alive() as u64);
+        if wanted > LARGE_TRIAL as u64 { self.make_much_room(wanted) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn make_much_room(&mut self, wanted: u64) -> Fallible {
+        // A little is allowed on top, so that one list can have the full count.
+        if wanted > MOST_ITEMS as u64 + 1_000 {
             let fault = fault!("this trial needs more than 10,000,000 items at once");
             return Err(fault.help("keep a running total or count in place of a list of everything"));
         }
+        while self.large_turn.is_none()
+            && self.host.draws.is_some()
+            && wanted > (self.memory.items + LARGE_TRIAL) as u64
+        {
+            match LARGE_TURN.try_lock() {
+                Ok(turn) => self.large_turn = Some(turn),
+                Err(TryLockError::Poisoned(turn)) => self.large_turn = Some(turn.into_inner()),
+                Err(TryLockError::WouldBlock) => {
+                    self.check_stop().map(|()| std::thread::sleep(Duration::from_millis(1)))?
+                }
+            }
+        }
         Ok(())
+    }
+
+    fn check_stop(&mut self) -> Fallible {
+        self.was_stopped |= (self.host.stop)();
+        if self.was_stopped { Err(fault!("the run was stopped")) } else { Ok(()) }
     }
 
     #[cold]
@@ -181,10 +213,7 @@ impl<'a> Machine<'a> {
                 fault.help("check that the loop's condition can turn false; for a long trial, raise --max-steps")
             );
         }
-        if (self.host.stop)() {
-            self.was_stopped = true;
-            return Err(fault!("the run was stopped"));
-        }
+        self.check_stop()?;
         self.steps_at_poll = steps.saturating_add(STEPS_BETWEEN_POLLS).min(most);
         self.steps_to_poll = (self.steps_at_poll - steps) as i64;
         self.has_room(0)
@@ -208,7 +237,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn word(&mut self, site: u32) -> Fallible<u64> {
         let Some(draws) = self.host.draws else {
-            return Err(fault!("this draws a random number outside the trial").help("draw it inside the function"));
+            return Err(fault!("a top-level statement draws this random number, before any trial"));
         };
         let Some(site) = self.host.site_numbers[site as usize].map(|site| site as usize) else {
             return Err(fault!("`at` is None").help("give it a number from 0 to 1, or leave it out"));

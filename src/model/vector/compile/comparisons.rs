@@ -180,9 +180,12 @@ impl Compiler<'_, '_> {
         }
         if [a, b].map(|set| self.is_set(set)) == [Some(true); 2] {
             let is_rising = matches!(comparison, Comparison::Less | Comparison::LessOrEqual);
-            let (lengths, (part, whole)) = ((self.length(a)?, self.length(b)?), if is_rising { (a, b) } else { (b, a) });
+            let (lengths, (part, whole)) =
+                ((self.length(a)?, self.length(b)?), if is_rising { (a, b) } else { (b, a) });
             let lacks_one = self.any(part, |this, item| this.contains(whole, &item).map(|is_in| this.on.not(is_in)))?;
-            return self.order(comparison, &lengths.0, &lengths.1).map(|by_length| self.on.and_not(by_length, lacks_one));
+            return self
+                .order(comparison, &lengths.0, &lengths.1)
+                .map(|by_length| self.on.and_not(by_length, lacks_one));
         }
         let sequences =
             self.sequence(a).zip(self.sequence(b)).filter(|(x, y)| x.origins.is_empty() == y.origins.is_empty());

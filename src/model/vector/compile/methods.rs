@@ -16,7 +16,9 @@ impl Compiler<'_, '_> {
             return self.brace_format(&flat, on_reference);
         }
         let is_known = Symbol::all_known(&flat).is_some() && !method.changes_its_object();
-        if let (Method::Join, Some(bytes), [items], true) = (method, self.text_bytes(object), &flat[1..], self.is_printing && !is_known) {
+        if let (Method::Join, Some(bytes), [items], true) =
+            (method, self.text_bytes(object), &flat[1..], self.is_printing && !is_known)
+        {
             return self.joined_for_printing(bytes, items);
         }
         let is_dict = matches!(object, Symbol::Record(_) | Symbol::Known(Value::Dict(_)));

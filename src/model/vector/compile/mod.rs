@@ -118,10 +118,16 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
         simplify(&mut tape);
         allocate(&mut tape);
         // A sweep keeps a tape for each of its points.
-        return if tape.registers <= MOST_REGISTERS && work_left > 0 { Ok(tape) } else { Err(too_large().at(plan.result_span())) };
+        return if tape.registers <= MOST_REGISTERS && work_left > 0 {
+            Ok(tape)
+        } else {
+            Err(too_large().at(plan.result_span()))
+        };
     }
     let fault = fault!("a value that takes a new form in every pass cannot be vectorised");
-    Err(fault.help("use a count or a flat list, and not a growing string or tuple").at(last_unsettled.unwrap_or(plan.result_span())))
+    Err(fault
+        .help("use a count or a flat list, and not a growing string or tuple")
+        .at(last_unsettled.unwrap_or(plan.result_span())))
 }
 
 fn too_large() -> Fault {
