@@ -73,12 +73,25 @@ impl Value {
     }
 }
 
+const SHORT_CALL: usize = 6;
+
+fn is_short(signature: &Signature, call: &Call) -> bool {
+    signature.parameters.len() + call.positional.len().saturating_sub(signature.positional) <= SHORT_CALL
+        && !signature.takes_any_name
+        && !call.positional.iter().any(Expression::is_starred)
+}
+
 impl Machine<'_> {
     #[inline]
     pub(super) fn evaluate_call(&mut self, call: &Call) -> Fallible<Value> {
         let is_plain = call.named.is_empty() && !call.positional.iter().any(Expression::is_starred);
         let fits = |signature: &Signature| is_plain && signature.takes_in_order(call.positional.len());
         let callee = match &call.callee.kind {
+            ExpressionKind::Builtin(builtin, site)
+                if !fits(builtin.signature()) && is_short(builtin.signature(), call) =>
+            {
+                return self.short_call(*builtin, *site, call);
+            }
             ExpressionKind::Builtin(builtin, site) => Value::Builtin(*builtin, *site),
             ExpressionKind::Attribute(attribute) => match (self.evaluate(&attribute.object)?, attribute.method) {
                 (object, Some(method)) if fits(method.signature()) && !matches!(object, Value::Library(_)) => {
@@ -118,6 +131,22 @@ impl Machine<'_> {
             *value = self.evaluate(argument)?;
         }
         run(self, Given { values: &values[..arguments.len()], named: &[] })
+    }
+
+    /// Nor does a call with a few names or further arguments. It was checked when the source was read.
+    #[inline(never)]
+    fn short_call(&mut self, builtin: Builtin, site: u32, call: &Call) -> Fallible<Value> {
+        let (signature, mut values) = (builtin.signature(), [const { Value::Unbound }; SHORT_CALL]);
+        let mut count = signature.parameters.len();
+        for (index, argument) in call.positional.iter().enumerate() {
+            let is_further = index >= signature.positional;
+            values[if is_further { count } else { index }] = self.evaluate(argument)?;
+            count += usize::from(is_further);
+        }
+        for (name, argument) in &call.named {
+            values[signature.names().position(|known| known == name).unwrap_or_default()] = self.evaluate(argument)?;
+        }
+        self.deeper(|this| this.builtin(builtin, site, Given { values: &values[..count], named: &[] }))
     }
 
     #[inline(never)]

@@ -157,14 +157,14 @@ impl Machine<'_> {
         // The items are kept in a shared list from the start, so that they count as alive.
         let items = Shared::new(Vec::new());
         while let Some(item) = self.next_element(rest, &mut passes)? {
-            items.change(|items| items.push(item));
+            items.recounted(|items| items.push(item));
         }
         for &slot in &rest.slots {
             self.memory.stack[self.base + slot as usize] = Value::Unbound;
         }
         match collection {
             Collection::List => Ok(Value::List(items)),
-            _ => self.collection(collection, items.change(std::mem::take)),
+            _ => self.collection(collection, items.recounted(std::mem::take)),
         }
     }
 

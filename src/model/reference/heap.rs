@@ -59,8 +59,9 @@ impl<T: Content> Shared<T> {
         self.recounted(change)
     }
 
+    /// The same for a new value, which nothing else holds yet.
     #[inline]
-    fn recounted<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
+    pub fn recounted<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
         let mut content = self.content.borrow_mut();
         let result = change(&mut content);
         let counted = content.items() + OVERHEAD;

@@ -180,8 +180,12 @@ impl Machine<'_> {
 
     fn next_of_each(&mut self, parts: &mut [Iter]) -> Fallible<Option<Vec<Value>>> {
         self.spend(parts.len() / 4)?;
-        let items: Option<Vec<Value>> = parts.iter_mut().map(|part| self.next(part)).collect::<Fallible<_>>()?;
-        Ok(items.filter(|items| !items.is_empty()))
+        let mut items = Vec::with_capacity(parts.len());
+        for part in parts {
+            let Some(item) = self.next(part)? else { return Ok(None) };
+            items.push(item);
+        }
+        Ok((!items.is_empty()).then_some(items))
     }
 
     /// What a `key=` makes of an item, or the item if there is none.
@@ -262,9 +266,9 @@ impl Machine<'_> {
         }
         let items = Shared::new(Vec::with_capacity(value.len().unwrap_or(0) as usize));
         self.each(value, |_, item| {
-            items.change(|items| items.push(item));
+            items.recounted(|items| items.push(item));
             Ok(true)
         })?;
-        Ok(items.change(std::mem::take))
+        Ok(items.recounted(std::mem::take))
     }
 }

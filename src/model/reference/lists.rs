@@ -81,6 +81,12 @@ impl Machine<'_> {
     /// Stable, in reverse too.
     pub(super) fn sorted(&mut self, mut items: Vec<Value>, key: &Value, reverse: &Value) -> Fallible<Vec<Value>> {
         let is_reversed = reverse.bound().map_or(Ok(0), Value::int)? != 0;
+        if key.given().is_none() && items.len() <= 64 && items.iter().all(|item| matches!(item, Value::Int(_))) {
+            // Equal ints cannot be told apart, and no comparison of them can fail.
+            self.spend(items.len())?;
+            items.sort_unstable_by_key(|item| item.as_int().map(|int| if is_reversed { !int } else { int }));
+            return Ok(items);
+        }
         let keys = key.given().map(|_| items.iter().map(|item| self.keyed(key, item)).collect::<Fallible<Vec<_>>>());
         let mut order: Vec<u32> = (0..items.len() as u32).collect();
         self.merge_sort(&mut order, &mut Vec::new(), keys.transpose()?.as_ref().unwrap_or(&items), is_reversed)?;

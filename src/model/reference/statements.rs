@@ -158,6 +158,13 @@ impl Machine<'_> {
                 let (object, bounds) = self.slice_parts(slice)?;
                 self.set_slice(&object, &bounds, Some(&value))
             }
+            TargetKind::Unpack(targets, None)
+                if let Value::Tuple(items) = &value
+                    && items.get().len() == targets.len() =>
+            {
+                self.spend(targets.len() / 4)?;
+                targets.iter().zip(items.get().iter()).try_for_each(|(target, item)| self.assign(target, item.clone()))
+            }
             TargetKind::Unpack(targets, starred) => {
                 let items = self.unpack(&value, targets.len(), *starred)?;
                 targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, item))
