@@ -11,7 +11,7 @@ mod sobol;
 mod stream;
 mod wide;
 
-#[cfg(feature = "model")]
+#[cfg(any(feature = "model", test))]
 pub(crate) use key::mix;
 pub(crate) use key::{Address, keyed_word};
 pub(crate) use normal::normal_pair;

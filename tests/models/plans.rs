@@ -65,6 +65,7 @@ fn changes_through_other_names_reach_the_trial() {
             "f()",
             "2",
         ),
+        ("def build():\n global A, B\n A = [1]\n B = A\nbuild()\nB.append(2)", "len(A)", "2"),
         ("g = (x for x in range(5))\nh = g\nnext(h)", "next(g)", "1"),
         ("def make(): return zip([1, 2], [3, 4])\ng = make()\nfor a in g: pass", "len(list(g))", "0"),
     ] {

@@ -130,6 +130,10 @@ impl Compiler<'_, '_> {
             {
                 self.of_sets(operator, a, b)
             }
+            // Python refuses these, and the reference words that.
+            _ if a.may_be_number() && self.is_set(b).is_some() || b.may_be_number() && self.is_set(a).is_some() => {
+                self.hand_back()
+            }
             Operator::Mod if matches!(a, Symbol::Known(Value::Text(_))) => self.percent_format(&operands, on_reference),
             Operator::Add if self.text_bytes(a).is_some() && self.text_bytes(b).is_some() => {
                 self.text(&operands, on_reference)
