@@ -32,7 +32,7 @@ impl Value {
 }
 
 #[inline(always)]
-fn of_ints(operator: Operator, a: i64, b: i64) -> Fallible<Value> {
+pub fn of_ints(operator: Operator, a: i64, b: i64) -> Fallible<Value> {
     let result = match operator {
         Operator::Add => a.checked_add(b),
         Operator::Sub => a.checked_sub(b),
@@ -84,7 +84,7 @@ pub fn power(a: f64, b: f64) -> Fallible<f64> {
 }
 
 #[inline(always)]
-fn of_floats(operator: Operator, a: f64, b: f64) -> Fallible<Value> {
+pub fn of_floats(operator: Operator, a: f64, b: f64) -> Fallible<Value> {
     Ok(Value::Float(match operator {
         Operator::Add => a + b,
         Operator::Sub => a - b,

@@ -1,5 +1,6 @@
 //! Works out expressions.
 
+use super::arithmetic::{of_floats, of_ints};
 use super::heap::Shared;
 use super::iteration::Passes;
 use super::machine::Machine;
@@ -25,7 +26,12 @@ impl Machine<'_> {
             E::Float(float) => return Ok(Value::Float(*float)),
             E::Binary(operator, operands) => {
                 let (a, b) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
-                self.binary(*operator, &a, &b)
+                // Two numbers are the common case, and need no call and no drop.
+                match (a, b) {
+                    (Value::Float(a), Value::Float(b)) => of_floats(*operator, a, b),
+                    (Value::Int(a), Value::Int(b)) => of_ints(*operator, a, b),
+                    (a, b) => self.binary(*operator, &a, &b),
+                }
             }
             E::Compare(first, links) => self.chain(first, links),
             E::Item(parts) => {

@@ -8,7 +8,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 
+// With a tag of one byte, values are copied in unaligned pieces, which stalls the CPU.
 #[derive(Clone, Debug, Default)]
+#[repr(u32)]
 pub enum Value {
     /// A variable that has no value yet.
     #[default]
