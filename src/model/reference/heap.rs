@@ -1,16 +1,22 @@
 //! The values that variables share. It counts their items, and at the end of a trial undoes all that the trial did.
 
+use std::any::Any;
 use std::cell::{Cell, Ref, RefCell};
+use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 /// The most items that may be alive in a trial.
 pub const MOST_ITEMS: usize = 10_000_000;
 /// What a list, dict or string counts for when it is empty.
 const OVERHEAD: usize = 3;
+const DEEPEST_DROP: u32 = 32;
 
 thread_local! {
     static ALIVE: Cell<usize> = const { Cell::new(0) };
     static IN_TRIAL: Cell<bool> = const { Cell::new(false) };
+    static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
+    /// It has no destructor, so it is still there while an ending thread drops its values.
+    static TO_DROP: ManuallyDrop<RefCell<Vec<Box<dyn Any>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
     static JOURNAL: RefCell<Journal> = RefCell::default();
 }
 
@@ -91,8 +97,15 @@ impl<T: Content> Shared<T> {
 impl<T: Content> Drop for Shared<T> {
     fn drop(&mut self) {
         ALIVE.set(ALIVE.get().saturating_sub(self.counted.get() as usize));
-        // Lists can be nested millions deep.
-        stacker::maybe_grow(64 << 10, 1 << 20, || drop(self.content.take()));
+        // Lists can be nested millions deep, so what lies far down waits for the outermost drop.
+        let (content, depth) = (self.content.take(), DROP_DEPTH.get());
+        if depth == DEEPEST_DROP {
+            return TO_DROP.with(|waiting| waiting.borrow_mut().push(Box::new(content)));
+        }
+        DROP_DEPTH.set(depth + 1);
+        drop(content);
+        while depth == 0 && TO_DROP.with(|waiting| waiting.borrow_mut().pop()).is_some() {}
+        DROP_DEPTH.set(depth);
     }
 }
 
