@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import io
+import resource
 import sys
 import traceback
 import types
@@ -17,6 +18,7 @@ vars(HELPERS).update(
 )
 sys.modules.update(montecarlo=HELPERS, numpy=types.ModuleType("numpy"))
 warnings.simplefilter("ignore", SyntaxWarning)
+MOST_BYTES = 1 << 30
 
 
 class TooLong(Exception):
@@ -66,15 +68,20 @@ def expected(source: str, most_steps: int) -> Expected:
     code = compile(tree, "model.py", "exec")
     names: dict[str, Any] = {"_checked": check, "__name__": "__main__"}
     printed = io.StringIO()
+    # One operation, such as repeating a list, can fill the memory before its result is checked.
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, limits[1]))
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             exec(code, names)  # noqa: S102
         with contextlib.redirect_stdout(printed):
             names["trial"]()
-    except TooLong:
-        raise
+    except (TooLong, MemoryError):
+        raise TooLong from None
     except Exception as error:  # noqa: BLE001
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == "model.py"]
         return Expected(printed.getvalue(), error, lines[-1] if lines else None)
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, limits)
     return Expected(printed.getvalue())
