@@ -5,8 +5,9 @@ use super::machine::Machine;
 use super::statements::Flow;
 use super::value::{Closure, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Action, Builtin, Core, Method, Signature};
+use crate::model::library::{Action, Builtin, Core, Distribution, Method, Signature};
 use crate::model::syntax::tree::{Attribute, Body, Call, Expression, ExpressionKind};
+use crate::random::samplers::unit;
 
 /// The arguments of a call, as written.
 #[derive(Default)]
@@ -84,6 +85,13 @@ fn is_short(signature: &Signature, call: &Call) -> bool {
 impl Machine<'_> {
     #[inline]
     pub(super) fn evaluate_call(&mut self, call: &Call) -> Fallible<Value> {
+        // `random()` is the commonest call, and has no arguments to sort out.
+        if let ExpressionKind::Builtin(builtin, site) = call.callee.kind
+            && call.positional.is_empty()
+            && matches!(builtin.action(), Action::Distribution(Distribution::Unit))
+        {
+            return self.step().and_then(|()| self.word(site)).map(|word| Value::Float(unit(word)));
+        }
         let is_plain = call.named.is_empty() && !call.positional.iter().any(Expression::is_starred);
         let fits = |signature: &Signature| is_plain && signature.takes_in_order(call.positional.len());
         let callee = match &call.callee.kind {
