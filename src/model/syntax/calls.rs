@@ -132,6 +132,19 @@ fn check_arguments(builtin: Builtin, call: &Call) -> Fallible {
         call.named.iter().any(|(name, _)| name == "size") || is_known && call.positional.len() > signature.positional;
     if is_numpy && has_size {
         let fault = fault!("a size makes a NumPy array, which a model cannot use");
+        let may_repeat =
+            |(name, value): &(String, Expression)| name != "replace" || matches!(value.kind, E::Bool(true));
+        // `replace` is the third parameter of NumPy's `choice`.
+        let replace_by_position = call.positional.get(2).is_some_and(|value| !matches!(value.kind, E::Bool(true)));
+        if builtin.name() == "choice" && (replace_by_position || !call.named.iter().all(may_repeat)) {
+            let is_weighted = call.positional.len() > 3 || call.named.iter().any(|(name, _)| name == "p");
+            return Err(fault.help(if is_weighted {
+                "to draw without replacement, pick one at a time with random.choices(items, weights)[0], \
+                 and remove each pick and its weight before the next"
+            } else {
+                "to draw without replacement, write random.sample(items, size), with range(n) for a number n"
+            }));
+        }
         return Err(fault.help(format!("draw one number at a time: [{}(...) for _ in range(size)]", builtin.name())));
     }
     if is_known && !signature.takes_any_name && !call.positional.iter().any(|value| matches!(value.kind, E::Starred(_)))
