@@ -1,10 +1,11 @@
 //! Errors and notices about a model, with their places in its source.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Something to tell the user. It holds the line that it is about, so it can be shown without the source.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     /// The cause.
     pub message: String,
@@ -14,6 +15,9 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// What is at fault.
     pub kind: DiagnosticKind,
+    /// Further faults that were found with this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Diagnostic>,
 }
 
 /// A marked part of a line.
@@ -58,6 +62,7 @@ struct Details {
     help: Option<String>,
     span: Option<Span>,
     kind: DiagnosticKind,
+    others: Vec<Fault>,
 }
 
 pub(super) type Fallible<T = ()> = Result<T, Fault>;
@@ -97,6 +102,15 @@ impl Fault {
     #[cold]
     pub fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Adds a further fault, and those that it carries, to be shown after this one.
+    #[cold]
+    pub fn also(mut self, mut other: Fault) -> Self {
+        let carried = std::mem::take(&mut other.0.others);
+        self.0.others.push(other);
+        self.0.others.extend(carried);
         self
     }
 
@@ -173,8 +187,12 @@ impl Sources {
     }
 
     pub fn diagnostic(&self, fault: Fault) -> Diagnostic {
-        let Details { message, help, span, kind } = *fault.0;
-        Diagnostic { message, place: span.map(|span| self.place(span)), help, kind }
+        let Details { message, help, span, kind, mut others } = *fault.0;
+        // A fault may have been reached in several ways.
+        let mut seen = BTreeSet::from([(span, message.clone())]);
+        others.retain(|other| seen.insert((other.0.span, other.0.message.clone())));
+        let others = others.into_iter().map(|other| self.diagnostic(other)).collect();
+        Diagnostic { message, place: span.map(|span| self.place(span)), help, kind, others }
     }
 }
 
@@ -193,4 +211,27 @@ pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         names[30] = "and more".into();
     }
     names.join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn further_faults_are_listed_in_order_and_once() {
+        let mut sources = Sources::default();
+        sources.add("model.py", "a\nb\nc\n");
+        let [a, b, c] = [0, 2, 4].map(|start| fault!("wrong").at(Span { start, end: start + 1 }));
+        let diagnostic = sources.diagnostic(a.clone().also(b.clone().also(c)).also(a).also(b));
+        let lines: Vec<_> = diagnostic.others.iter().map(|other| other.place.as_ref().unwrap().line).collect();
+        assert_eq!(lines, [2, 3]);
+        assert_eq!(serde_json::from_value::<Diagnostic>(serde_json::json!(diagnostic)).unwrap(), diagnostic);
+    }
+
+    #[test]
+    fn a_stored_diagnostic_needs_no_further_faults() {
+        let stored = r#"{"message": "wrong", "place": null, "help": null, "kind": "Model"}"#;
+        let expected = Diagnostic { message: "wrong".into(), ..Diagnostic::default() };
+        assert_eq!(serde_json::from_str::<Diagnostic>(stored).unwrap(), expected);
+    }
 }

@@ -8,7 +8,7 @@ use super::totals::{Totalling, Totals};
 use crate::Error;
 use crate::engine::Abridge;
 use crate::model::columns::{Columns, Kind};
-use crate::model::diagnostic::{Diagnostic, DiagnosticKind, listed, shortened};
+use crate::model::diagnostic::{Diagnostic, listed, shortened};
 use crate::random::Sampling;
 use crate::simd::Level;
 use crate::stats::{Confidence, Estimate, Proportion, Tally};
@@ -112,7 +112,7 @@ impl Outputs {
         } else {
             return Ok(());
         };
-        Err(Box::new(Diagnostic { message, place: None, help: Some(help.into()), kind: DiagnosticKind::Model }))
+        Err(Box::new(Diagnostic { message, help: Some(help.into()), ..Diagnostic::default() }))
     }
 
     /// Whether this could be the tally of so many outputs and trials.

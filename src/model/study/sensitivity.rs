@@ -2,7 +2,7 @@
 
 use super::variance_shares::{Levels, Shares, Sharing};
 use crate::model::columns::{Column, Columns, Kind, Kinds};
-use crate::model::diagnostic::{Diagnostic, DiagnosticKind, shortened};
+use crate::model::diagnostic::{Diagnostic, shortened};
 use crate::model::draws::Draws;
 use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
 use crate::model::outputs::tally::Recorder;
@@ -249,9 +249,8 @@ impl Model for Sensitivity {
         }
         let cause = Diagnostic {
             message: "--sensitivity needs an output that is a number, True or False in every trial".into(),
-            place: None,
             help: Some("text and None have no variance to share out; return a test such as `result == \"win\"`".into()),
-            kind: DiagnosticKind::Model,
+            ..Diagnostic::default()
         };
         Err(Failed::of_run(cause, None))
     }

@@ -7,11 +7,13 @@ use crate::terminal::snippet::quoted_line;
 use montecarlo::Error;
 use montecarlo::internal::Sampling;
 use montecarlo::internal::model::{
-    DEFAULT_MAX_STEPS, Definition, Diagnostic, DiagnosticKind, Entry, Failed, Program, Tier,
+    DEFAULT_MAX_STEPS, Definition, Diagnostic, DiagnosticKind, Entry, Failed, Place, Program, Tier,
 };
 
 /// The most functions to offer as commands.
 const MOST_CANDIDATES: usize = 20;
+/// The most faults to show after the first.
+const MOST_OTHERS: usize = 20;
 
 /// Compiles a model, and tells the user its notices.
 pub fn compile(definition: &Definition, tier: Tier, quiet: bool) -> CliResult<Program> {
@@ -63,8 +65,8 @@ pub fn failed_trial(definition: &Definition, sampling: Sampling, seed: u64, tria
     ))
 }
 
-/// The cause, the marked line and the advice.
-pub fn render(Diagnostic { message, place, help, .. }: &Diagnostic) -> String {
+/// The cause, the marked line and the advice, and then any further faults.
+pub fn render(Diagnostic { message, place, help, others, .. }: &Diagnostic) -> String {
     let mut text = message.clone();
     if let Some(place) = place {
         text += &format!("\n{}", quoted_line(&place.file, place.line, &place.text, place.marked.clone()));
@@ -72,7 +74,24 @@ pub fn render(Diagnostic { message, place, help, .. }: &Diagnostic) -> String {
     if let Some(help) = help {
         text += &format!("\nhelp: {help}");
     }
+    for other in others.iter().take(MOST_OTHERS) {
+        text += &format!("\n\nalso: {}", other.message);
+        if let Some(place) = &other.place {
+            text += &format!("\n  {}", brief(place));
+        }
+        if let Some(help) = &other.help {
+            text += &format!("\n  help: {}", help.replace('\n', "\n  "));
+        }
+    }
+    if others.len() > MOST_OTHERS {
+        text += &format!("\n\nand {} more", grouped((others.len() - MOST_OTHERS) as u64));
+    }
     text
+}
+
+/// A place on one line.
+fn brief(Place { file, line, text, .. }: &Place) -> String {
+    format!("{file}:{line}: {}", text.trim())
 }
 
 /// The command that runs this model, quoted for a shell.
