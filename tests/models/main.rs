@@ -1,5 +1,6 @@
 //! Python models, through the library.
 
+mod invalid_python;
 mod language;
 mod limits;
 mod plans;

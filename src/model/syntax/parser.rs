@@ -1,44 +1,39 @@
 //! Runs the parser, and refuses what is not valid Python.
 
+mod hints;
+mod scope;
+mod semantic;
+
 use super::{Part, nesting};
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
-use ruff_python_ast as ast;
+use ruff_python_ast::token::{Token, TokenKind};
+use ruff_python_ast::{self as ast, PySourceType};
+use ruff_python_parser::{ParseError, ParseErrorType};
+use ruff_text_size::{Ranged, TextRange};
 
 pub fn suite(part: Part<'_>) -> Fallible<Vec<ast::Stmt>> {
     nesting::check(part)?;
-    match ruff_python_parser::parse_module(part.text) {
-        Ok(parsed) => Ok(parsed.into_suite().into_iter().collect()),
-        Err(error) => Err(syntax_fault(part, &error)),
+    let parsed = ruff_python_parser::parse_unchecked_source(part.text, PySourceType::Python);
+    let tokens = parsed.tokens();
+    if let Some(error) = parsed.errors().iter().find(|error| !is_name_after_semicolon(error, tokens)) {
+        return Err(hints::explain(part, tokens, error));
     }
+    hints::check_names(part, tokens)?;
+    semantic::check(part, parsed.suite())?;
+    Ok(parsed.into_suite().into_iter().collect())
 }
 
-fn syntax_fault(part: Part<'_>, error: &ruff_python_parser::ParseError) -> Fault {
-    let (start, end) = (error.location.start().to_u32(), error.location.end().to_u32());
-    let (before, after) = part.text.split_at_checked(start as usize).unwrap_or(("", ""));
-    let line = before.rsplit('\n').next().unwrap_or("").trim();
-    let message = error.error.to_string();
-    let help = if line == "print" {
-        "this looks like Python 2; write print(...) with brackets"
-    } else if after.starts_with(['“', '”', '‘', '’', '−', '–', '×', '\u{a0}']) {
-        "this character comes from a word processor or a web page; type it again as plain text"
-    } else if after.starts_with('=') && ["if ", "elif ", "while "].iter().any(|word| line.starts_with(word)) {
-        "`=` assigns; to compare, write `==`"
-    } else if line == "else" && after.starts_with("if") {
-        "write `elif`"
-    } else if line.ends_with(['&', '|']) || after.starts_with('!') {
-        "Python writes `and`, `or` and `not`"
-    } else if line.ends_with("++") || line.ends_with("--") {
-        "write `+= 1` or `-= 1`"
-    } else if message.contains("Expected `:`") {
-        "a line that starts a block ends with a colon"
-    } else if message.to_lowercase().contains("indent") {
-        "indent the lines of one block alike, with either spaces or tabs"
-    } else {
-        "look for a missing bracket, quote, comma or operator here or on the line before"
-    };
-    let mut letters = message.chars();
-    let message: String = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
-    fault!("this is not valid Python: {message}")
-        .help(help)
-        .at(Span { start: part.start + start, end: part.start + end })
+/// The parser complains that the `match` of `p = 0.5; match(p)` starts a block, and then rightly reads it as a name.
+fn is_name_after_semicolon(error: &ParseError, tokens: &[Token]) -> bool {
+    let (before, after) = tokens.split_at(tokens.partition_point(|token| token.start() < error.location.start()));
+    error.error == ParseErrorType::SimpleAndCompoundStatementOnSameLine
+        && before.last().is_some_and(|token| token.kind() == TokenKind::Semi)
+        && after.first().is_some_and(|token| token.kind() == TokenKind::Name)
+}
+
+fn invalid(part: Part<'_>, range: TextRange, cause: &str) -> Fault {
+    let mut letters = cause.chars();
+    let cause: String = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
+    fault!("this is not valid Python: {cause}")
+        .at(Span { start: part.start + range.start().to_u32(), end: part.start + range.end().to_u32() })
 }
