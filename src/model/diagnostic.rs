@@ -15,9 +15,21 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// What is at fault.
     pub kind: DiagnosticKind,
+    /// The calls that led to `place`, the innermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub callers: Vec<Caller>,
     /// Further faults that were found with this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<Diagnostic>,
+}
+
+/// A link in the chain of calls that led to a fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Caller {
+    /// A call, and how many times in a row it is in the chain.
+    Call(Place, usize),
+    /// The number of calls that are left out of the middle of a long chain.
+    LeftOut(usize),
 }
 
 /// A marked part of a line.
@@ -62,6 +74,9 @@ struct Details {
     help: Option<String>,
     span: Option<Span>,
     kind: DiagnosticKind,
+    callers: Vec<Span>,
+    /// Whether the fault has just come out of a function, so that the next place it passes is the call.
+    has_left_call: bool,
     others: Vec<Fault>,
 }
 
@@ -101,7 +116,17 @@ impl Fault {
     /// Gives the fault a place, unless it has one: the innermost place is the most useful.
     #[cold]
     pub fn at(mut self, span: Span) -> Self {
+        if std::mem::take(&mut self.0.has_left_call) && self.0.span.is_some() {
+            self.0.callers.push(span);
+        }
         self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Notes that the fault ends a call. The chain is gathered on the way up, so calls that succeed pay nothing.
+    #[cold]
+    pub fn out_of_call(mut self) -> Self {
+        self.0.has_left_call = true;
         self
     }
 
@@ -116,6 +141,8 @@ impl Fault {
 
     pub fn moved_to(mut self, span: Span) -> Self {
         self.0.span = Some(span);
+        self.0.callers.clear();
+        self.0.has_left_call = false;
         self
     }
 
@@ -186,13 +213,33 @@ impl Sources {
         Place { file: file.into(), line, text: self.text[from..to].into(), marked: start - from..end - from }
     }
 
+    fn callers(&self, spans: &[Span]) -> Vec<Caller> {
+        /// The links to keep at each end of a long chain.
+        const KEPT: usize = 4;
+        let links: Vec<&[Span]> = spans.chunk_by(|a, b| a == b).collect();
+        let call = |link: &&[Span]| Caller::Call(self.place(link[0]), link.len());
+        if links.len() <= 2 * KEPT + 1 {
+            return links.iter().map(call).collect();
+        }
+        let outer = links.len() - KEPT;
+        let left_out = Caller::LeftOut(links[KEPT..outer].iter().map(|link| link.len()).sum());
+        links[..KEPT].iter().map(call).chain([left_out]).chain(links[outer..].iter().map(call)).collect()
+    }
+
     pub fn diagnostic(&self, fault: Fault) -> Diagnostic {
-        let Details { message, help, span, kind, mut others } = *fault.0;
+        let Details { message, help, span, kind, callers, mut others, .. } = *fault.0;
         // A fault may have been reached in several ways.
         let mut seen = BTreeSet::from([(span, message.clone())]);
         others.retain(|other| seen.insert((other.0.span, other.0.message.clone())));
         let others = others.into_iter().map(|other| self.diagnostic(other)).collect();
-        Diagnostic { message, place: span.map(|span| self.place(span)), help, kind, others }
+        Diagnostic {
+            message,
+            place: span.map(|span| self.place(span)),
+            help,
+            kind,
+            callers: self.callers(&callers),
+            others,
+        }
     }
 }
 

@@ -18,7 +18,7 @@ mod vector;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};
-pub use diagnostic::{Diagnostic, DiagnosticKind, Place};
+pub use diagnostic::{Caller, Diagnostic, DiagnosticKind, Place};
 pub use draws::{DrawSource, Draws};
 pub use outputs::{
     Bar, Bars, DEFAULT_PERCENTS, Failed, Frequency, MAX_LABELS, MIN_TRIALS, OutputKind, OutputValue, Outputs,

@@ -72,3 +72,47 @@ fn a_refused_run_leaves_its_files_alone() {
     dir.refuses("eval 'random()' --transcript --samples kept.csv", 2, &["--samples"]);
     assert!(dir.read("kept.csv") == "kept" && !dir.path("new.svg").exists());
 }
+
+const CALLS: &str = "\
+def share(n):
+    return 1 / n
+
+def down(n):
+    return down(n - 1) if n else share(n)
+
+def even(n):
+    return odd(n - 1) if n else share(n)
+
+def odd(n):
+    return even(n - 1)
+
+def ranked():
+    return sorted([1, 0], key=share)[0]
+
+def spin():
+    while True:
+        share(1)
+
+def endless():
+    return endless()
+
+def trial():
+    best = ranked()
+    return best
+";
+
+#[test]
+fn chains_of_calls_and_further_faults() {
+    let dir = TestDir::new();
+    dir.write("calls.py", CALLS);
+    dir.write("several.py", "def unused(a, a):\n\tbreak  # \x1b[2J\n\ndef trial():\n    return max(1, key=1, key=2)\n");
+    let commands = [
+        "run calls.py:trial --quiet --seed 1",
+        "eval 'down(500)' --with calls.py --quiet --seed 1",
+        "eval 'even(500)' --with calls.py --quiet --seed 1",
+        "eval 'spin()' --with calls.py --quiet --seed 1 --max-steps 1000",
+        "run calls.py:endless --quiet --seed 1",
+        "run several.py",
+    ];
+    assert_snapshot!(session(&dir, &commands));
+}

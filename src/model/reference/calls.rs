@@ -232,7 +232,7 @@ impl Machine<'_> {
         };
         self.base = outer;
         self.memory.stack.truncate(base);
-        Ok(if let Flow::Return(value) = flow? { value } else { Value::None })
+        Ok(if let Flow::Return(value) = flow.map_err(Fault::out_of_call)? { value } else { Value::None })
     }
 
     #[inline]

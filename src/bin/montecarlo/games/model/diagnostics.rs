@@ -7,7 +7,7 @@ use crate::terminal::snippet::quoted_line;
 use montecarlo::Error;
 use montecarlo::internal::Sampling;
 use montecarlo::internal::model::{
-    DEFAULT_MAX_STEPS, Definition, Diagnostic, DiagnosticKind, Entry, Failed, Place, Program, Tier,
+    Caller, DEFAULT_MAX_STEPS, Definition, Diagnostic, DiagnosticKind, Entry, Failed, Place, Program, Tier,
 };
 
 /// The most functions to offer as commands.
@@ -65,14 +65,21 @@ pub fn failed_trial(definition: &Definition, sampling: Sampling, seed: u64, tria
     ))
 }
 
-/// The cause, the marked line and the advice, and then any further faults.
-pub fn render(Diagnostic { message, place, help, others, .. }: &Diagnostic) -> String {
+/// The cause, the marked line and the advice, and then the calls that led there and any further faults.
+pub fn render(Diagnostic { message, place, help, callers, others, .. }: &Diagnostic) -> String {
     let mut text = message.clone();
     if let Some(place) = place {
         text += &format!("\n{}", quoted_line(&place.file, place.line, &place.text, place.marked.clone()));
     }
     if let Some(help) = help {
         text += &format!("\nhelp: {help}");
+    }
+    for caller in callers {
+        text += &match caller {
+            Caller::Call(place, 1) => format!("\ncalled from {}", brief(place)),
+            Caller::Call(place, times) => format!("\ncalled {} times from {}", grouped(*times), brief(place)),
+            Caller::LeftOut(calls) => format!("\n... {} more calls ...", grouped(*calls)),
+        };
     }
     for other in others.iter().take(MOST_OTHERS) {
         text += &format!("\n\nalso: {}", other.message);
@@ -84,14 +91,14 @@ pub fn render(Diagnostic { message, place, help, others, .. }: &Diagnostic) -> S
         }
     }
     if others.len() > MOST_OTHERS {
-        text += &format!("\n\nand {} more", grouped((others.len() - MOST_OTHERS) as u64));
+        text += &format!("\n\nand {} more", grouped(others.len() - MOST_OTHERS));
     }
     text
 }
 
 /// A place on one line.
 fn brief(Place { file, line, text, .. }: &Place) -> String {
-    format!("{file}:{line}: {}", text.trim())
+    format!("{file}:{line}: {}", console::shortened(text.trim(), 80))
 }
 
 /// The command that runs this model, quoted for a shell.
