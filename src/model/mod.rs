@@ -13,6 +13,7 @@ mod program;
 mod reference;
 mod runner;
 mod study;
+mod suffix;
 mod syntax;
 mod vector;
 
@@ -28,3 +29,4 @@ pub use plan::Site;
 pub use program::Program;
 pub use runner::{Halt, Runner};
 pub use study::{Compared, Comparison, Influence, MAX_INPUTS, Row, Sensitivities, Sensitivity};
+pub use suffix::{split_suffix, written_out};

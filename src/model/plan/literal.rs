@@ -2,8 +2,12 @@
 
 use crate::model::diagnostic::{Fallible, fault, shortened};
 use crate::model::reference::{Machine, Value};
+use crate::model::suffix::written_out;
 use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, Module, Prefix, StatementKind};
 use crate::model::syntax::{self, Part};
+
+/// What stands between the items of a list, tuple, set or dict.
+const PUNCTUATION: [char; 8] = ['(', ')', '[', ']', '{', '}', ',', ':'];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
@@ -32,7 +36,8 @@ impl Literal {
             }
             _ => {}
         }
-        let module = syntax::parse(Part { text: "", start: 0 }, Some(Part { text, start: 0 })).ok();
+        let code = written_out(text).unwrap_or_else(|| without_suffixes(text));
+        let module = syntax::parse(Part { text: "", start: 0 }, Some(Part { text: &code, start: 0 })).ok();
         let literal = module.and_then(|(module, _)| match &module.statements[..] {
             [only] if only.now.refusal.is_none() => match &only.statement.kind {
                 StatementKind::Return(value) => Self::of(value, &module),
@@ -48,7 +53,7 @@ impl Literal {
             }
             Some(literal) => Ok(literal),
             None => Err(fault!("`{}` is not a value that Python can read as it stands", shortened(text))
-                .help("write a number such as 30 or 0.25, a word, a list such as [1, 2], or a string in quotes")),
+                .help("write a number such as 30, 0.25 or 10k, a word, a list such as [1, 2], or a string in quotes")),
         }
     }
 
@@ -90,6 +95,30 @@ impl Literal {
     }
 }
 
+/// Writes out the numbers in a text such as `[10k, 2M]`, and leaves its strings alone.
+fn without_suffixes(text: &str) -> String {
+    // Triple quotes would be taken for three strings, and so their text for code.
+    if text.contains("'''") || text.contains("\"\"\"") {
+        return text.into();
+    }
+    let (mut quote, mut is_escaped) = (None, false);
+    let ends_item = |character| {
+        match (quote, character) {
+            _ if std::mem::take(&mut is_escaped) => {}
+            (Some(_), '\\') => is_escaped = true,
+            (Some(open), _) => quote = quote.filter(|_| character != open),
+            (None, '"' | '\'') => quote = Some(character),
+            (None, _) => return PUNCTUATION.contains(&character),
+        }
+        false
+    };
+    let written = |piece: &str| {
+        let item = piece.trim_end_matches(PUNCTUATION);
+        written_out(item).map_or_else(|| piece.into(), |number| number + &piece[item.len()..])
+    };
+    text.split_inclusive(ends_item).map(written).collect()
+}
+
 /// A value as the JSON's `settings` shows it. What JSON lacks, or is very large, is shown as Python prints it.
 pub fn as_json(machine: &mut Machine<'_>, value: &Value, depth: u32) -> Fallible<serde_json::Value> {
     let is_small = depth < 3 && value.len().is_some_and(|len| len <= 1_000 >> (2 * depth));
@@ -114,4 +143,36 @@ pub fn as_json(machine: &mut Machine<'_>, value: &Value, depth: u32) -> Fallible
         }
         _ => shortened(&machine.repr(value)?).into(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> Option<Literal> {
+        Literal::parse(text, |_| None).ok()
+    }
+
+    #[test]
+    fn a_number_may_have_the_suffix_of_a_count() {
+        for (short, long) in [
+            ("10k", "10000"),
+            ("-2.5 M", "-2500000"),
+            ("1.2345k", "1234.5"),
+            ("[1k, (2M,), {3k: -4k}]", "[1000, (2000000,), {3000: -4000}]"),
+            ("0x1b", "27"),
+        ] {
+            assert_eq!(parsed(short).unwrap(), parsed(long).unwrap(), "{short}");
+        }
+        for text in ["1,500k", "[1,000k]", "1e-3m", "[1e-3m]", "10km", "99999999T"] {
+            assert_eq!(parsed(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_string_keeps_its_suffixes() {
+        for (text, expected) in [("'4k'", "4k"), (r#""a\",4k,""#, "a\",4k,"), ("'''it's,4k,'''", "it's,4k,")] {
+            assert_eq!(parsed(text), Some(Literal::Text(expected.into())));
+        }
+    }
 }

@@ -5,6 +5,7 @@ use crate::terminal::console::shortened;
 use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::numbers::grouped;
 use clap::Args;
+use montecarlo::internal::model::written_out;
 use serde::{Deserialize, Serialize};
 
 /// The most rows in a sweep.
@@ -99,11 +100,16 @@ fn list(text: &str) -> Result<Vec<String>, String> {
     if values.iter().skip(1).any(|value| is_thousands(value)) {
         return Err("a comma separates values, so write 1000 for a thousand".into());
     }
+    let values: Vec<String> = values.into_iter().map(without_suffix).collect();
     // One value that is no number, such as 1-10 or [1, 2], was surely meant as several.
-    if values.contains(&"") || matches!(values[..], [only] if only.parse::<f64>().is_err()) {
+    if values.contains(&String::new()) || matches!(&values[..], [only] if only.parse::<f64>().is_err()) {
         return Err(FORMS.into());
     }
-    Ok(values.into_iter().map(Into::into).collect())
+    Ok(values)
+}
+
+fn without_suffix(value: &str) -> String {
+    written_out(value).unwrap_or_else(|| value.into())
 }
 
 /// Commas in brackets or quotes are part of a value.
@@ -128,9 +134,10 @@ fn split_at_commas(text: &str) -> Vec<&str> {
 fn range(text: &str) -> Result<Vec<String>, String> {
     let (ends, step) = text.split_once(':').map_or((text, None), |(ends, step)| (ends, Some(step)));
     let (first, last) = ends.split_once("..").filter(|_| !ends.contains("...")).ok_or(FORMS)?;
-    let numbers = [decimal(first)?, decimal(last)?, decimal(step.unwrap_or("1"))?];
+    let texts = [first, last, step.unwrap_or("1")].map(without_suffix);
+    let numbers = [decimal(&texts[0])?, decimal(&texts[1])?, decimal(&texts[2])?];
     // As in Python, a decimal point makes floats.
-    let has_point = [first, last, step.unwrap_or("")].concat().contains('.');
+    let has_point = texts.concat().contains('.');
     let decimals = numbers.iter().map(|&(_, power)| -power).fold(i32::from(has_point), i32::max);
     let scaled = numbers.map(|(digits, power)| digits.checked_mul(10_i64.checked_pow((power + decimals) as u32)?));
     let [Some(first), Some(last), Some(stride)] = scaled.map(|number| number.map(i128::from)) else {
@@ -195,6 +202,7 @@ mod tests {
             ("1e3..3e3:1_000", "1000 2000 3000"),
             ("1e-3..2e-3:5e-4", "0.0010 0.0015 0.0020"),
             ("7..7", "7"),
+            ("500..1.5k:.5k", "500 1000 1500"),
         ] {
             assert_eq!(values(text).as_deref(), Ok(expected));
         }
@@ -203,6 +211,7 @@ mod tests {
     #[test]
     fn lists_hold_any_python_values() {
         assert_eq!(values("1, 2.5,true,").as_deref(), Ok("1 2.5 true"));
+        assert_eq!(values("10k,2.5M,risk").as_deref(), Ok("10000 2500000 risk"));
         assert_eq!(values(r#"(1,2),[3,[4,5]],'a,b..',"c\",d""#).as_deref(), Ok(r#"(1,2) [3,[4,5]] 'a,b..' "c\",d""#));
     }
 

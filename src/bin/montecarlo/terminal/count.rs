@@ -1,6 +1,7 @@
 //! Counts as people type them. The arithmetic is on digits, so nothing is rounded.
 
 use montecarlo::internal::MAX_TRIALS;
+use montecarlo::internal::model::split_suffix;
 
 const NOT_A_COUNT: &str = "that is not a count; write one like 5000, 5,000, 5e3 or 5k";
 const TOO_LARGE: &str = "that is too large: the limit is 10^15";
@@ -53,10 +54,8 @@ pub fn parse_quantity(text: &str) -> Result<u64, String> {
 
 /// Splits off a suffix or an exponent, as a power of ten.
 fn split_scale(text: &str) -> Result<(&str, Option<i64>), String> {
-    for (letters, power) in [("kK", 3), ("mM", 6), ("bBgG", 9), ("tT", 12)] {
-        if let Some(number) = text.strip_suffix(|last| letters.contains(last)) {
-            return Ok((number.trim_end(), Some(power)));
-        }
+    if let Some((number, power)) = split_suffix(text) {
+        return Ok((number, Some(power.into())));
     }
     let Some((number, exponent)) = text.split_once(['e', 'E']) else { return Ok((text, None)) };
     match exponent.parse::<i32>() {
