@@ -31,11 +31,12 @@ class Run:
         return int(place[1]) if place else None
 
 
-def run(montecarlo: Path, source: str, options: str) -> Run:
+def run(montecarlo: Path, source: str, options: str, function: str = "") -> Run:
     """The options can name samples.csv."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "model.py").write_text(source, "utf-8")
-        command = [str(montecarlo), "run", "model.py", "--seed", "1", *options.split()]
+        model = f"model.py:{function}" if function else "model.py"
+        command = [str(montecarlo), "run", model, "--seed", "1", *options.split()]
         ended = subprocess.run(
             command, cwd=folder, capture_output=True, encoding="utf-8", timeout=120, check=False
         )
