@@ -7,7 +7,8 @@ use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_parser::{ParseError, ParseErrorType};
 use ruff_text_size::{Ranged, TextLen, TextRange, TextSize};
 
-const CURLY_QUOTES: [char; 12] = ['“', '”', '„', '‟', '«', '»', '″', '‘', '’', '‚', '′', '´'];
+/// Each straight quote, with what is put in its place.
+const SMART_QUOTES: [(char, &str); 2] = [('"', "“”„‟«»″"), ('\'', "‘’‚′´")];
 
 pub fn explain(part: Part<'_>, tokens: &[Token], error: &ParseError) -> Fault {
     let start = part.text.floor_char_boundary(error.location.start().to_usize());
@@ -20,6 +21,7 @@ pub fn explain(part: Part<'_>, tokens: &[Token], error: &ParseError) -> Fault {
         .or_else(|| context.not_code())
         .or_else(|| context.old_print())
         .or_else(|| context.dice_notation())
+        .or_else(|| context.mixed_quotes())
         .unwrap_or_else(|| invalid(part, error.location, &message).help(context.general_help()))
 }
 
@@ -54,15 +56,19 @@ impl Context<'_> {
 
     /// A character that a word processor or a web page put in place of a plain one.
     fn pasted_character(&self) -> Option<Fault> {
-        let mut rest = self.after.char_indices();
-        let (byte, character) = if self.message.contains("closing quote") || self.message.contains("unterminated") {
-            rest.rfind(|(_, character)| CURLY_QUOTES.contains(character))
-        } else {
-            // An error in the indentation starts before the character that causes it.
-            let first = rest.find(|(_, character)| !character.is_ascii_whitespace());
-            first.filter(|(_, character)| !character.is_ascii() && !character.is_alphabetic())
-        }?;
+        // An error in the indentation starts before the character that causes it.
+        let first = self.after.char_indices().find(|(_, character)| !character.is_ascii_whitespace());
+        let (byte, character) = first.filter(|(_, character)| !character.is_ascii() && !character.is_alphabetic())?;
         Some(foreign_character(self.part, self.start + byte, character))
+    }
+
+    /// A string that a straight quote opens and a smart one fails to close.
+    fn mixed_quotes(&self) -> Option<Fault> {
+        let line_start = self.start - self.before.len();
+        let line = &self.part.text[line_start..self.start + self.after.len()];
+        let unpaired = SMART_QUOTES.iter().filter(|(straight, _)| line.matches(*straight).count() % 2 == 1);
+        let smart = unpaired.filter_map(|(_, smart)| line.char_indices().rfind(|(_, found)| smart.contains(*found)));
+        smart.min().map(|(byte, quote)| foreign_character(self.part, line_start + byte, quote))
     }
 
     /// What is copied along with code from a notebook, a terminal or a page.
@@ -70,13 +76,14 @@ impl Context<'_> {
         let line = self.after.trim();
         let word = line.split_whitespace().next().unwrap_or("");
         let starts_line = self.before.trim().is_empty();
-        let is_command = (starts_line || self.before.trim_end().ends_with(" ="))
-            && line.trim_start_matches(['!', '%']).starts_with(|next: char| next.is_alphabetic() || next == '.');
-        let (cause, help) = if is_command && ["%time", "%timeit"].contains(&word) {
+        let is_magic = (starts_line || self.before.trim_end().ends_with(" ="))
+            && line.starts_with('%')
+            && line.trim_start_matches('%').starts_with(char::is_alphabetic);
+        let (cause, help) = if is_magic && ["%time", "%timeit"].contains(&word) {
             ("a notebook's command", format!("delete `{word}`, and keep the code after it"))
-        } else if is_command && line.starts_with('%') {
+        } else if is_magic {
             ("a notebook's command", "delete the line, or put `#` before it".into())
-        } else if is_command && line.starts_with('!') && starts_line {
+        } else if starts_line && line.starts_with('!') && !line.starts_with("!=") {
             (
                 "a notebook's shell command",
                 "delete the line, or put `#` before it; a model needs nothing installed".into(),
@@ -127,6 +134,8 @@ impl Context<'_> {
         let (line, after) = (self.before.trim(), self.after);
         if after.starts_with('=') && ["if ", "elif ", "while "].iter().any(|word| line.starts_with(word)) {
             "`=` assigns; to compare, write `==`"
+        } else if ["pip", "pip3", "conda"].contains(&line) {
+            "this is a command for a terminal, so delete the line; a model needs nothing installed"
         } else if line == "else" && after.starts_with("if") {
             "write `elif`"
         } else if line.ends_with(['&', '|']) || after.starts_with('!') {
@@ -161,7 +170,7 @@ fn foreign_character(part: Part<'_>, byte: usize, character: char) -> Fault {
         (format!("here is an invisible character ({code})"), "replace it, and any others, with a plain space".into())
     } else if is_zero_width(character) {
         (format!("here is an invisible character ({code})"), "delete it, or type the line again".into())
-    } else if CURLY_QUOTES.contains(&character) {
+    } else if SMART_QUOTES.iter().any(|(_, smart)| smart.contains(character)) {
         (format!("{character} is a smart quote ({code})"), "type straight quotes, \" or ', at both ends".into())
     } else {
         let help = format!("type {} in its place", plain.map_or("plain text".into(), |plain| format!("`{plain}`")));
