@@ -27,6 +27,7 @@ pub use outputs::{
 };
 pub use plan::Site;
 pub use program::Program;
+pub use reference::Change;
 pub use runner::{Halt, Runner};
 pub use study::{Compared, Comparison, Influence, MAX_INPUTS, Row, Sensitivities, Sensitivity};
 pub use suffix::{split_suffix, written_out};

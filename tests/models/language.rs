@@ -3,7 +3,7 @@
 use crate::{assert_refused, file, outputs, snippet};
 
 #[track_caller]
-fn check(cases: &[(&str, &str)]) {
+pub fn check(cases: &[(&str, &str)]) {
     for (code, expected) in cases {
         let (before, last) = code.rsplit_once('\n').unwrap_or(("", code));
         assert_eq!(outputs(&snippet(&format!("{before}\nstr(({last}))"))).unwrap(), *expected, "{code}");

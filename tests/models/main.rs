@@ -1,10 +1,12 @@
 //! Python models, through the library.
 
+mod changes;
 mod invalid_python;
 mod language;
 mod limits;
 mod plans;
 mod samplers;
+mod sets;
 mod sobol;
 mod tiers;
 

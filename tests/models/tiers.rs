@@ -40,8 +40,20 @@ fn compare(definition: &Definition) -> bool {
 }
 
 #[track_caller]
-fn all_agree(snippets: &[&str]) {
+pub fn all_agree(snippets: &[&str]) {
     snippets.iter().for_each(|code| assert!(compare(&snippet(code)), "{code}"));
+}
+
+/// The last line of each snippet is `True` in every trial, on both tiers.
+#[track_caller]
+pub fn always_true(snippets: &[&str]) {
+    for code in snippets {
+        assert!(compare(&snippet(code)), "{code}");
+        let program = Program::compile(&snippet(code), Tier::Vector).unwrap();
+        for outputs in results(&program, Level::best(), BATCH as u64).unwrap() {
+            assert!(outputs.split(", ").all(|output| output == "Bool 1.0"), "{code}: {outputs}");
+        }
+    }
 }
 
 #[test]

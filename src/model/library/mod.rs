@@ -12,7 +12,9 @@ pub(super) mod whole_numbers;
 pub(super) use arithmetic::{Arithmetic, Drawing, Floats};
 pub(super) use distributions::{Distribution, MOST_PARAMETERS, Sampler, below, copula, triangle};
 pub(super) use methods::Method;
-pub(super) use operations::{BOXED, Binary, PerLane, Quantile, Unary, float_divmod, mask, round_to_places, select};
+pub(super) use operations::{
+    BOXED, Binary, PerLane, Quantile, Unary, float_divmod, is_whole, mask, round_to_places, select,
+};
 pub(super) use signature::Signature;
 
 use std::sync::LazyLock;

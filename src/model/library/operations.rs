@@ -19,6 +19,12 @@ pub(in crate::model) fn select(mask: f64, yes: f64, no: f64) -> f64 {
     f64::from_bits(mask.to_bits() & yes.to_bits() | !mask.to_bits() & no.to_bits())
 }
 
+/// Whether a float counts as a whole number for the order of a set. Past 2^53, every float would.
+#[inline(always)]
+pub(in crate::model) fn is_whole(x: f64) -> bool {
+    (x.trunc() == x) & (x.abs() <= (1_u64 << 53) as f64)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::model) enum Unary {
     Abs,

@@ -2,6 +2,7 @@
 
 use super::arithmetic::overflow;
 use super::calls::Given;
+use super::changes::Change;
 use super::heap::Shared;
 use super::iteration::Iter;
 use super::machine::Machine;
@@ -21,8 +22,8 @@ impl Machine<'_> {
                 None => Value::Float(first.float()?.abs()),
             },
             Core::All | Core::Any => {
-                let mut truth = function == Core::All;
-                self.each(first, |_, item| {
+                let (items, mut truth) = (self.in_any_order(first)?, function == Core::All);
+                self.each(&items, |_, item| {
                     truth = item.is_true();
                     Ok(truth == (function == Core::All))
                 })?;
@@ -55,13 +56,13 @@ impl Machine<'_> {
                 let len = first.len().ok_or_else(|| first.misplaced(fault!("{} has no length", first.described())))?;
                 Value::Int(len.try_into().map_err(|_| overflow())?)
             }
-            Core::List | Core::Tuple | Core::Set => {
+            Core::List | Core::Tuple => {
                 let items = first.bound().map(|items| self.collect(items)).transpose()?.unwrap_or_default();
-                match function {
-                    Core::List => Value::list(items),
-                    Core::Tuple => Value::tuple(items),
-                    _ => self.collection(Collection::Set, items)?,
-                }
+                if function == Core::List { Value::list(items) } else { Value::tuple(items) }
+            }
+            Core::Set => {
+                let items = first.bound().map(|items| self.collect_in_any_order(items)).transpose()?;
+                self.collection(Collection::Set, items.unwrap_or_default())?
             }
             Core::Max => self.extreme(Comparison::Greater, given)?,
             Core::Min => self.extreme(Comparison::Less, given)?,
@@ -76,7 +77,8 @@ impl Machine<'_> {
                 Some(modulus) => modular_power(first.int()?, second.int()?, modulus.int()?)?,
                 None => self.binary(Operator::Pow, first, second)?,
             },
-            Core::Print => self.print(given)?,
+            // What is printed is no part of a result.
+            Core::Print => Change::met_during(|| self.print(given)).0?,
             Core::Range => Value::Range(Shared::new(range(given)?)),
             Core::Reversed => match first {
                 Value::List(items) | Value::Tuple(items) => Iter::Backward(items.clone(), items.get().len()),
@@ -91,7 +93,12 @@ impl Machine<'_> {
             }
             .into_value(),
             Core::Round => round(first, second.given().map(Value::int).transpose()?)?,
-            Core::Sorted => Value::list(self.collect(first).and_then(|items| self.sorted(items, second, given.at(2)))?),
+            Core::Sorted => {
+                // Only a key can make items tie, so that their order shows.
+                let items =
+                    if second.given().is_some() { self.collect(first)? } else { self.collect_in_any_order(first)? };
+                Value::list(self.sorted(items, second, given.at(2))?)
+            }
             Core::Str => Value::text(first.bound().map(|value| self.str(value)).transpose()?.unwrap_or_default()),
             Core::Sum if matches!(second, Value::Text(_)) => {
                 return Err(fault!("`sum` does not add strings").help("write \"\".join(items)"));
@@ -101,8 +108,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn fold(&mut self, operator: Operator, start: &Value, items: &Value) -> Fallible<Value> {
-        let mut total = start.clone();
-        self.each(items, |this, item| {
+        let (items, mut total) = (self.in_any_order(items)?, start.clone());
+        self.each(&items, |this, item| {
             total = this.binary(operator, &total, &item)?;
             Ok(true)
         })?;
@@ -126,7 +133,8 @@ impl Machine<'_> {
             Ok(true)
         };
         if more.is_empty() {
-            self.each(given.at(0), consider)?;
+            let items = if key.given().is_some() { given.at(0).clone() } else { self.in_any_order(given.at(0))? };
+            self.each(&items, consider)?;
         } else if default.bound().is_some() {
             return Err(fault!("`default` goes with one collection, not with several values").help("drop it"));
         } else {

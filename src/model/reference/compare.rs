@@ -164,8 +164,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn is_subset(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
-        let mut all = true;
-        self.each(a, |this, item| {
+        let (items, mut all) = (self.in_any_order(a)?, true);
+        self.each(&items, |this, item| {
             all = this.contains(b, &item)?;
             Ok(all)
         })?;
@@ -207,7 +207,8 @@ impl Machine<'_> {
 
     pub(super) fn contains(&mut self, collection: &Value, item: &Value) -> Fallible<bool> {
         match (collection, item) {
-            (Value::Set(table) | Value::Dict(table) | Value::View(View::Keys, table), _) => {
+            (Value::Set(set), _) => Ok(set.get().contains(&self.key(item.clone())?)),
+            (Value::Dict(table) | Value::View(View::Keys, table), _) => {
                 Ok(table.get().contains_key(&self.key(item.clone())?))
             }
             (Value::Range(range), _) => {

@@ -3,8 +3,9 @@
 use super::calls::Arguments;
 use super::heap::Shared;
 use super::machine::Machine;
+use super::set::{Cursor, Set};
 use super::value::{Items, Table, Text, Value, View};
-use crate::model::diagnostic::{Fallible, fault};
+use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::syntax::tree::{Body, Comprehension, Expression};
 use std::rc::Rc;
 
@@ -29,6 +30,8 @@ pub enum Iter {
         next: usize,
         len: usize,
     },
+    /// With the size that the set must keep.
+    Members(Rc<Shared<Set>>, Cursor, usize),
     /// One that a variable may hold too.
     Shared(Rc<Shared<Iter>>),
     Enumerate(Box<Iter>, i64),
@@ -73,6 +76,11 @@ impl Iter {
     }
 }
 
+fn changed_size() -> Fault {
+    fault!("a dict or set changed its size while a loop went through it")
+        .help("go through a copy, as in `for key in list(table)`")
+}
+
 impl Machine<'_> {
     pub(super) fn items_of(&mut self, iterable: &Expression) -> Fallible<Iter> {
         let value = self.evaluate(iterable)?;
@@ -93,7 +101,8 @@ impl Machine<'_> {
             }
             Value::List(items) | Value::Tuple(items) => Iter::Forward(Rc::clone(items), 0),
             Value::Text(text) => Iter::Characters(Rc::clone(text), 0),
-            Value::Set(table) | Value::Dict(table) => entries(table, View::Keys),
+            Value::Set(set) => Iter::Members(Rc::clone(set), Cursor::default(), set.get().len()),
+            Value::Dict(table) => entries(table, View::Keys),
             Value::View(view, table) => entries(table, *view),
             Value::Iterator(shared) => Iter::Shared(Rc::clone(shared)),
             _ => {
@@ -142,8 +151,7 @@ impl Machine<'_> {
             Iter::Entries { table, view, next, len } => {
                 let table = table.get();
                 if table.len() != *len {
-                    let fault = fault!("a dict or set changed its size while a loop went through it");
-                    return Err(fault.help("go through a copy, as in `for key in list(table)`"));
+                    return Err(changed_size());
                 }
                 *next += 1;
                 table.get_index(*next - 1).map(|(key, value)| match view {
@@ -151,6 +159,14 @@ impl Machine<'_> {
                     View::Values => value.clone(),
                     View::Items => Value::tuple(vec![key.value.clone(), value.clone()]),
                 })
+            }
+            Iter::Members(set, cursor, len) => {
+                let set = set.get();
+                if set.len() != *len {
+                    return Err(changed_size());
+                }
+                self.spend(if set.has_changed_under(*cursor) { set.len() / 8 } else { 0 })?;
+                set.next(cursor)
             }
             Iter::Shared(shared) => {
                 let mut inner = shared.change(|inner| std::mem::replace(inner, Iter::Running));

@@ -125,9 +125,8 @@ impl Machine<'_> {
                 }
                 Ok(Value::Float(length(&p.iter().zip(q).map(|(p, q)| p - q).collect::<Vec<_>>())))
             }
-            Math::Fsum => {
-                floats(&self.collect(first)?).and_then(|numbers| checked(name, exact_sum(&numbers), &numbers))
-            }
+            Math::Fsum => floats(&self.collect_in_any_order(first)?)
+                .and_then(|numbers| checked(name, exact_sum(&numbers), &numbers)),
             Math::Prod => self.fold(Operator::Mul, second.bound().unwrap_or(&Value::Int(1)), first),
             Math::Factorial | Math::Perm | Math::Comb | Math::Isqrt => {
                 let k = if function == Math::Comb { second } else { second.given().unwrap_or(first) };

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod builtins;
 mod calls;
+mod changes;
 mod compare;
 mod expressions;
 mod format;
@@ -13,6 +14,8 @@ mod lists;
 mod machine;
 mod math;
 mod random;
+mod set;
+mod sets;
 mod specifier;
 mod statements;
 mod strings;
@@ -20,6 +23,7 @@ mod tables;
 mod value;
 
 pub(super) use calls::Arguments;
+pub use changes::Change;
 pub(super) use items::positions;
 pub(super) use machine::{Host, Machine, Memory};
 pub(super) use value::Value;

@@ -2,6 +2,7 @@
 
 use super::heap::{Content, Shared};
 use super::iteration::Iter;
+use super::set::Set;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{Builtin, Library, Method};
 use indexmap::IndexMap;
@@ -25,8 +26,7 @@ pub enum Value {
     Text(Rc<Shared<Text>>),
     Tuple(Items),
     List(Items),
-    /// Its values are unused.
-    Set(Rc<Shared<Table>>),
+    Set(Rc<Shared<Set>>),
     Dict(Rc<Shared<Table>>),
     View(View, Rc<Shared<Table>>),
     Range(Rc<Shared<Range>>),
@@ -92,6 +92,7 @@ macro_rules! contents {
 contents! {
     Vec<Value>: |items| items.len();
     Table: |table| 3 * table.len();
+    Set: |set| 3 * set.len();
     Text: |text| text.string.len() / 4;
     Closure: |closure| 2 + closure.defaults.len() + closure.cells.len();
     Iter: |iterator| 3 + iterator.width();
@@ -176,7 +177,8 @@ impl Value {
         Some(match self {
             Self::Text(text) => text.get().characters as u64,
             Self::Tuple(items) | Self::List(items) => items.get().len() as u64,
-            Self::Set(table) | Self::Dict(table) | Self::View(_, table) => table.get().len() as u64,
+            Self::Set(set) => set.get().len() as u64,
+            Self::Dict(table) | Self::View(_, table) => table.get().len() as u64,
             Self::Range(range) => range.get().len(),
             _ => return None,
         })
@@ -237,7 +239,8 @@ impl Value {
         Some(match self {
             Self::Text(shared) => Rc::as_ptr(shared).addr(),
             Self::Tuple(shared) | Self::List(shared) => Rc::as_ptr(shared).addr(),
-            Self::Set(shared) | Self::Dict(shared) => Rc::as_ptr(shared).addr(),
+            Self::Set(shared) => Rc::as_ptr(shared).addr(),
+            Self::Dict(shared) => Rc::as_ptr(shared).addr(),
             Self::Range(shared) => Rc::as_ptr(shared).addr(),
             Self::Iterator(shared) => Rc::as_ptr(shared).addr(),
             Self::Function(shared) => Rc::as_ptr(shared).addr(),

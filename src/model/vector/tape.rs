@@ -106,8 +106,12 @@ pub enum ListAction {
     Sort {
         is_reversed: bool,
     },
+    /// Puts the items of a set in its order: it sorts the lanes that hold only whole numbers.
+    OrderAsSet,
     Length,
     Get,
+    /// The item that [`Self::OrderAsSet`] would put at an index.
+    GetAsSet,
     /// The first index of a value, or else −1.
     Find,
     /// Only counts the steps that the reference would spend on printing it.
@@ -191,6 +195,7 @@ impl Action {
             Self::List(ListAction::New(_) | ListAction::Length, _) => 0..0,
             Self::List(ListAction::Set | ListAction::Insert, _) => 0..3,
             Self::List(ListAction::Push | ListAction::Remove | ListAction::Get | ListAction::Find, _) => 0..2,
+            Self::List(ListAction::GetAsSet, _) => 0..2,
             Self::List(..) => 0..1,
             _ => 0..0,
         }

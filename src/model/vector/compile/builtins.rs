@@ -7,6 +7,7 @@ use crate::model::library::{Binary, Core, PerLane, Unary, round_to_places};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Comparison, Operator};
 use crate::model::vector::execute::sorting_network;
+use crate::model::vector::tape::{Action, ListAction};
 
 /// The most numbers that are sorted in registers.
 const FEW: usize = 8;
@@ -107,7 +108,13 @@ impl Compiler<'_, '_> {
 
     pub(super) fn list_of(&mut self, items: &Symbol) -> Step<Symbol> {
         match items {
-            Symbol::Rows(list) => self.copy_of(*list, false).map(Symbol::Rows),
+            Symbol::Rows(list) => {
+                let copy = self.copy_of(*list, false)?;
+                if self.is_set(items) == Some(true) {
+                    self.on.write(Action::List(ListAction::OrderAsSet, copy), None, &[self.mask]);
+                }
+                Ok(Symbol::Rows(copy))
+            }
             Symbol::Known(value) => self.fold(|machine| machine.collect(value).map(Value::list)),
             _ => self.gather(Collection::List, |this, add| this.each(items, add)),
         }
@@ -116,7 +123,10 @@ impl Compiler<'_, '_> {
     pub(super) fn set_of(&mut self, items: &Symbol) -> Step<Symbol> {
         match items {
             Symbol::Rows(set) if self.is_set(items) == Some(true) => self.copy_of(*set, true).map(Symbol::Rows),
-            _ => self.gather(Collection::Set, |this, add| this.each(items, add)),
+            _ => {
+                let items = self.in_any_order(items)?;
+                self.gather(Collection::Set, |this, add| this.each(&items, add))
+            }
         }
     }
 
@@ -128,8 +138,8 @@ impl Compiler<'_, '_> {
         operator: Operator,
         mut term: impl FnMut(&mut Self, Symbol) -> Step<Symbol>,
     ) -> Step<Symbol> {
-        let total = self.new_variable(start);
-        self.each(items, &mut |this, item| {
+        let (items, total) = (self.in_any_order(items)?, self.new_variable(start));
+        self.each(&items, &mut |this, item| {
             let (term, earlier) = (term(this, item).and_then(|term| this.present(term))?, this.get(total)?);
             this.binary(operator, &earlier, &term).and_then(|sum| this.set(total, sum))
         })?;
@@ -143,6 +153,7 @@ impl Compiler<'_, '_> {
             return self.hand_back();
         }
         let items = if more.is_empty() { given[0].clone() } else { Symbol::tuple([&given[..1], more].concat()) };
+        let items = if key.is_some() { items } else { self.in_any_order(&items)? };
         let best = self.new_variable(Symbol::Unbound);
         self.each(&items, &mut |this, item| {
             let score = key.map_or(Ok(item.clone()), |key| this.call(key, Arguments::of([item.clone()])))?;
@@ -176,7 +187,11 @@ impl Compiler<'_, '_> {
     }
 
     fn sorted(&mut self, items: &Symbol, is_reversed: bool) -> Step<Symbol> {
-        let list = if let Symbol::Sequence(_) = items { items.clone() } else { self.list_of(items)? };
+        let list = match items {
+            Symbol::Sequence(_) => items.clone(),
+            Symbol::Rows(list) => Symbol::Rows(self.copy_of(*list, false)?),
+            _ => self.list_of(items)?,
+        };
         let few = self.sequence(&list).filter(|sequence| sequence.items.len() <= FEW);
         let Some(mut numbers) =
             few.and_then(|few| few.items.iter().map(|item| self.plain_number(item)).collect::<Option<Vec<_>>>())

@@ -158,8 +158,9 @@ impl Compiler<'_, '_> {
 
     /// Whether a test holds for any item. It stops at the first.
     pub(super) fn any(&mut self, items: &Symbol, mut test: impl FnMut(&mut Self, Symbol) -> Step<Mask>) -> Step<Mask> {
+        let items = self.in_any_order(items)?;
         let found = self.with_result(|this, exit| {
-            this.each(items, &mut |this, item| {
+            this.each(&items, &mut |this, item| {
                 let holds = test(this, item)?;
                 this.leave_if(holds, exit, Symbol::Known(Value::Bool(true)))
             })?;

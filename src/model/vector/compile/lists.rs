@@ -156,7 +156,7 @@ impl Compiler<'_, '_> {
             Symbol::Rows(list) => return Some(*list),
             Symbol::Sequence(sequence) => (sequence.items.clone(), sequence.origins.clone()),
             Symbol::Known(value) if value.len()? < LONGEST_LIST as u64 => {
-                let items = self.quietly(|machine| machine.collect(value))?;
+                let items = self.quietly(|machine| machine.collect_in_any_order(value))?;
                 (
                     items.into_iter().map(Symbol::Known).collect(),
                     holders(value).map(|_| self.origin_of(value)).into_iter().collect(),
@@ -341,7 +341,7 @@ impl Compiler<'_, '_> {
 fn holders(value: &Value) -> Option<usize> {
     match value {
         Value::List(items) => Some(Rc::strong_count(items)),
-        Value::Set(table) => Some(Rc::strong_count(table)),
+        Value::Set(set) => Some(Rc::strong_count(set)),
         _ => None,
     }
 }

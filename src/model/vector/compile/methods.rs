@@ -174,7 +174,8 @@ impl Compiler<'_, '_> {
     pub(super) fn of_sets(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
         self.gather(Collection::Set, |this, add| {
             let mut add_those = |this: &mut Self, items: &Symbol, other: &Symbol, are_in_other: bool| {
-                this.each(items, &mut |this, item| {
+                let items = this.in_any_order(items)?;
+                this.each(&items, &mut |this, item| {
                     let is_in = this.contains(other, &item)?;
                     let is_kept = if are_in_other { is_in } else { this.on.not(is_in) };
                     this.when(is_kept, |this| add(this, item))

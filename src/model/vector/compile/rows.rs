@@ -3,6 +3,7 @@
 use super::symbol::{FLOAT, Scalar, Symbol};
 use super::{Compiler, Step};
 use crate::model::library::Binary;
+use crate::model::reference::Value;
 use crate::model::syntax::tree::Collection;
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
@@ -22,8 +23,20 @@ impl Compiler<'_, '_> {
         if item == Scalar::nothing() {
             return self.hand_back();
         }
-        let operand = self.on.emit(Action::List(ListAction::Get, list), &[self.mask, index.operand]);
+        let action =
+            if self.is_set(&Symbol::Rows(list)) == Some(true) { ListAction::GetAsSet } else { ListAction::Get };
+        let operand = self.on.emit(Action::List(action, list), &[self.mask, index.operand]);
         Ok(Symbol::Scalar(Scalar { number: Number { operand, ..item.number }, ..item }))
+    }
+
+    /// A set's items oldest first, for a use that needs them in no order. Anything else is left as it is.
+    pub(super) fn in_any_order(&mut self, items: &Symbol) -> Step<Symbol> {
+        match items {
+            _ if self.is_set(items) != Some(true) => Ok(items.clone()),
+            Symbol::Rows(set) => self.copy_of(*set, false).map(Symbol::Rows),
+            Symbol::Known(set) => self.fold(|machine| machine.collect_in_any_order(set).map(Value::tuple)),
+            _ => self.hand_back(),
+        }
     }
 
     /// `Push`, `Set` or `Insert`.

@@ -3,6 +3,7 @@
 use super::lists::List;
 use super::pass::Pass;
 use super::{MOST_BYTES, Workspace};
+use crate::model::library::mask;
 use crate::model::vector::tape::{ListAction, ListId, Op};
 use crate::simd::{Kernel, Simd};
 
@@ -36,10 +37,14 @@ impl Kernel for ListOp<'_, '_, '_> {
             let count = source.longest_among(active);
             reserve(list, count)?;
             pass.steps += count as u64;
+            list.ordered_lanes = 0;
             list.copy_from(source, active, count);
             return Some(());
         }
         let list = &mut lists[list as usize];
+        if op.output.is_none() && action != ListAction::Print {
+            list.ordered_lanes = 0;
+        }
         match action {
             ListAction::New(table) => {
                 let items = &pass.batch.tape.tables[table as usize];
@@ -48,6 +53,28 @@ impl Kernel for ListOp<'_, '_, '_> {
             }
             ListAction::Length => out.copy_from_slice(list.lengths(lanes)),
             ListAction::Get => list.get(active, first, out),
+            ListAction::GetAsSet if list.ordered_lanes < lanes && first.iter().all(|&index| index == 0.0) => {
+                list.first_as_set(spare.row(1, lanes), out);
+            }
+            ListAction::GetAsSet => {
+                let mut ordered = list.ordered.take().unwrap_or_default();
+                if list.ordered_lanes < lanes {
+                    ordered.rows.set_lanes_as(&list.rows);
+                    reserve(&mut ordered, list.longest)?;
+                    let (failed, scratch) = spare.pair(0, 1, lanes);
+                    scratch.fill(mask(true));
+                    ordered.longest = 0;
+                    ordered.copy_from(list, scratch, list.longest);
+                    ordered.order_as_set(scratch, failed);
+                    list.ordered_lanes = lanes;
+                }
+                ordered.get(active, first, out);
+                list.ordered = Some(ordered);
+            }
+            ListAction::OrderAsSet => {
+                let (failed, scratch) = spare.pair(0, 1, lanes);
+                list.order_as_set(scratch, failed);
+            }
             ListAction::Set => list.set(active, first, second),
             _ => {
                 let longest = list.longest_among(active);

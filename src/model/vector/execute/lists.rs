@@ -4,7 +4,7 @@
 
 use super::arithmetic::lanes;
 use super::registers::{Rows, small_int, whole_groups};
-use crate::model::library::{Binary, mask, select};
+use crate::model::library::{Binary, is_whole, mask, select};
 
 /// If the lanes' indexes span at most this many rows, blending the rows is quicker than going lane by lane.
 const FEW_ROWS: usize = 4;
@@ -15,6 +15,10 @@ pub struct List {
     pub rows: Rows,
     /// No lane has more items than this.
     pub longest: usize,
+    /// A set's items are in the order of insertion. This is a copy in the order in which a loop takes them.
+    pub ordered: Option<Box<List>>,
+    /// The lanes for which that copy is up to date.
+    pub ordered_lanes: usize,
 }
 
 /// The rows that hold the indexes of the masked lanes, among the first `count`.
@@ -142,6 +146,42 @@ impl List {
         }
         let lengths = rows.row(0);
         lanes!(out[i] = select(mask(out[i] < lengths[i]), out[i], -1.0));
+    }
+
+    /// Marks the lanes whose items are all whole numbers.
+    #[inline(always)]
+    fn find_whole_lanes(&self, out: &mut [f64]) {
+        let rows = self.rows.read(out.len());
+        let lengths = rows.row(0);
+        out.fill(mask(true));
+        for row in 0..self.longest {
+            let items = rows.row(row + 1);
+            lanes!(out[i] = both(out[i], (row as f64 >= lengths[i]) | is_whole(items[i])));
+        }
+    }
+
+    /// The first item of a set, which needs no sort.
+    #[inline(always)]
+    pub fn first_as_set(&self, scratch: &mut [f64], out: &mut [f64]) {
+        self.find_whole_lanes(scratch);
+        let rows = self.rows.read(out.len());
+        let lengths = rows.row(0);
+        for row in 0..self.longest {
+            let items = rows.row(row + 1);
+            if row == 0 {
+                out.copy_from_slice(items);
+            }
+            lanes!(
+                out[i] = select(both(scratch[i], ((row as f64) < lengths[i]) & (items[i] < out[i])), items[i], out[i])
+            );
+        }
+    }
+
+    /// Sorts the lanes whose items are all whole numbers.
+    #[inline(always)]
+    pub fn order_as_set(&mut self, scratch: &mut [f64], failed: &mut [f64]) {
+        self.find_whole_lanes(scratch);
+        self.sort(scratch, self.longest, false, failed);
     }
 
     /// Hands back the lanes that hold a NaN.

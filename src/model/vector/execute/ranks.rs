@@ -77,6 +77,7 @@ impl Pass<'_, '_> {
         }
         for &list in &repeated.lists {
             let list = &mut workspace.lists[list as usize];
+            list.ordered_lanes = 0;
             (0..=list.longest).for_each(|row| list.rows.swap_lanes(row, swaps));
         }
         if self.has_failures {

@@ -76,6 +76,10 @@ impl Rows {
         self.stride = lanes + 8;
     }
 
+    pub fn set_lanes_as(&mut self, other: &Self) {
+        self.stride = other.stride;
+    }
+
     /// Gives the bytes that were added.
     #[inline(always)]
     pub fn reserve(&mut self, rows: usize) -> usize {
