@@ -16,13 +16,26 @@ const TOLERANCE: f64 = 1e-12;
 /// Says, in words for the user, why this is no matrix of correlations.
 pub fn copula_factor(rank_correlations: &[Vec<f64>]) -> Result<Vec<Vec<f64>>, String> {
     check(rank_correlations)?;
-    let size = rank_correlations.len();
-    let mut factor = vec![vec![0.0; size]; size];
-    for (row, correlations) in rank_correlations.iter().enumerate() {
-        for (column, &rank) in correlations[..=row].iter().enumerate() {
-            let wanted = if rank.abs() >= 1.0 - TOLERANCE { rank.signum() } else { 2.0 * sin(FRAC_PI_6 * rank) };
+    let of_scores = |rank: f64| if rank.abs() >= 1.0 - TOLERANCE { rank.signum() } else { 2.0 * sin(FRAC_PI_6 * rank) };
+    cholesky(rank_correlations, of_scores).map_err(|rows| match cholesky(rank_correlations, |rank| rank) {
+        Err(rows) => format!(
+            "these correlations are impossible together: those in the first {rows} rows contradict each other, \
+             so move some of them nearer to 0"
+        ),
+        Ok(_) => format!(
+            "the correlations in the first {rows} rows are just beyond what a Gaussian copula can reach, \
+             so move some of them a little nearer to 0"
+        ),
+    })
+}
+
+/// The factor of a matrix whose entries go through `convert`, or else how many of its first rows have none.
+fn cholesky(matrix: &[Vec<f64>], convert: impl Fn(f64) -> f64) -> Result<Vec<Vec<f64>>, usize> {
+    let mut factor = vec![vec![0.0; matrix.len()]; matrix.len()];
+    for (row, entries) in matrix.iter().enumerate() {
+        for (column, &entry) in entries[..=row].iter().enumerate() {
             let explained: f64 = factor[row][..column].iter().zip(&factor[column]).map(|(a, b)| a * b).sum();
-            let (rest, pivot) = (wanted - explained, factor[column][column]);
+            let (rest, pivot) = (convert(entry) - explained, factor[column][column]);
             factor[row][column] = if column == row && rest >= -TOLERANCE {
                 if rest > TOLERANCE { rest.sqrt() } else { 0.0 }
             } else if pivot > 0.0 {
@@ -30,11 +43,7 @@ pub fn copula_factor(rank_correlations: &[Vec<f64>]) -> Result<Vec<Vec<f64>>, St
             } else if column < row && rest * rest <= TOLERANCE {
                 0.0
             } else {
-                return Err(format!(
-                    "these correlations are impossible together: those in the first {} rows contradict each other, \
-                     so move some of them nearer to 0",
-                    row + 1
-                ));
+                return Err(row + 1);
             };
         }
     }
