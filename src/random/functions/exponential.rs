@@ -1,6 +1,7 @@
 //! The exponential and the natural logarithm.
 
-use super::{Function, ROUNDER, polynomial};
+use super::near_whole::{is_near_whole, nearest_ln};
+use super::{Function, ROUNDER, mask, polynomial};
 use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
 
 /// ln 2 in two parts. The first has 32 bits, so its product with an exponent is exact.
@@ -21,16 +22,40 @@ pub fn exp_each(x: &[f64], out: &mut [f64]) {
     Exp::each(x, out);
 }
 
-/// The natural logarithm, within 1 ulp.
+/// The natural logarithm, within 1 ulp. Near a whole number, it is the nearest float.
 #[inline]
 pub fn ln(x: f64) -> f64 {
-    Ln::one(x)
+    let rough = rough_ln(x);
+    if is_near_whole(rough) { nearest_ln(x) } else { rough }
+}
+
+/// [`ln`] with no special care near whole numbers.
+#[inline]
+pub fn rough_ln(x: f64) -> f64 {
+    if is_positive_normal(x) { ln_in_range(x) } else { libm::log(x) }
+}
+
+/// ln x over ln base. Near a whole number, both are the nearest floats, so it hits or misses that as CPython's does.
+pub fn log_to_base(x: f64, base: f64) -> f64 {
+    let rough = ln(x) / ln(base);
+    if is_near_whole(rough) { nearest_ln(x) / nearest_ln(base) } else { rough }
 }
 
 /// [`ln`] of each value.
 #[inline(always)]
 pub fn ln_each(x: &[f64], out: &mut [f64]) {
-    Ln::each(x, out);
+    let mut special = 0;
+    for (out, &x) in out.iter_mut().zip(x) {
+        *out = ln_in_range(x);
+        special |= mask(!is_positive_normal(x) | is_near_whole(*out));
+    }
+    if special != 0 {
+        for (out, &x) in out.iter_mut().zip(x) {
+            if !is_positive_normal(x) || is_near_whole(*out) {
+                *out = ln(x);
+            }
+        }
+    }
 }
 
 struct Exp;
@@ -48,24 +73,6 @@ impl Function for Exp {
 
     fn slow(x: f64) -> f64 {
         libm::exp(x)
-    }
-}
-
-struct Ln;
-
-impl Function for Ln {
-    #[inline(always)]
-    fn in_range(x: f64) -> bool {
-        is_positive_normal(x)
-    }
-
-    #[inline(always)]
-    fn fast(x: f64) -> f64 {
-        ln_in_range(x)
-    }
-
-    fn slow(x: f64) -> f64 {
-        libm::log(x)
     }
 }
 

@@ -8,12 +8,14 @@
 //! The polynomials are Chebyshev fits, made with mpmath's `chebyfit`.
 
 mod exponential;
+mod near_whole;
 mod power;
 mod trigonometry;
 
-pub use exponential::{exp, exp_each, ln, ln_each};
+pub use exponential::{exp, exp_each, ln, ln_each, log_to_base, rough_ln};
 pub(super) use exponential::{exp_in_range, ln_in_range};
-pub use power::{pow, pow_each};
+pub use near_whole::{NEARNESS, is_near_whole};
+pub use power::{pow, pow_each, rough_pow};
 pub use trigonometry::{cos, cos_each, sin, sin_each};
 
 /// Adding this rounds a number below 2^51 to an integer, which the sum's low bits then hold.

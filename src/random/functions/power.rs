@@ -3,13 +3,28 @@
 //! Without a fused multiply-add, exact products come from factors cut to 26 bits.
 
 use super::exponential::{LARGEST_EXPONENT, LN_2_HIGH, LN_2_LOW, doubled, is_positive_normal, split};
+use super::near_whole::{is_near_whole, nearest_pow};
 use super::{ROUNDER, SIGN_BIT, mask, polynomial};
 use std::f64::consts::LOG2_E;
 
 /// x^y with C's special cases, within 1 ulp. A square is `x * x`, and the root of a positive
-/// number is `x.sqrt()`.
+/// number is `x.sqrt()`. Near a whole number, it is the nearest float.
 #[inline]
 pub fn pow(x: f64, y: f64) -> f64 {
+    let rough = rough_pow(x, y);
+    if may_miss_whole_number(x, y, rough) { nearest_pow(x, y, rough) } else { rough }
+}
+
+/// Whether a power is near a whole number, and not sure to be the nearest float already.
+#[inline(always)]
+fn may_miss_whole_number(x: f64, y: f64, power: f64) -> bool {
+    let are_whole = (x + ROUNDER - ROUNDER == x) & (y + ROUNDER - ROUNDER == y);
+    is_near_whole(power) & !are_whole & (x != 1.0) & (y != 0.0) & (y != 0.5) & (y != 2.0)
+}
+
+/// [`pow`] with no special care near whole numbers.
+#[inline]
+pub fn rough_pow(x: f64, y: f64) -> f64 {
     match fast(x, y) {
         (power, true) => power,
         _ => slow(x, y),
@@ -22,6 +37,7 @@ pub fn pow_each(x: &[f64], y: &[f64], out: &mut [f64]) {
     let mut outside = 0;
     for ((out, &x), &y) in out.iter_mut().zip(x).zip(y) {
         let (power, in_range) = fast(x, y);
+        let in_range = in_range & !may_miss_whole_number(x, y, power);
         // All ones is a NaN, which the fast path never gives within its range.
         *out = f64::from_bits(power.to_bits() | mask(!in_range));
         outside |= mask(!in_range);
@@ -29,7 +45,7 @@ pub fn pow_each(x: &[f64], y: &[f64], out: &mut [f64]) {
     if outside != 0 {
         for ((out, &x), &y) in out.iter_mut().zip(x).zip(y) {
             if out.is_nan() {
-                *out = slow(x, y);
+                *out = pow(x, y);
             }
         }
     }
