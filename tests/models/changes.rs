@@ -21,3 +21,22 @@ fn the_order_of_a_set_counts_only_where_it_may_show() {
         ],
     );
 }
+
+#[test]
+fn each_other_change_is_met_only_where_a_result_may_move() {
+    assert_meet(
+        &[Change::NumpyBoolean],
+        &["import numpy as np\n~(np.abs(1) > 0)", "import numpy as np\n(np.abs(1) > 0) + True"],
+    );
+    assert_meet(&[Change::Logarithm], &["log(9, 3)", "log(9) / log(3)", "125 ** (1 / 3)"]);
+    assert_meet(&[Change::PerfectCorrelation], &["correlated(-1)"]);
+    assert_meet(&[Change::NarrowTruncation], &["normal(1e9, 1e9, low=0, high=1e-6)"]);
+    assert_meet(
+        &[],
+        &[
+            "import numpy as np\n1 + (np.abs(1) > 0), ~True, True + True",
+            "log(8, 2), log(10, 3), log(3), 27 ** (1 / 3), 2.0 ** 5",
+            "correlated(0.999)[1], normal(0, 1, low=0, high=1e-12), normal(0, 1, low=40), normal(3, 0, low=0)",
+        ],
+    );
+}

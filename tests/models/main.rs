@@ -4,6 +4,8 @@ mod changes;
 mod invalid_python;
 mod language;
 mod limits;
+mod near_whole;
+mod numpy;
 mod plans;
 mod samplers;
 mod sets;

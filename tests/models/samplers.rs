@@ -1,5 +1,6 @@
 //! Every function that draws, as a model calls it.
 
+use crate::tiers::always_true;
 use crate::{assert_refused, definition, snippet};
 use montecarlo::internal::model::{BATCH, Columns, DrawSource, Entry, Program, Tier};
 use montecarlo::internal::{Level, Sampling};
@@ -177,9 +178,45 @@ fn extreme_parameters_give_their_limits() {
         "rng.poisson(0) == rng.binomial(0, 0.5) == rng.binomial(9, 0) == rng.geometric(1) - 1 == 0",
         "random.randint(-2**62 * 2, 2**62 - 1 + 2**62) != 0",
         "random.choices([1, 2, 3], [0, 1e-300, 0])[0] == 2",
+        "random.choices([1, 2, 3], [-3e-17, random.random(), 1 - 0.9 - 0.1])[0] == 2",
+        "random.choices([1, 2, 3], cum_weights=[0.1 + 0.2, 0.3, 0.3])[0] == 1",
+        "800 < rng.binomial(1e4, 0.1) < 1200",
+        "rng.gamma(0, 2) == rng.gamma(2, 0) == 0 == rng.gamma(random.randint(0, 1)) * 0",
+        "normal(0, 1, high=50, at=1) == 50 == lognormal(3, 1, low=50, at=0) == normal(50, 0, high=60, at=1)",
+        "normal(0, 1, low=-3, high=3, at=random.randint(0, 1)) in (-3, 3)",
     ] {
-        let values = sample_on(Tier::Auto, Sampling::Random, holds, 4_096);
-        assert!(values.iter().all(|&value| value == 1.0), "{holds}");
+        for tier in [Tier::Reference, Tier::Auto] {
+            assert!(sample_on(tier, Sampling::Random, holds, 4_096).iter().all(|&value| value == 1.0), "{holds}");
+        }
+    }
+}
+
+#[test]
+fn a_perfect_correlation_is_exact() {
+    always_true(&[
+        "u, v = correlated(1)\nu == v",
+        "u, v = correlated(-1)\nv == 1 - u, u + v == 1",
+        "a, b, c, d = correlated([[1, .3, .3, -.3], [.3, 1, 1, -1], [.3, 1, 1, -1], [-.3, -1, -1, 1]])\nb == c, d == 1 - b, a != b",
+    ]);
+}
+
+#[test]
+fn a_very_narrow_truncation_keeps_its_shape() {
+    let flat = || smooth(Uniform::new(0.0, 1.0));
+    for (expression, cdf) in [
+        ("normal(1e9, 1e9, low=0, high=1e-6) * 1e6", flat()),
+        ("normal(-1e9, 1e9, low=0, high=1e-20) * 1e20", flat()),
+        ("normal(random.choice([5, -5, 0]), 1, low=0, high=1e-15) * 1e15", flat()),
+        ("(lognormal(1e30, 1e30, low=1, high=1 + 2**-40) - 1) * 2**40", flat()),
+        ("normal(-1e9, 1, low=0) * 1e9", smooth(Exp::new(1.0))),
+        ("normal(1e9, 1, high=0) * -1e9", smooth(Exp::new(1.0))),
+    ] {
+        let mut values = sample_on(Tier::Vector, Sampling::Random, expression, 8_192);
+        assert_eq!(values, sample_on(Tier::Reference, Sampling::Random, expression, 8_192), "{expression}");
+        values.sort_by(f64::total_cmp);
+        for (rank, &value) in values.iter().enumerate() {
+            assert!((cdf(value) - rank as f64 / 8_192.0).abs() < 0.02, "{expression}: {value} at {rank}");
+        }
     }
 }
 
@@ -192,6 +229,14 @@ fn impossible_parameters_are_refused() {
         ("normal(0, 1, low=2, high=1)", "`low` must be below `high`"),
         ("normal(p10=2, p90=1)", "percentile"),
         ("pert(1, 5, 3)", "order"),
+        ("normal(0, 1, low=0, at=1)", "1 with `high=`"),
+        ("random.binomialvariate(2.5, 0.5)", "whole number"),
+        ("random.gammavariate(0, 2)", "above 0"),
+        ("random.choices([1, 2], [1, -1e-6])[0]", "negative"),
+        (
+            "correlated([[1, -0.5, -0.5], [-0.5, 1, -0.5], [-0.5, -0.5, 1]])[0]",
+            "beyond what a Gaussian copula can reach",
+        ),
         ("random.betavariate(0, 1)", "above 0"),
         ("random.expovariate(0)", "zero"),
         ("random.binomialvariate(5, 1.5)", "from 0 to 1"),

@@ -24,7 +24,7 @@ fn results(program: &Program, level: Level, trials: u64) -> Result<Vec<String>, 
 
 /// Says whether every trial finished.
 #[track_caller]
-fn compare(definition: &Definition) -> bool {
+pub fn compare(definition: &Definition) -> bool {
     let compile = |tier| Program::compile(definition, tier).unwrap_or_else(|error| panic!("{error:#?}"));
     let (reference, vector) = (compile(Tier::Reference), compile(Tier::Vector));
     let expected = results(&reference, Level::best(), BATCH as u64 - 7);

@@ -52,6 +52,8 @@ pub(in crate::model) trait Drawing: Arithmetic + Sized {
     fn quantile(&mut self, quantile: Quantile, arguments: [Self::Number; 3]) -> Self::Number;
     /// Fails the trial unless the mask is true. The rule says what must hold.
     fn require(&mut self, mask: Self::Number, rule: &'static str) -> Fallible;
+    /// Whether any trial may need the formula for a narrow truncation, which those with a true mask do.
+    fn may_be_narrow(&mut self, mask: Self::Number) -> bool;
     /// Draws a number between 0 and 1, and never either.
     fn uniform(&mut self) -> Fallible<Self::Number>;
     fn sample(&mut self, sampler: Sampler, a: Self::Number, b: Self::Number) -> Fallible<Self::Number>;

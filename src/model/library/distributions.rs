@@ -3,14 +3,18 @@
 //! The formulas are written once, over [`Arithmetic`]. The reference works them out, and the vector tier
 //! writes them to its tape.
 
+use super::narrow::Narrow;
 use super::{Arithmetic, Binary, Drawing, PerLane, Quantile, Unary};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::random::keyed_word;
 use crate::random::samplers::{self, normal_cdf, unit};
-use Binary::{Add, And, Div, Equal, Less, LessOrEqual, Max, Min, Mul, Pow, Sub};
+use Binary::{Add, And, Div, Equal, Less, LessOrEqual, Max, Min, Mul, Or, Pow, Sub};
 
 /// The most that any distribution has.
 pub(in crate::model) const MOST_PARAMETERS: usize = 9;
+
+/// A weight may be negative by this share of the total, as rounding makes `1 - 0.9 - 0.1`. It then counts as 0.
+pub(in crate::model) const NEGLIGIBLE_WEIGHT: f64 = 1e-12;
 
 /// The distributions that take the whole word, as they are not drawn by a formula of a uniform number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,14 +49,31 @@ pub(in crate::model) fn below(word: u64, count: u128) -> u64 {
     ((u128::from(word) * count + carry) >> 64) as u64
 }
 
+/// The first earlier variable of a copula with which this one has a correlation of 1 or −1, and whether it is −1.
+pub(in crate::model) fn perfect_partner(factor: &[Vec<f64>], row: usize) -> Option<(usize, bool)> {
+    let is_multiple =
+        |other: &Vec<f64>, sign: f64| other.iter().zip(&factor[row]).all(|(a, b)| (a * sign - b).abs() < 1e-9);
+    let candidates = if factor[row][row] == 0.0 { &factor[..row] } else { &[] };
+    let partner = candidates.iter().position(|other| is_multiple(other, 1.0) || is_multiple(other, -1.0))?;
+    Some((partner, is_multiple(&factor[partner], -1.0)))
+}
+
 /// Uniform numbers whose normal scores are the rows of `factor` times independent ones.
 pub(in crate::model) fn copula<A: Drawing>(on: &mut A, factor: &[Vec<f64>]) -> Fallible<Vec<A::Number>> {
     const CDF: PerLane =
         PerLane { name: "normal_cdf", function: |z, _, _| normal_cdf(z).clamp(1e-300, 1.0_f64.next_down()) };
     let (mut scores, mut uniforms) = (Vec::new(), Vec::new());
-    for row in factor {
+    for (index, row) in factor.iter().enumerate() {
         let uniform = on.uniform()?;
         scores.push(on.unary(Unary::NormalQuantile, uniform));
+        // Going through the normal score and back would change the last digits.
+        if let Some((partner, is_opposite)) = perfect_partner(factor, index) {
+            let one = on.constant(1.0);
+            let opposite = on.binary(Sub, one, uniforms[partner]);
+            let opposite = with_constant(on, Min, opposite, 1.0_f64.next_down());
+            uniforms.push(if is_opposite { opposite } else { uniforms[partner] });
+            continue;
+        }
         let mut sum = on.constant(0.0);
         for (&weight, &score) in row.iter().zip(&scores) {
             let term = with_constant(on, Mul, score, weight);
@@ -73,6 +94,8 @@ pub(in crate::model) enum Distribution {
     ExponentialByMean,
     ExponentialByRate,
     Gamma,
+    /// NumPy's, which takes a shape or a scale of 0.
+    GammaOrZero,
     Geometric,
     Lognormal,
     Normal,
@@ -149,6 +172,14 @@ impl Distribution {
                 let standard = on.sample(Sampler::Gamma, shape, zero)?;
                 Ok(on.binary(Mul, standard, scale))
             }
+            Self::GammaOrZero => {
+                let shape = at_least_zero(on, first.unwrap_or(one), "the shape cannot be negative")?;
+                let scale = at_least_zero(on, second.unwrap_or(one), "the scale cannot be negative")?;
+                let is_zero = with_constant(on, Less, shape, f64::MIN_POSITIVE);
+                let (shape, scale) = (on.select(is_zero, one, shape), on.select(is_zero, zero, scale));
+                let standard = on.sample(Sampler::Gamma, shape, zero)?;
+                Ok(on.binary(Mul, standard, scale))
+            }
             Self::Beta => {
                 let a = positive(on, first.unwrap_or(one), "both shapes must be above 0")?;
                 let b = positive(on, second.unwrap_or(one), "both shapes must be above 0")?;
@@ -161,6 +192,9 @@ impl Distribution {
             Self::Binomial => {
                 let half = on.constant(0.5);
                 let count = within(on, first.unwrap_or(one), [0.0, 1e15], "n must be from 0 to 10^15")?;
+                let whole = on.unary(Unary::Floor, count);
+                let is_whole = on.binary(Equal, whole, count);
+                on.require(is_whole, "n must be a whole number; round it with round() or int()")?;
                 let chance = within(on, second.unwrap_or(half), [0.0, 1.0], "p must be from 0 to 1")?;
                 on.sample(Sampler::Binomial, count, chance)
             }
@@ -195,7 +229,7 @@ impl Distribution {
     }
 }
 
-fn with_constant<A: Drawing>(on: &mut A, operation: Binary, a: A::Number, b: f64) -> A::Number {
+pub(super) fn with_constant<A: Drawing>(on: &mut A, operation: Binary, a: A::Number, b: f64) -> A::Number {
     let b = on.constant(b);
     on.binary(operation, a, b)
 }
@@ -287,7 +321,13 @@ fn estimated<A: Drawing>(
     let [.., low, high, at] = *given;
     let (centre, sd) = centre_and_sd(on, given, is_logarithmic)?;
     let uniform = match at {
-        Some(at) => within(on, at, [f64::MIN_POSITIVE, 1.0_f64.next_down()], "`at` must be above 0 and below 1")?,
+        Some(at) => {
+            let inside = [f64::MIN_POSITIVE, 1.0_f64.next_down()];
+            let ends = [low.map_or(inside[0], |_| 0.0), high.map_or(inside[1], |_| 1.0)];
+            within(on, at, ends, "`at` must be above 0 and below 1; it may be 0 with `low=`, and 1 with `high=`")?;
+            let at = with_constant(on, Max, at, inside[0]);
+            with_constant(on, Min, at, inside[1])
+        }
         None => on.uniform()?,
     };
     let outer = |on: &mut A, normal| if is_logarithmic { on.unary(Unary::Exp, normal) } else { normal };
@@ -297,9 +337,9 @@ fn estimated<A: Drawing>(
         return Ok(outer(on, normal));
     }
     let (low, high) = (low.unwrap_or(on.constant(f64::NEG_INFINITY)), high.unwrap_or(on.constant(f64::INFINITY)));
+    let low = if is_logarithmic { with_constant(on, Max, low, 0.0) } else { low };
     let [least, most] = [low, high].map(|mut bound| {
         if is_logarithmic {
-            bound = with_constant(on, Max, bound, 0.0);
             bound = on.unary(Unary::Ln, bound);
         }
         let distance = on.binary(Sub, bound, centre);
@@ -308,10 +348,25 @@ fn estimated<A: Drawing>(
     });
     // With an sd of 0, the scores are infinite, and unequal only if the bounds hold the mean.
     let has_room = on.binary(Less, least, most);
+    let narrow = Narrow::between(on, [low, high], [least, most], sd, is_logarithmic);
+    let has_room = narrow.as_ref().map_or(has_room, |narrow| on.binary(Or, has_room, narrow.mask));
     on.require(has_room, "nothing of this distribution lies between `low` and `high`; `low` must be below `high`")?;
     let score = on.quantile(Quantile::TruncatedNormal, [uniform, least, most]);
     let normal = scaled(on, score, centre, sd);
-    let value = outer(on, normal);
+    let mut value = outer(on, normal);
+    if let Some(narrow) = narrow {
+        let precise = narrow.quantile(on, uniform);
+        value = on.select(narrow.mask, precise, value);
+    }
+    if let Some(at) = at {
+        let zero = on.constant(0.0);
+        let has_spread = on.binary(Less, zero, sd);
+        for (end, bound) in [(0.0, low), (1.0, high)] {
+            let is_end = with_constant(on, Equal, at, end);
+            let is_bound = on.binary(And, is_end, has_spread);
+            value = on.select(is_bound, bound, value);
+        }
+    }
     // Rounding must not carry a value past a bound.
     let value = on.binary(Max, value, low);
     Ok(on.binary(Min, value, high))

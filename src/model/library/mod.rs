@@ -4,13 +4,16 @@
 mod arithmetic;
 mod distributions;
 mod methods;
+mod narrow;
 mod operations;
 mod signature;
 mod table;
 pub(super) mod whole_numbers;
 
 pub(super) use arithmetic::{Arithmetic, Drawing, Floats};
-pub(super) use distributions::{Distribution, MOST_PARAMETERS, Sampler, below, copula, triangle};
+pub(super) use distributions::{
+    Distribution, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, Sampler, below, copula, perfect_partner, triangle,
+};
 pub(super) use methods::Method;
 pub(super) use operations::{
     BOXED, Binary, PerLane, Quantile, Unary, float_divmod, is_whole, mask, round_to_places, select,
@@ -169,6 +172,19 @@ impl Builtin {
     #[inline]
     pub fn action(self) -> Action {
         self.row().action
+    }
+
+    /// Whether its result is one of NumPy's numbers. Most of NumPy's draws give Python's.
+    #[inline]
+    pub fn gives_numpy_numbers(self) -> bool {
+        let Row { library, action, .. } = self.row();
+        matches!((library, action), (Library::Numpy, _) | (Library::NumpyGenerator, Action::Pick(Pick::NumpyIntegers)))
+    }
+
+    /// Whether a draw is one of NumPy's numbers if a parameter is, because Python works it out by plain arithmetic.
+    pub fn passes_numpy_on(self) -> bool {
+        use Distribution::{Binomial, Lognormal};
+        self.library() == Library::Random && !matches!(self.action(), Action::Distribution(Binomial | Lognormal))
     }
 
     pub fn draws(self) -> bool {

@@ -156,7 +156,7 @@ const NUMPY_DRAWS: Rows = &[
     ("binomial", "n p", Action::Distribution(Distribution::Binomial)),
     ("choice", "a * p? replace?", Action::Pick(Pick::NumpyChoice)),
     ("exponential", "scale?", Action::Distribution(Distribution::ExponentialByMean)),
-    ("gamma", "shape scale?", Action::Distribution(Distribution::Gamma)),
+    ("gamma", "shape scale?", Action::Distribution(Distribution::GammaOrZero)),
     ("geometric", "p", Action::Distribution(Distribution::Geometric)),
     ("lognormal", "mean? sigma?", Action::Distribution(Distribution::Lognormal)),
     ("normal", "loc? scale?", Action::Distribution(Distribution::Normal)),

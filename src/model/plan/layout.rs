@@ -112,6 +112,7 @@ impl Layout {
         let name = &self.names[output];
         match value {
             Value::None => Ok((Kind::Missing, 0.0)),
+            _ if value.is_numpy() => self.classify(output, &value.plain()),
             Value::Bool(truth) => Ok((Kind::Bool, f64::from(u8::from(*truth)))),
             Value::Int(int) => Ok((Kind::Number, *int as f64)),
             // The two zeros are one outcome.

@@ -125,9 +125,9 @@ pub fn as_json(machine: &mut Machine<'_>, value: &Value, depth: u32) -> Fallible
     let inner = |machine: &mut Machine<'_>, value: &Value| as_json(machine, value, depth + 1);
     Ok(match value {
         Value::Unbound | Value::None => serde_json::Value::Null,
-        Value::Bool(truth) => (*truth).into(),
-        Value::Int(int) => (*int).into(),
-        Value::Float(float) if float.is_finite() => (*float).into(),
+        Value::Bool(truth) | Value::NumpyBool(truth) => (*truth).into(),
+        Value::Int(int) | Value::NumpyInt(int) => (*int).into(),
+        Value::Float(float) | Value::NumpyFloat(float) if float.is_finite() => (*float).into(),
         Value::Text(text) if text.get().characters <= 10_000 => text.get().string.as_str().into(),
         Value::Function(closure) => machine.host.module.functions[closure.get().function as usize].name.as_str().into(),
         Value::List(_) | Value::Tuple(_) | Value::Set(_) if is_small => {

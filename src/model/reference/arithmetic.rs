@@ -1,9 +1,10 @@
 //! The operators, as Python has them, but with integers of 64 bits.
 
 use super::machine::Machine;
+use super::math::noted_pow;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Binary, float_divmod};
+use crate::model::library::float_divmod;
 use crate::model::syntax::tree::{Operator, Prefix};
 
 #[cold]
@@ -20,6 +21,7 @@ impl Value {
     pub fn prefixed(&self, prefix: Prefix) -> Fallible<Self> {
         Ok(match (prefix, self) {
             (Prefix::Not, _) => Self::Bool(!self.is_true()),
+            _ if self.is_numpy() => return self.numpy_prefixed(prefix),
             (Prefix::Invert, _) => Self::Int(!self.int()?),
             (Prefix::Minus, Self::Float(float)) => Self::Float(-float),
             (_, Self::Int(_) | Self::Bool(_)) if prefix == Prefix::Minus => {
@@ -71,7 +73,7 @@ fn quotient(a: i64, b: i64) -> f64 {
 }
 
 pub fn power(a: f64, b: f64) -> Fallible<f64> {
-    let result = Binary::Pow.apply(a, b);
+    let result = noted_pow(a, b);
     if result.is_finite() || !a.is_finite() && a != 0.0 || !b.is_finite() {
         Ok(result)
     } else if a == 0.0 {
@@ -117,6 +119,7 @@ impl Machine<'_> {
         use Value::{Bool, Dict, Int, List, Set, Text, Tuple, View};
         if let (Some(x), Some(y)) = (a.as_float(), b.as_float()) {
             return match (a, b, operator) {
+                _ if a.is_numpy() || b.is_numpy() => self.of_numpy_numbers(operator, a, b),
                 (Bool(x), Bool(y), BitAnd | BitOr | BitXor) => {
                     Ok(Bool(of_ints(operator, (*x).into(), (*y).into())?.is_true()))
                 }
@@ -133,13 +136,13 @@ impl Machine<'_> {
                 self.allocate((x.get().string.len() + y.get().string.len()) as u64 / 4)?;
                 Ok(Value::text([&x.get().string[..], &y.get().string[..]].concat()))
             }
-            (Mul, Int(_) | Bool(_) | Value::Float(_), List(_) | Tuple(_) | Text(_)) => self.of_others(Mul, b, a),
-            (Mul, List(items) | Tuple(items), Int(_) | Bool(_) | Value::Float(_)) => {
+            (Mul, _, List(_) | Tuple(_) | Text(_)) if a.as_float().is_some() => self.of_others(Mul, b, a),
+            (Mul, List(items) | Tuple(items), _) if b.as_float().is_some() => {
                 let len = (items.get().len() as u64).saturating_mul(b.int()?.max(0) as u64);
                 self.allocate(len)?;
                 Ok(a.of_same_type(items.get().iter().cycle().take(len as usize).cloned().collect()))
             }
-            (Mul, Text(text), Int(_) | Bool(_) | Value::Float(_)) => {
+            (Mul, Text(text), _) if b.as_float().is_some() => {
                 let (string, times) = (&text.get().string, b.int()?.max(0) as u64);
                 self.allocate((string.len() as u64).saturating_mul(times) / 4)?;
                 Ok(Value::text(string.repeat(times as usize)))

@@ -17,10 +17,11 @@ impl Machine<'_> {
     pub(super) fn core(&mut self, function: Core, given: Given<'_>) -> Fallible<Value> {
         let (first, second) = (given.at(0), given.at(1));
         Ok(match function {
-            Core::Abs => match first.as_int() {
+            Core::Abs => first.passed_on(match first.as_int() {
+                Some(_) if matches!(first, Value::NumpyBool(_)) => first.clone(),
                 Some(int) => Value::Int(int.checked_abs().ok_or_else(overflow)?),
                 None => Value::Float(first.float()?.abs()),
-            },
+            }),
             Core::All | Core::Any => {
                 let (items, mut truth) = (self.in_any_order(first)?, function == Core::All);
                 self.each(&items, |_, item| {
@@ -92,7 +93,11 @@ impl Machine<'_> {
                 _ => return Err(first.misplaced(fault!("{} cannot be reversed", first.described()))),
             }
             .into_value(),
-            Core::Round => round(first, second.given().map(Value::int).transpose()?)?,
+            Core::Round => match second.given() {
+                _ if matches!(first, Value::NumpyBool(_)) => Value::Int(first.int()?),
+                Some(places) => first.passed_on(round(first, Some(places.int()?))?),
+                None => round(first, None)?,
+            },
             Core::Sorted => {
                 // Only a key can make items tie, so that their order shows.
                 let items =

@@ -238,7 +238,7 @@ impl Machine<'_> {
     #[inline]
     fn builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Value> {
         self.step()?;
-        match builtin.action() {
+        let result = match builtin.action() {
             Action::Core(core) => self.core(core, given),
             Action::Real(operation) => {
                 let x = given.at(0).float()?;
@@ -253,7 +253,8 @@ impl Machine<'_> {
             Action::Pick(pick) => self.pick(pick, site, given),
             Action::Seed => Ok(Value::None),
             Action::NewGenerator(library) => Ok(Value::Library(library)),
-        }
+        };
+        if builtin.gives_numpy_numbers() { result.map(Value::into_numpy) } else { result }
     }
 
     #[inline]
@@ -270,7 +271,9 @@ impl Machine<'_> {
             (Value::Builtin(builtin, _), Method::FromKeys) if matches!(builtin.action(), Action::Core(Core::Dict)) => {
                 self.dict_method(&Shared::new(Default::default()), method, given)
             }
-            (Value::Float(_) | Value::Int(_), Method::IsInteger) => Ok(Value::Bool(object.float()?.fract() == 0.0)),
+            (Value::Float(_) | Value::Int(_) | Value::NumpyFloat(_) | Value::NumpyInt(_), Method::IsInteger) => {
+                Ok(Value::Bool(object.float()?.fract() == 0.0))
+            }
             _ => Err(object.lacks(method.name())),
         }
     }

@@ -1,5 +1,6 @@
 //! Equality, order, membership and hashing.
 
+use super::changes::Change;
 use super::machine::Machine;
 use super::value::{Items, Key, Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
@@ -15,9 +16,9 @@ fn order_of_numbers(a: &Value, b: &Value) -> Option<Option<Ordering>> {
         |int: i64, float: f64| Some((int as f64).partial_cmp(&float)?.then(i128::from(int).cmp(&(float as i128))));
     Some(match (a, b) {
         (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
-        (Value::Float(a), Value::Float(b)) => a.partial_cmp(b),
-        (_, Value::Float(b)) => mixed(a.as_int()?, *b),
-        (Value::Float(a), _) => mixed(b.as_int()?, *a).map(Ordering::reverse),
+        (Value::Float(a) | Value::NumpyFloat(a), Value::Float(b) | Value::NumpyFloat(b)) => a.partial_cmp(b),
+        (_, Value::Float(b) | Value::NumpyFloat(b)) => mixed(a.as_int()?, *b),
+        (Value::Float(a) | Value::NumpyFloat(a), _) => mixed(b.as_int()?, *a).map(Ordering::reverse),
         _ => Some(a.as_int()?.cmp(&b.as_int()?)),
     })
 }
@@ -35,7 +36,7 @@ fn holds(comparison: Comparison, order: Option<Ordering>) -> bool {
 }
 
 /// Equality of values that hold no list, set or dict.
-fn equal_as_keys(a: &Value, b: &Value) -> bool {
+pub fn equal_as_keys(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Text(a), Value::Text(b)) => a.get().string == b.get().string,
         (Value::Tuple(a), Value::Tuple(b)) => {
@@ -79,7 +80,7 @@ impl Value {
 /// In a collection, Python takes a NaN to equal itself only if it is the same object, which a model cannot tell.
 fn refuse_nan(value: &Value) -> Fallible {
     match value {
-        Value::Float(float) if float.is_nan() => {
+        Value::Float(float) | Value::NumpyFloat(float) if float.is_nan() => {
             Err(fault!("a NaN cannot be sorted or looked up").help("use None for a missing value"))
         }
         _ => Ok(()),
@@ -104,12 +105,21 @@ impl Machine<'_> {
     }
 
     fn is_same(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
-        use Value::{Bool, Builtin, Float, Int, Library, Text, Tuple};
+        use Value::{Bool, Builtin, Int, Library, Text, Tuple};
         match (a, b) {
-            _ if std::mem::discriminant(a) != std::mem::discriminant(b) => Ok(false),
-            (Value::None | Bool(_) | Builtin(..) | Library(_) | Int(-5..=256), _) => Ok(equal_as_keys(a, b)),
+            _ if std::mem::discriminant(a) != std::mem::discriminant(b) => {
+                if a.is_numpy() != b.is_numpy() && a.as_int().is_some() && b.as_int().is_some() {
+                    Change::NumpyBoolean.mark();
+                }
+                Ok(false)
+            }
+            (Value::None | Bool(_) | Value::NumpyBool(_) | Builtin(..) | Library(_) | Int(-5..=256), _) => {
+                Ok(equal_as_keys(a, b))
+            }
             _ if a.address().is_some() && a.address() == b.address() => Ok(true),
-            (Int(_) | Float(_) | Text(_) | Tuple(_) | Value::View(..), _) if self.equal_items(a, b)? => {
+            _ if (a.as_float().is_some() || matches!(a, Text(_) | Tuple(_) | Value::View(..)))
+                && self.equal_items(a, b)? =>
+            {
                 Err(fault!("for equal values like these, Python's `is` may go either way").help("compare with `==`"))
             }
             _ => Ok(false),
@@ -243,6 +253,7 @@ impl Machine<'_> {
             Value::Bool(truth) => u64::from(*truth),
             Value::Float(float) if *float as i64 as f64 == *float => *float as i64 as u64,
             Value::Float(float) => refuse_nan(value).map(|()| float.to_bits())?,
+            _ if value.is_numpy() => self.hash(&value.plain())?,
             Value::Text(text) => {
                 self.spend(text.get().string.len() / 256)?;
                 FxBuildHasher.hash_one(&text.get().string)

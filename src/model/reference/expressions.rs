@@ -4,10 +4,12 @@ use super::arithmetic::{of_floats, of_ints};
 use super::heap::Shared;
 use super::iteration::Passes;
 use super::machine::Machine;
+use super::math::quotient_of_logarithms;
+use super::numpy::compared;
 use super::value::{Closure, Table, Value};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::syntax::tree::{
-    Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Piece, Slice,
+    Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Piece, Slice,
 };
 
 impl Machine<'_> {
@@ -24,6 +26,9 @@ impl Machine<'_> {
     fn evaluate_compound(&mut self, expression: &Expression) -> Fallible<Value> {
         let result = match &expression.kind {
             E::Float(float) => return Ok(Value::Float(*float)),
+            E::Binary(Operator::Div, operands) if let Some(calls) = quotient_of_logarithms(operands) => {
+                self.divide_logarithms(calls)
+            }
             E::Binary(operator, operands) => {
                 let (a, b) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
                 // Two numbers are the common case, and need no call and no drop.
@@ -104,10 +109,12 @@ impl Machine<'_> {
     #[inline]
     fn chain(&mut self, first: &Expression, links: &[(Comparison, Expression)]) -> Fallible<Value> {
         let mut left = self.evaluate(first)?;
-        for (comparison, right) in links {
+        for (index, (comparison, right)) in links.iter().enumerate() {
             let right = self.evaluate(right)?;
-            if !self.compare(*comparison, &left, &right)? {
-                return Ok(Value::Bool(false));
+            let truth = self.compare(*comparison, &left, &right)?;
+            let result = compared(*comparison, &left, &right, truth);
+            if !truth || index + 1 == links.len() {
+                return result;
             }
             left = right;
         }

@@ -50,7 +50,7 @@ fn bad_template(reason: &str) -> Fault {
 
 /// Making text takes as long as several loop passes. Counting it so keeps an endless loop that prints from lasting minutes.
 fn steps_for_text(value: &Value) -> usize {
-    if matches!(value, Value::Float(_)) { 12 } else { 4 }
+    if matches!(value, Value::Float(_) | Value::NumpyFloat(_)) { 12 } else { 4 }
 }
 
 impl Machine<'_> {
@@ -111,6 +111,7 @@ impl Machine<'_> {
             Value::Bool(truth) => if *truth { "True" } else { "False" }.into(),
             Value::Int(int) => int.to_string(),
             Value::Float(float) => float_repr(*float),
+            _ if value.is_numpy() => self.plain_repr(&value.plain()),
             Value::Range(range) => match *range.get() {
                 range if range.step == 1 => format!("range({}, {})", range.start, range.stop),
                 range => format!("range({}, {}, {})", range.start, range.stop, range.step),
@@ -131,7 +132,7 @@ impl Machine<'_> {
         let converted = match as_repr {
             Some(true) => Value::text(self.repr(value)?),
             Some(false) => Value::text(self.str(value)?),
-            None => value.clone(),
+            None => value.plain(),
         };
         if specifier.is_empty() {
             self.str(&converted)
@@ -223,7 +224,7 @@ impl Machine<'_> {
                 's' => Value::text(self.str(&value)?),
                 'r' => Value::text(self.repr(&value)?),
                 'd' | 'i' => super::math::whole(&value, f64::trunc)?,
-                'x' | 'X' | 'o' => Value::Int(value.int()?),
+                'x' | 'X' | 'o' => Value::Int(value.plain().int()?),
                 _ => Value::Float(value.float()?),
             };
             out += &self.formatted(&value, &specifier)?;

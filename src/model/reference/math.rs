@@ -1,13 +1,15 @@
 //! The functions of `math`.
 
-use super::arithmetic::overflow;
+use super::arithmetic::{of_floats, overflow};
 use super::calls::Given;
+use super::changes::Change;
 use super::format::float_repr;
 use super::machine::Machine;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Binary, Math, Unary, whole_numbers};
-use crate::model::syntax::tree::{Comparison, Operator};
+use crate::model::library::{Action, Builtin, Math, whole_numbers};
+use crate::model::syntax::tree::{Comparison, Expression, ExpressionKind, Operator};
+use crate::random::functions::{is_near_whole, ln, log_to_base, pow, rough_ln, rough_pow};
 
 /// As in Python, a function may give a NaN only for a NaN, and an infinity only for what is not finite.
 #[inline]
@@ -22,6 +24,46 @@ fn no_result(name: &str, arguments: &[f64]) -> Fault {
     let arguments: Vec<String> = arguments.iter().take(4).map(|&argument| float_repr(argument)).collect();
     fault!("{name}({}) has no value, or one too large for a float", arguments.join(", "))
         .help("keep the argument in range with an `if`, min() or max()")
+}
+
+/// Marks the change of meaning if a result near a whole number is not what the rough function gives.
+#[inline]
+fn note_difference(result: &Value, rough: impl FnOnce() -> f64) {
+    if result.as_float().is_some_and(|result| is_near_whole(result) && result != rough()) {
+        Change::Logarithm.mark();
+    }
+}
+
+pub fn noted_pow(x: f64, y: f64) -> f64 {
+    let result = pow(x, y);
+    note_difference(&Value::Float(result), || rough_pow(x, y));
+    result
+}
+
+/// For an `x` that has a logarithm.
+fn log_with_base(x: f64, base: f64) -> Fallible<Value> {
+    let bottom = checked("log", ln(base), &[base])?.float()?;
+    let mut result = of_floats(Operator::Div, ln(x), bottom)?;
+    if is_near_whole(result.float()?) {
+        result = Value::Float(log_to_base(x, base));
+    }
+    note_difference(&result, || rough_ln(x) / rough_ln(base));
+    Ok(result)
+}
+
+/// The functions and the arguments of `log(x) / log(base)`, which needs the same care as `log(x, base)`.
+#[inline]
+pub fn quotient_of_logarithms(operands: &[Expression; 2]) -> Option<[(Builtin, &Expression); 2]> {
+    fn logarithm(operand: &Expression) -> Option<(Builtin, &Expression)> {
+        let ExpressionKind::Call(call) = &operand.kind else { return None };
+        match (&call.callee.kind, &call.positional[..]) {
+            (ExpressionKind::Builtin(builtin, _), [x]) if call.named.is_empty() && !x.is_starred() => {
+                matches!(builtin.action(), Action::Math(Math::Log)).then_some((*builtin, x))
+            }
+            _ => None,
+        }
+    }
+    Some([logarithm(&operands[0])?, logarithm(&operands[1])?])
 }
 
 /// A number as an int.
@@ -85,6 +127,18 @@ fn exact_sum(numbers: &[f64]) -> f64 {
 }
 
 impl Machine<'_> {
+    #[inline(never)]
+    pub(super) fn divide_logarithms(&mut self, calls: [(Builtin, &Expression); 2]) -> Fallible<Value> {
+        let mut numbers = [0.0; 2];
+        for (number, (_, argument)) in numbers.iter_mut().zip(calls) {
+            let value = self.evaluate(argument)?;
+            *number = self.step().and_then(|()| value.float())?;
+            checked("log", ln(*number), &[*number])?;
+        }
+        let result = log_with_base(numbers[0], numbers[1])?;
+        Ok(if calls.iter().any(|(log, _)| log.gives_numpy_numbers()) { result.into_numpy() } else { result })
+    }
+
     pub(super) fn math(&mut self, function: Math, name: &str, given: Given<'_>) -> Fallible<Value> {
         let (first, second) = (given.at(0), given.at(1));
         let floats = |values: &[Value]| values.iter().map(Value::float).collect::<Fallible<Vec<_>>>();
@@ -96,25 +150,26 @@ impl Machine<'_> {
             Math::IsInf => Ok(Value::Bool(first.float()?.is_infinite())),
             Math::IsNan => Ok(Value::Bool(first.float()?.is_nan())),
             Math::Log => {
-                let ln = |x: f64| checked(name, Unary::Ln.apply(x), &[x]);
+                let x = first.float()?;
+                let logarithm = checked(name, ln(x), &[x])?;
                 match second.bound() {
-                    Some(base) => self.binary(Operator::Div, &ln(first.float()?)?, &ln(base.float()?)?),
-                    None => ln(first.float()?),
+                    Some(base) => log_with_base(x, base.float()?),
+                    None => Ok(logarithm).inspect(|result| note_difference(result, || rough_ln(x))),
                 }
             }
             Math::Pow => {
                 let (x, y) = (first.float()?, second.float()?);
-                checked(name, Binary::Pow.apply(x, y), &[x, y])
+                checked(name, noted_pow(x, y), &[x, y])
             }
             Math::Maximum | Math::Minimum => {
                 let (x, y) = (first.float()?, second.float()?);
                 let beats = if function == Math::Maximum { Comparison::Greater } else { Comparison::Less };
                 let best =
                     if !x.is_nan() && (y.is_nan() || self.compare(beats, second, first)?) { second } else { first };
-                match (first, second) {
+                match (first.plain(), second.plain()) {
                     (Value::Bool(_), Value::Bool(_)) => Ok(best.clone()),
                     (Value::Float(_), _) | (_, Value::Float(_)) => best.float().map(Value::Float),
-                    _ => best.int().map(Value::Int),
+                    _ => best.plain().int().map(Value::Int),
                 }
             }
             Math::Hypot => floats(given.values).and_then(|parts| checked(name, length(&parts), &parts)),

@@ -2,12 +2,13 @@
 
 use super::builtins::range;
 use super::calls::Given;
+use super::changes::Change;
 use super::machine::Machine;
 use super::value::{Range, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, Drawing, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary,
-    below, copula, select,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, PerLane, Pick, Quantile,
+    Sampler, Unary, below, copula, perfect_partner, select,
 };
 use crate::random::samplers::{copula_factor, unit};
 use rustc_hash::FxHashMap;
@@ -57,6 +58,13 @@ impl Drawing for OneTrial<'_, '_> {
         if mask.to_bits() == 0 { Err(Fault::new(rule.into())) } else { Ok(()) }
     }
 
+    fn may_be_narrow(&mut self, mask: f64) -> bool {
+        if mask.to_bits() != 0 {
+            Change::NarrowTruncation.mark();
+        }
+        mask.to_bits() != 0
+    }
+
     #[inline]
     fn uniform(&mut self) -> Fallible<f64> {
         self.machine.word(self.site).map(unit)
@@ -80,11 +88,11 @@ impl Machine<'_> {
             let value = if distribution.takes_none(index) { value.given() } else { value.bound() };
             *parameter = value.map(Value::float).transpose()?;
         }
-        if distribution == Distribution::Binomial {
-            given.at(0).bound().map(Value::int).transpose()?;
-        }
         match distribution.draw(&mut OneTrial { machine: self, site }, &parameters) {
             Ok(count) if distribution.gives_whole_numbers() => Ok(Value::Int(count as i64)),
+            Ok(number) if given.values.iter().any(Value::is_numpy) && builtin.passes_numpy_on() => {
+                Ok(Value::NumpyFloat(number))
+            }
             Ok(number) => Ok(Value::Float(number)),
             Err(fault) if fault.advice().is_some() || self.host.draws.is_none() => Err(fault),
             Err(fault) => {
@@ -147,7 +155,8 @@ impl Machine<'_> {
                 {
                     return Err(fault!("the chances `p` do not add up to 1").help("divide each by their sum"));
                 }
-                self.choice(site, population, weights.as_deref())
+                let picked = self.choice(site, population, weights.as_deref())?;
+                Ok(if numbers.is_some() { picked } else { picked.into_numpy() })
             }
             Pick::Choices => {
                 let weights = match (second.given(), given.at(2).given()) {
@@ -178,6 +187,9 @@ impl Machine<'_> {
             }
             Pick::Correlated => {
                 let factor = self.copula_factor(first)?;
+                if (0..factor.len()).any(|row| perfect_partner(&factor, row).is_some()) {
+                    Change::PerfectCorrelation.mark();
+                }
                 let uniforms = copula(&mut OneTrial { machine: self, site }, &factor)?;
                 Ok(Value::tuple(uniforms.into_iter().map(Value::Float).collect()))
             }
@@ -206,14 +218,20 @@ impl Machine<'_> {
         if weights.as_int().is_some() {
             return Err(fault!("the weights must be a list").help("the number of picks is given as `k=`"));
         }
-        let (mut sums, mut total) = (Vec::new(), 0.0);
-        for weight in self.collect(weights)? {
-            let before = total;
-            total = weight.float()? + if are_sums { 0.0 } else { total };
-            if total < before || weight.float()? < 0.0 {
-                return Err(fault!("a weight is negative").help("give each item a weight of 0 or more"));
+        let (mut sums, mut total, mut least) = (Vec::new(), 0.0, 0.0_f64);
+        for given in self.collect(weights)? {
+            let given = given.float()?;
+            let weight = if are_sums { given - total } else { given };
+            if weight < 0.0 {
+                least = least.min(weight);
+            } else {
+                // A NaN stays in the total.
+                total = if are_sums && !total.is_nan() { given } else { total + given };
             }
             sums.push(total);
+        }
+        if least < -NEGLIGIBLE_WEIGHT * total {
+            return Err(fault!("a weight is negative").help("give each item a weight of 0 or more"));
         }
         if sums.len() as u64 != population_size(population)? {
             return Err(
@@ -228,7 +246,7 @@ impl Machine<'_> {
 
     /// NumPy would first turn the items into one type, which changes what they are.
     pub fn check_numpy_population(&mut self, population: &Value) -> Fallible {
-        let kind = |item: &Value| match item {
+        let kind = |item: &Value| match item.plain() {
             Value::Int(_) | Value::Float(_) => Some(0),
             Value::Bool(_) => Some(1),
             Value::Text(_) => Some(2),

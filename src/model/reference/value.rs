@@ -20,6 +20,9 @@ pub enum Value {
     Bool(bool),
     Int(i64),
     Float(f64),
+    NumpyBool(bool),
+    NumpyInt(i64),
+    NumpyFloat(f64),
     Library(Library),
     /// With its site, if it draws.
     Builtin(Builtin, u32),
@@ -135,8 +138,9 @@ impl Value {
         match self {
             Self::Unbound | Self::None | Self::Cell(_) => "None",
             Self::Bool(_) => "a bool",
-            Self::Int(_) => "an int",
-            Self::Float(_) => "a float",
+            Self::NumpyBool(_) => "a boolean of NumPy's",
+            Self::Int(_) | Self::NumpyInt(_) => "an int",
+            Self::Float(_) | Self::NumpyFloat(_) => "a float",
             Self::Text(_) => "a string",
             Self::Tuple(_) => "a tuple",
             Self::List(_) => "a list",
@@ -165,9 +169,9 @@ impl Value {
     #[inline]
     pub fn is_true(&self) -> bool {
         match self {
-            Self::Bool(truth) => *truth,
-            Self::Int(int) => *int != 0,
-            Self::Float(float) => *float != 0.0,
+            Self::Bool(truth) | Self::NumpyBool(truth) => *truth,
+            Self::Int(int) | Self::NumpyInt(int) => *int != 0,
+            Self::Float(float) | Self::NumpyFloat(float) => *float != 0.0,
             Self::None => false,
             other => other.len() != Some(0),
         }
@@ -187,8 +191,8 @@ impl Value {
     #[inline]
     pub fn as_int(&self) -> Option<i64> {
         match *self {
-            Self::Int(int) => Some(int),
-            Self::Bool(truth) => Some(truth.into()),
+            Self::Int(int) | Self::NumpyInt(int) => Some(int),
+            Self::Bool(truth) | Self::NumpyBool(truth) => Some(truth.into()),
             _ => None,
         }
     }
@@ -196,17 +200,21 @@ impl Value {
     #[inline]
     pub fn as_float(&self) -> Option<f64> {
         match *self {
-            Self::Float(float) => Some(float),
+            Self::Float(float) | Self::NumpyFloat(float) => Some(float),
             _ => self.as_int().map(|int| int as f64),
         }
     }
 
+    /// As an index or a count, which NumPy's booleans cannot be.
     #[inline]
     pub fn int(&self) -> Fallible<i64> {
-        self.as_int().ok_or_else(|| {
+        self.as_int().filter(|_| !matches!(self, Self::NumpyBool(_))).ok_or_else(|| {
             let fault = fault!("a whole number is needed here, not {}", self.described());
             match self {
-                Self::Float(_) => fault.help("convert it with int() or round(), or divide with `//` in place of `/`"),
+                Self::NumpyBool(_) => fault.help("convert it with int()"),
+                Self::Float(_) | Self::NumpyFloat(_) => {
+                    fault.help("convert it with int() or round(), or divide with `//` in place of `/`")
+                }
                 _ => self.misplaced(fault),
             }
         })

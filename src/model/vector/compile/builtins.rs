@@ -22,10 +22,9 @@ impl Compiler<'_, '_> {
         Ok(Some(match function {
             Core::Abs => {
                 let x = self.number(first)?;
-                Symbol::number(
-                    self.on.unary(Unary::Abs, x.number),
-                    if x.types & BOOL == 0 { x.types } else { x.types & !BOOL | INT },
-                )
+                let types =
+                    if x.types & BOOL == 0 || self.is_numpy_boolean(&x)? { x.types } else { x.types & !BOOL | INT };
+                Symbol::number(self.on.unary(Unary::Abs, x.number), types).made_by(x.makers)
             }
             Core::Any => self.any(first, |this, item| this.truth(&item)).map(|any| self.boolean(any))?,
             Core::All => {
@@ -73,6 +72,7 @@ impl Compiler<'_, '_> {
             })?,
             Core::Pow if at(2).given().is_none() => self.binary(Operator::Pow, first, second)?,
             Core::Range => self.range(given)?,
+            Core::Round if self.number(first).and_then(|x| self.is_numpy_boolean(&x))? => return self.hand_back(),
             Core::Round if second.given().is_none() => self.whole(first, Unary::Round)?,
             Core::Round => match (self.number(first)?, self.int(second)?) {
                 (x, places) if x.types & FLOAT == 0 && places.bounds.low >= 0.0 => Symbol::number(x.number, INT),
@@ -83,7 +83,8 @@ impl Compiler<'_, '_> {
                         types => self.result(rounded, types & FLOAT | INT)?,
                     }
                 }
-            },
+            }
+            .made_by(first.makers()),
             Core::Sorted => self.sort_order(second, at(2)).and_then(|is_reversed| self.sorted(first, is_reversed))?,
             Core::Sum
                 if second.bound().is_none_or(|start| {
@@ -165,7 +166,8 @@ impl Compiler<'_, '_> {
                 (key, has_record, this.plain_number(&record.items[0]), this.plain_number(&item))
             {
                 let operation = if beats == Comparison::Less { Binary::Min } else { Binary::Max };
-                let winner = Symbol::number(this.on.binary(operation, a.number, b.number), a.types | b.types);
+                let winner = Symbol::number(this.on.binary(operation, a.number, b.number), a.types | b.types)
+                    .made_by(a.makers | b.makers);
                 return this.set(best, Symbol::tuple(vec![winner.clone(), winner]));
             }
             let is_better = this.only_if(has_record, |this| this.compare(beats, &score, &record.items[0]));
@@ -204,7 +206,7 @@ impl Compiler<'_, '_> {
             return self.sort(list, is_reversed).map(|()| Symbol::Rows(list));
         };
         numbers.iter().try_for_each(|number| self.require_no_nan(number))?;
-        let types = numbers.iter().fold(0, |types, number| types | number.types);
+        let Scalar { types, makers, .. } = numbers.iter().fold(Scalar::nothing(), |all, number| all.joined(number));
         for (first, second) in sorting_network(numbers.len()) {
             let (a, b) = (numbers[first].number, numbers[second].number);
             let (low, high) = if is_reversed { (second, first) } else { (first, second) };
@@ -212,6 +214,6 @@ impl Compiler<'_, '_> {
                 (self.on.binary(Binary::Min, a, b), self.on.binary(Binary::Max, a, b));
         }
         self.on.spend(2 * numbers.len() as u64);
-        self.new_list(numbers.into_iter().map(|item| Symbol::number(item.number, types)).collect())
+        self.new_list(numbers.into_iter().map(|item| Symbol::number(item.number, types).made_by(makers)).collect())
     }
 }

@@ -1,6 +1,6 @@
 //! Calls. The model's own functions are inlined.
 
-use super::symbol::{Function, Symbol};
+use super::symbol::{Function, NUMPY, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::diagnostic::Fallible;
 use crate::model::library::{Action, Builtin, Core, Signature};
@@ -197,7 +197,9 @@ impl Compiler<'_, '_> {
                 let given = self.bind(builtin.signature(), arguments)?;
                 match action {
                     Action::Core(core) => self.core(core, &given)?,
-                    Action::Distribution(distribution) => Some(self.distribution(distribution, site, &given)?),
+                    Action::Distribution(distribution) => {
+                        Some(self.distribution(distribution, (builtin, site), &given)?)
+                    }
                     Action::Pick(pick) => Some(self.pick(pick, site, &given)?),
                     Action::Seed => Some(Symbol::NONE),
                     Action::NewGenerator(library) => Some(Symbol::Known(Value::Library(library))),
@@ -208,6 +210,7 @@ impl Compiler<'_, '_> {
         let unsupported =
             (&*format!("`{}` of these values", builtin.name()), "use it on numbers and flat lists, or write a loop");
         match result {
+            Some(result) if builtin.gives_numpy_numbers() => Ok(result.made_by(NUMPY)),
             Some(result) => Ok(result),
             None if is_pure => self.tabulate_or_decline(unsupported, &flat, on_reference),
             None => self.decline(unsupported.0, unsupported.1),

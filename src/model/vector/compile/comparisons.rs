@@ -71,7 +71,9 @@ impl Compiler<'_, '_> {
                 self.by_reference_or_decline(Comparison::Is, a, b)
             }
             (Symbol::Scalar(scalar), Symbol::Known(Value::Bool(_))) if scalar.types & BOOL == 0 => Ok(FALSE),
-            (Symbol::Scalar(scalar), Symbol::Known(Value::Bool(_))) if scalar.types == BOOL => self.equal(a, b, false),
+            (Symbol::Scalar(scalar), Symbol::Known(Value::Bool(_))) if scalar.types == BOOL => {
+                if self.is_numpy_boolean(scalar)? { Ok(FALSE) } else { self.equal(a, b, false) }
+            }
             _ => self.decline("`is` with anything but None", "compare with `==`"),
         }
     }

@@ -1,11 +1,11 @@
 //! Constants: those that the reference works out, those that are boxed to fit in a register, and tables of them.
 
-use super::symbol::{BOOL, FLOAT, INT, Scalar, Symbol};
+use super::symbol::{BOOL, INT, NUMPY, PYTHON, Scalar, Symbol};
 use super::{Compiler, STEPS_FOR_A_CONSTANT, Step};
 use crate::model::diagnostic::Fallible;
 use crate::model::library::{BOXED, Binary, Unary};
 use crate::model::reference::{Machine, Value};
-use crate::model::vector::bounds::{Bounds, CHECKED_INT, LARGEST_INT};
+use crate::model::vector::bounds::{Bounds, LARGEST_INT};
 use crate::model::vector::builder::{Mask, Number};
 use crate::model::vector::tape::{FALSE, Operand, TRUE};
 use rustc_hash::FxHashMap;
@@ -123,19 +123,20 @@ impl<'m> Compiler<'_, 'm> {
     pub(super) fn as_scalar(&mut self, symbol: &Symbol) -> Option<Scalar> {
         match symbol {
             Symbol::Scalar(scalar) => Some(scalar.clone()),
-            Symbol::Known(Value::Bool(truth)) => Some(Scalar::new(f64::from(u8::from(*truth)).into(), BOOL)),
-            Symbol::Known(Value::Int(int)) => {
-                Some(Scalar::new((*int as f64).into(), INT)).filter(|_| int.unsigned_abs() <= CHECKED_INT as u64)
-            }
-            Symbol::Known(Value::Float(float)) => Some(Scalar::new((*float).into(), FLOAT)),
+            Symbol::Known(value) if value.as_float().is_some() => Scalar::of(value),
             Symbol::Known(value) => {
                 let index = self.hints.boxes.index(value)?;
                 let number = Number { operand: Operand::Constant(BOXED | u64::from(index)), bounds: Bounds::EMPTY };
-                Some(Scalar { boxes: Rc::new(BTreeSet::from([index])), ..Scalar::new(number, 0) })
+                Some(Scalar {
+                    makers: if symbol.makers() & NUMPY == 0 { 0 } else { PYTHON | NUMPY },
+                    boxes: Rc::new(BTreeSet::from([index])),
+                    ..Scalar::new(number, 0)
+                })
             }
             Symbol::Sequence(sequence) if sequence.origins.is_empty() => {
                 let (index, results) = self.table(&sequence.items, |_, items| Ok(Value::tuple(items.to_vec())))?;
-                self.lookup(&results.into_iter().collect::<Option<Vec<_>>>()?, index)
+                let tuple = self.lookup(&results.into_iter().collect::<Option<Vec<_>>>()?, index)?;
+                Some(self.of_table(tuple, &sequence.items))
             }
             _ => None,
         }
@@ -187,6 +188,9 @@ impl<'m> Compiler<'_, 'm> {
             scalar.boxes.iter().map(|&index| self.hints.boxes.values[index as usize].clone()).collect();
         match scalar.types {
             0 => {}
+            BOOL if scalar.makers == NUMPY => {
+                values.extend((low as i64..=high as i64).map(|int| Value::NumpyBool(int != 0)))
+            }
             BOOL => values.extend((low as i64..=high as i64).map(|int| Value::Bool(int != 0))),
             INT if high - low < LARGEST_TABLE as f64 => values.extend((low as i64..=high as i64).map(Value::Int)),
             _ => return None,
@@ -230,6 +234,21 @@ impl<'m> Compiler<'_, 'm> {
         Some((index, results))
     }
 
+    /// A table is made from Python's numbers, so its results may really be NumPy's if an argument that varies may be.
+    fn of_table(&self, result: Scalar, arguments: &[Symbol]) -> Scalar {
+        let holds_numbers = result.types != 0
+            || result
+                .boxes
+                .iter()
+                .any(|&index| !matches!(self.hints.boxes.values[index as usize], Value::None | Value::Text(_)));
+        match holds_numbers
+            && arguments.iter().any(|argument| argument.value().is_none() && argument.makers() & NUMPY != 0)
+        {
+            true => Scalar { makers: PYTHON | NUMPY, ..result },
+            false => result,
+        }
+    }
+
     /// Works out a function that changes nothing, if its arguments are known or have few values.
     pub(super) fn tabulate(
         &mut self,
@@ -244,7 +263,7 @@ impl<'m> Compiler<'_, 'm> {
         let (index, results) = self.table(arguments, function)?;
         let Some(stand_in) = results.iter().flatten().next() else { return Some(self.hand_back()) };
         let values: Vec<Value> = results.iter().map(|result| result.as_ref().unwrap_or(stand_in).clone()).collect();
-        let result = self.lookup(&values, index)?;
+        let result = self.lookup(&values, index).map(|result| self.of_table(result, arguments))?;
         let has_result =
             self.on.lookup(results.iter().map(|result| crate::model::library::mask(result.is_some())).collect(), index);
         Some(self.require(has_result).map(|()| Symbol::Scalar(result)))

@@ -1,17 +1,18 @@
 //! The draws. Each takes the same words as on the reference, and makes the same choices with them.
 
-use super::symbol::{FLOAT, INT, Symbol};
+use super::numpy::makers_of_result;
+use super::symbol::{FLOAT, INT, NUMPY, PYTHON, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Distribution, Drawing, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler, Unary, below, copula,
-    triangle,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, PerLane, Pick, Quantile,
+    Sampler, Unary, below, copula, triangle,
 };
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Operator};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
-use crate::model::vector::tape::{Action, Draw, ListAction};
+use crate::model::vector::tape::{Action, Draw, FALSE, ListAction};
 use crate::random::samplers::unit;
 
 /// Among more than this many numbers, the reference picks in another way.
@@ -39,6 +40,7 @@ impl Arithmetic for Formula<'_, '_, '_> {
         match operation {
             Binary::Less | Binary::LessOrEqual | Binary::Equal => Number::any(on.compare(operation, a, b)),
             Binary::And => Number::any(on.and(a.operand, b.operand)),
+            Binary::Or => Number::any(on.or(a.operand, b.operand)),
             _ => on.binary(operation, a, b),
         }
     }
@@ -75,6 +77,10 @@ impl Drawing for Formula<'_, '_, '_> {
 
     fn require(&mut self, mask: Number, rule: &'static str) -> Fallible {
         self.compiler.require(mask.operand).map_err(|_| fault!("{rule}"))
+    }
+
+    fn may_be_narrow(&mut self, mask: Number) -> bool {
+        mask.operand != FALSE
     }
 
     fn uniform(&mut self) -> Fallible<Number> {
@@ -128,15 +134,23 @@ impl Compiler<'_, '_> {
         self.whole_number(site, low, count).map(|number| Symbol::number(number, INT))
     }
 
-    pub(super) fn distribution(&mut self, distribution: Distribution, site: u32, given: &[Symbol]) -> Step<Symbol> {
+    pub(super) fn distribution(
+        &mut self,
+        distribution: Distribution,
+        (builtin, site): (Builtin, u32),
+        given: &[Symbol],
+    ) -> Step<Symbol> {
         let mut parameters = [None; MOST_PARAMETERS];
         for (index, (parameter, value)) in parameters.iter_mut().zip(given).enumerate() {
             let value = if distribution.takes_none(index) { value.given() } else { value.bound() };
-            let is_count = distribution == Distribution::Binomial && index == 0;
-            *parameter = value.map(|value| if is_count { self.int(value) } else { self.float(value) }).transpose()?;
+            *parameter = value.map(|value| self.float(value)).transpose()?;
         }
+        let sources = if builtin.passes_numpy_on() { given } else { &[] };
+        let makers = sources.iter().fold(PYTHON, |makers, parameter| makers_of_result(makers, parameter.makers()));
         match distribution.draw(&mut Formula { compiler: self, site }, &parameters) {
-            Ok(number) => self.result(number, if distribution.gives_whole_numbers() { INT } else { FLOAT }),
+            Ok(number) => {
+                Ok(self.result(number, if distribution.gives_whole_numbers() { INT } else { FLOAT })?.made_by(makers))
+            }
             Err(_) => self.hand_back(),
         }
     }
@@ -167,7 +181,8 @@ impl Compiler<'_, '_> {
                 if let Some(&total) = sums.as_ref().and_then(|sums| sums.last()) {
                     self.within(total, Bounds::new(1.0 - 1.4e-8, 1.0 + 1.4e-8))?;
                 }
-                self.choice(site, &items, sums.as_deref())
+                let picked = self.choice(site, &items, sums.as_deref())?;
+                Ok(if first.may_be_number() { picked } else { picked.made_by(NUMPY) })
             }
             Pick::Choices if second.given().is_some() && at(2).given().is_some() => self.hand_back(),
             Pick::Choices => {
@@ -275,16 +290,24 @@ impl Compiler<'_, '_> {
         };
         let is_as_long = self.equal(&counts[0], &counts[1], false)?;
         self.require(is_as_long)?;
-        let (mut sums, mut total) = (Vec::new(), Number::from(0.0));
-        for weight in self.unpack(&weights, known as usize, None)? {
-            let weight = self.float(&weight).and_then(|weight| self.within(weight, Bounds::new(0.0, f64::MAX)))?;
-            if are_sums {
-                let is_rising = self.on.compare(Binary::LessOrEqual, total, weight);
-                self.require(is_rising)?;
+        let (mut sums, mut total, mut least) = (Vec::new(), Number::from(0.0), Number::from(0.0));
+        for given in self.unpack(&weights, known as usize, None)? {
+            let given = self.float(&given).and_then(|given| self.within(given, Bounds::FINITE))?;
+            let mut weight = if are_sums { self.on.binary(Binary::Sub, given, total) } else { given };
+            if weight.bounds.low < 0.0 {
+                least = self.on.binary(Binary::Min, least, weight);
+                weight = self.on.binary(Binary::Max, weight, 0.0);
             }
-            total = if are_sums { weight } else { self.on.binary(Binary::Add, total, weight) };
+            total = if are_sums {
+                self.on.binary(Binary::Max, total, given)
+            } else {
+                self.on.binary(Binary::Add, total, weight)
+            };
             sums.push(total);
         }
+        let allowed = self.on.binary(Binary::Mul, total, -NEGLIGIBLE_WEIGHT);
+        let is_allowed = self.on.compare(Binary::LessOrEqual, allowed, least);
+        self.require(is_allowed)?;
         self.within(total, Bounds::new(f64::MIN_POSITIVE, f64::MAX)).map(|_| sums)
     }
 

@@ -3,9 +3,9 @@
 use super::symbol::{Absent, Function, LazyKind, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::Span;
-use crate::model::reference::Value;
+use crate::model::reference::{Value, quotient_of_logarithms};
 use crate::model::syntax::tree::{
-    Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Prefix, Slice,
+    Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Prefix, Slice,
 };
 use crate::model::vector::builder::Mask;
 use crate::model::vector::tape::{FALSE, TRUE};
@@ -47,7 +47,13 @@ impl Compiler<'_, '_> {
             E::Library(library) => Ok(Symbol::Known(Value::Library(*library))),
             E::Builtin(builtin, site) => Ok(Symbol::Known(Value::Builtin(*builtin, *site))),
             E::Variable(variable) => self.load(*variable),
-            E::Prefix(Prefix::Not, _) | E::Compare(..) => self.condition(expression).map(|mask| self.boolean(mask)),
+            E::Prefix(Prefix::Not, _) => self.condition(expression).map(|mask| self.boolean(mask)),
+            E::Compare(first, links) => {
+                self.chain(first, links).map(|(mask, makers)| self.boolean(mask).made_by(makers))
+            }
+            E::Binary(Operator::Div, operands) if let Some(calls) = quotient_of_logarithms(operands) => {
+                self.divide_logarithms(calls)
+            }
             E::Prefix(prefix, operand) => self.evaluate(operand).and_then(|operand| self.prefixed(*prefix, &operand)),
             E::Binary(operator, operands) => {
                 let (a, b) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
@@ -128,7 +134,7 @@ impl Compiler<'_, '_> {
             E::Prefix(Prefix::Not, operand) => this.condition(operand).map(|mask| this.on.not(mask)),
             E::And(values) => this.all_of(values, true),
             E::Or(values) => this.all_of(values, false).map(|mask| this.on.not(mask)),
-            E::Compare(first, links) => this.evaluate_optional(first).and_then(|first| this.chain(first, links)),
+            E::Compare(first, links) => this.chain(first, links).map(|(mask, _)| mask),
             _ => this.evaluate_optional(expression).and_then(|value| this.truth(&value)),
         })
     }
@@ -146,17 +152,19 @@ impl Compiler<'_, '_> {
         Ok(all)
     }
 
-    fn chain(&mut self, mut left: Symbol, links: &[(Comparison, Expression)]) -> Step<Mask> {
-        let mut all = TRUE;
+    /// The lanes in which all comparisons hold, and whose boolean the result may be.
+    fn chain(&mut self, first: &Expression, links: &[(Comparison, Expression)]) -> Step<(Mask, u8)> {
+        let (mut left, mut all, mut makers) = (self.evaluate_optional(first)?, TRUE, 0);
         for (comparison, right) in links {
             let mut link = |this: &mut Self| {
                 let right = this.evaluate_optional(right)?;
+                makers |= this.makers_of_comparison(*comparison, &left, &right)?;
                 this.compare(*comparison, &std::mem::replace(&mut left, right.clone()), &right)
             };
             let holds = if all == TRUE { link(self)? } else { self.only_if(all, link).unwrap_or(FALSE) };
             all = self.on.and(all, holds);
         }
-        Ok(all)
+        Ok((all, makers))
     }
 
     fn first_that_is(&mut self, truth: bool, values: &[Expression]) -> Step<Symbol> {
@@ -167,7 +175,7 @@ impl Compiler<'_, '_> {
                 let is_true = this.truth(&value)?;
                 let decides = if truth { is_true } else { this.on.not(is_true) };
                 let is_bool = matches!(&value, Symbol::Scalar(scalar) if scalar.types == super::symbol::BOOL && scalar.boxes.is_empty());
-                this.leave_if(decides, exit, if is_bool { Symbol::Known(Value::Bool(truth)) } else { value })?;
+                this.leave_if(decides, exit, if is_bool { Symbol::Known(Value::Bool(truth)).made_by(value.makers()) } else { value })?;
             }
             this.evaluate_optional(last)
         })

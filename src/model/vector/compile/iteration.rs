@@ -31,7 +31,7 @@ impl Compiler<'_, '_> {
     /// From the arguments of `range`.
     pub(super) fn range(&mut self, arguments: &[Symbol]) -> Step<Symbol> {
         let given = |index: usize| arguments.get(index).and_then(Symbol::bound);
-        let step = match given(2).map(|step| step.value().map(Value::as_int)) {
+        let step = match given(2).map(|step| step.value().map(|step| step.int().ok())) {
             None => 1,
             Some(Some(Some(step))) if step != 0 && step.unsigned_abs() < 1 << 40 => step,
             Some(_) => return self.decline("a range whose step varies", "count with range(n), and multiply"),

@@ -1,11 +1,12 @@
 //! The functions of `math`. Wherever a result is not finite, the reference decides what it means.
 
-use super::symbol::{BOOL, FLOAT, INT, Scalar, Symbol};
+use super::symbol::{BOOL, FLOAT, INT, NUMPY, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Action, Binary, Math, PerLane, Unary, whole_numbers};
-use crate::model::syntax::tree::Operator;
+use crate::model::library::{Action, Binary, Builtin, Math, PerLane, Unary, whole_numbers};
+use crate::model::syntax::tree::{Expression, Operator};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
+use crate::random::functions::{NEARNESS, log_to_base};
 
 impl Compiler<'_, '_> {
     /// Gives `None` for what only a table could do.
@@ -41,10 +42,7 @@ impl Compiler<'_, '_> {
                 self.boolean(holds)
             }
             Math::Log if second.bound().is_none() => self.real(Unary::Ln, first)?,
-            Math::Log => {
-                let (top, bottom) = (self.real(Unary::Ln, first)?, self.real(Unary::Ln, second)?);
-                self.binary(Operator::Div, &top, &bottom)?
-            }
+            Math::Log => self.log_with_base(first, second)?,
             Math::Pow => {
                 let (x, y) = (self.float(first)?, self.float(second)?);
                 self.power(x, y, FLOAT)?
@@ -114,6 +112,33 @@ impl Compiler<'_, '_> {
     fn real(&mut self, operation: Unary, x: &Symbol) -> Step<Symbol> {
         let result = self.float(x).map(|x| self.on.unary(operation, x))?;
         self.finite(result)
+    }
+
+    pub(super) fn divide_logarithms(
+        &mut self,
+        [(top, x), (bottom, base)]: [(Builtin, &Expression); 2],
+    ) -> Step<Symbol> {
+        let (x, base) = (self.evaluate(x)?, self.evaluate(base)?);
+        self.on.spend(2);
+        let is_numpy = top.gives_numpy_numbers() || bottom.gives_numpy_numbers();
+        self.log_with_base(&x, &base).map(|result| if is_numpy { result.made_by(NUMPY) } else { result })
+    }
+
+    /// Only the lanes whose result is near a whole number need the careful function.
+    fn log_with_base(&mut self, x: &Symbol, base: &Symbol) -> Step<Symbol> {
+        const CAREFUL: PerLane = PerLane { name: "log", function: |x, base, _| log_to_base(x, base) };
+        let (top, bottom) = (self.real(Unary::Ln, x)?, self.real(Unary::Ln, base)?);
+        let rough = self.binary(Operator::Div, &top, &bottom).and_then(|rough| self.float(&rough))?;
+        let whole = self.on.unary(Unary::Round, rough);
+        let miss = self.on.binary(Binary::Sub, rough, whole);
+        let (miss, size) = (self.on.unary(Unary::Abs, miss), self.on.unary(Unary::Abs, rough));
+        let limit = self.on.binary(Binary::Mul, size, NEARNESS);
+        let is_near = self.on.compare(Binary::Less, miss, limit);
+        let (x, base) = (self.float(x)?, self.float(base)?);
+        let careful = self.only_if(is_near, |this| Ok(this.lane_by_lane(CAREFUL, [x, base, base])));
+        let result = self.on.select(is_near, careful.unwrap_or(rough), rough);
+        let slack = size.bounds.high * NEARNESS;
+        Ok(Symbol::number(result.known_within(rough.bounds.low - slack, rough.bounds.high + slack), FLOAT))
     }
 
     fn hypot(&mut self, parts: &[Number]) -> Step<Symbol> {

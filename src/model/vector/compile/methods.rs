@@ -95,7 +95,7 @@ impl Compiler<'_, '_> {
 
     /// Whether a sort is reversed.
     pub(super) fn sort_order(&mut self, key: &Symbol, reverse: &Symbol) -> Step<bool> {
-        match (key.given(), reverse.bound().map_or(Some(0), |reverse| reverse.value().and_then(Value::as_int))) {
+        match (key.given(), reverse.bound().map_or(Some(0), |reverse| reverse.value()?.int().ok())) {
             (None, Some(reverse)) => Ok(reverse != 0),
             _ => self.decline("sorting with a key, or in an order that varies,", "sort the numbers themselves"),
         }

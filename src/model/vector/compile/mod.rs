@@ -18,6 +18,7 @@ mod loops;
 mod math;
 mod merge;
 mod methods;
+mod numpy;
 mod operators;
 mod outputs;
 mod rows;

@@ -34,7 +34,8 @@ impl Compiler<'_, '_> {
             Some(scalar) => {
                 let is_boxed = self.is_boxed(&scalar);
                 let is_number = self.on.not(is_boxed);
-                self.require(is_number).map(|()| Scalar::new(scalar.number, scalar.types))
+                self.require(is_number)
+                    .map(|()| Scalar { makers: scalar.makers, ..Scalar::new(scalar.number, scalar.types) })
             }
             // In a branch, it may be so rare that handing those trials back costs little.
             None if symbol.may_be_number() && self.mask == TRUE => {
@@ -53,6 +54,7 @@ impl Compiler<'_, '_> {
 
     pub(super) fn int(&mut self, symbol: &Symbol) -> Step<Number> {
         match self.number(symbol)? {
+            number if self.is_numpy_boolean(&number)? => self.hand_back(),
             Scalar { types: FLOAT, .. } => self.hand_back(),
             Scalar { types, number, .. } if types & FLOAT == 0 => Ok(number),
             _ => self.decline("a whole number that may be a float", "wrap it in int(...)"),
@@ -97,12 +99,19 @@ impl Compiler<'_, '_> {
         if let Some(value) = operand.value() {
             return self.fold(|_| value.prefixed(prefix));
         }
-        if prefix == Prefix::Invert {
-            return self.int(operand).and_then(|_| self.of_numbers(Operator::Sub, &Symbol::int(-1), operand));
-        }
         let x = self.number(operand)?;
+        match (self.is_numpy_boolean(&x)?, prefix) {
+            (true, Prefix::Invert) => {
+                return self.of_any_numbers(Operator::BitXor, operand, &Symbol::Known(Value::Bool(true)));
+            }
+            (true, _) => return self.hand_back(),
+            (_, Prefix::Invert) => {
+                return self.int(operand).and_then(|_| self.of_any_numbers(Operator::Sub, &Symbol::int(-1), operand));
+            }
+            _ => {}
+        }
         let number = self.on.binary(Binary::Mul, x.number, if prefix == Prefix::Minus { -1.0 } else { 1.0 });
-        Ok(Symbol::number(number, types_of_result(x.types, INT)))
+        Ok(Symbol::number(number, types_of_result(x.types, INT)).made_by(x.makers))
     }
 
     pub(super) fn binary(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
@@ -119,7 +128,7 @@ impl Compiler<'_, '_> {
             _ if Symbol::all_known(&operands).is_some() => {
                 self.tabulate_or_decline(("this", ""), &operands, on_reference)
             }
-            _ if a.may_be_number() && b.may_be_number() => self.of_numbers(operator, a, b),
+            _ if a.may_be_number() && b.may_be_number() => self.of_any_numbers(operator, a, b),
             Operator::Add if is_list(self, a) && is_list(self, b) || is_tuple(self, a) && is_tuple(self, b) => {
                 self.gather(collection, |this, add| operands.iter().try_for_each(|items| this.each(items, add)))
             }
@@ -151,7 +160,8 @@ impl Compiler<'_, '_> {
         self.gather(collection, |this, add| this.each(&times, &mut |this, _| this.each(items, add)))
     }
 
-    fn of_numbers(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+    /// For Python's numbers.
+    pub(super) fn of_numbers(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
         let (Scalar { number: x, types: first, .. }, Scalar { number: y, types: second, .. }) =
             (self.number(a)?, self.number(b)?);
         let types = types_of_result(first, second);

@@ -3,7 +3,7 @@
 use super::Key;
 use crate::model::library::{Builtin, Core};
 use crate::model::reference::Value;
-use crate::model::vector::bounds::Bounds;
+use crate::model::vector::bounds::{Bounds, CHECKED_INT};
 use crate::model::vector::builder::{Mask, Number};
 use crate::model::vector::tape::{FALSE, ListId, TRUE};
 use std::cell::Cell;
@@ -13,6 +13,9 @@ use std::rc::Rc;
 pub const BOOL: u8 = 1;
 pub const INT: u8 = 2;
 pub const FLOAT: u8 = 4;
+
+pub const PYTHON: u8 = 1;
+pub const NUMPY: u8 = 2;
 
 #[derive(Clone, Debug)]
 pub enum Symbol {
@@ -54,6 +57,8 @@ pub struct Scalar {
     pub number: Number,
     /// Any of [`BOOL`], [`INT`] and [`FLOAT`]. A lane does not know which of them it holds.
     pub types: u8,
+    /// Any of [`PYTHON`] and [`NUMPY`]: whose numbers it may hold, inside its boxes too.
+    pub makers: u8,
     pub boxes: Rc<BTreeSet<u32>>,
     /// Where a branch has mixed bools with other numbers, the lanes that hold a bool. Only an output needs it.
     pub bool_lanes: Option<Mask>,
@@ -91,7 +96,21 @@ pub enum LazyKind {
 
 impl Scalar {
     pub fn new(number: Number, types: u8) -> Self {
-        Self { number, types, boxes: Rc::default(), bool_lanes: None }
+        Self { number, types, makers: if types == 0 { 0 } else { PYTHON }, boxes: Rc::default(), bool_lanes: None }
+    }
+
+    /// A constant number, unless it is too large.
+    pub fn of(value: &Value) -> Option<Self> {
+        let types = match value.plain() {
+            Value::Bool(_) => BOOL,
+            Value::Int(int) if int.unsigned_abs() <= CHECKED_INT as u64 => INT,
+            Value::Float(_) => FLOAT,
+            _ => return None,
+        };
+        Some(Self {
+            makers: if value.is_numpy() { NUMPY } else { PYTHON },
+            ..Self::new(value.as_float()?.into(), types)
+        })
     }
 
     /// What the items of an empty list are.
@@ -107,7 +126,13 @@ impl Scalar {
             Rc::new(&*self.boxes | &*other.boxes)
         };
         let bounds = self.number.bounds.union(other.number.bounds);
-        Self { number: Number { bounds, ..self.number }, types: self.types | other.types, boxes, bool_lanes: None }
+        Self {
+            number: Number { bounds, ..self.number },
+            types: self.types | other.types,
+            makers: self.makers | other.makers,
+            boxes,
+            bool_lanes: None,
+        }
     }
 
     /// The same, but a bound that has moved goes as far as it can, so that attempts come to an end.
@@ -197,6 +222,9 @@ impl Symbol {
             (Self::Known(Value::Bool(a)), Self::Known(Value::Bool(b))) => a == b,
             (Self::Known(Value::Int(a)), Self::Known(Value::Int(b))) => a == b,
             (Self::Known(Value::Float(a)), Self::Known(Value::Float(b))) => a.to_bits() == b.to_bits(),
+            (Self::Known(a), Self::Known(b)) if a.is_numpy() && b.is_numpy() => {
+                Self::Known(a.plain()).is(&Self::Known(b.plain()))
+            }
             (Self::Known(Value::Library(a)), Self::Known(Value::Library(b))) => a == b,
             (Self::Known(Value::Builtin(..)), _) => self.builtin() == other.builtin(),
             (Self::Known(a), Self::Known(b)) => a.address().is_some() && a.address() == b.address(),
