@@ -2,7 +2,7 @@
 
 use super::checksum::{checksum, normalise_numbers};
 use super::disk::read_text;
-use super::header::{FORMAT, damaged, verify};
+use super::header::{FORMAT, VERSION, damaged, verify};
 use super::lossless::{Role, from_json, is_longer_than, to_json};
 use crate::engine::{Forest, HalfWidth, Milestone, Node, Plan, Precision, Shard, Snapshot};
 use crate::random::{STREAM_VERSION, Sampling};
@@ -81,13 +81,6 @@ struct Target {
     sampling: Sampling,
 }
 
-impl Target {
-    /// The oldest format that holds this target. A reader of an older one would ignore the new keys, and stop at the wrong trial.
-    fn version(&self) -> u64 {
-        if self.min_trials.is_some() || self.precision_on.is_some() || !self.sampling.is_random() { 2 } else { 1 }
-    }
-}
-
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum StoredPrecision {
@@ -159,8 +152,7 @@ impl Document {
         for (index, tally) in tallies.into_iter().enumerate() {
             json["nodes"][index]["tally"] = tally;
         }
-        (json["format"], json["version"], json["streams"]) =
-            (FORMAT.into(), self.target.version().into(), STREAM_VERSION.into());
+        (json["format"], json["version"], json["streams"]) = (FORMAT.into(), VERSION.into(), STREAM_VERSION.into());
         if depth(&json) > MAX_DEPTH {
             return Err(FileProblem::Unsavable("it is nested too deeply to be read back".into()));
         }

@@ -8,7 +8,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
 pub(super) const FORMAT: &str = "montecarlo-run";
-const NEWEST_VERSION: u64 = 2;
+/// The format that is written. Every earlier one is read too.
+pub(super) const VERSION: u64 = 2;
 
 /// The keys that say what a JSON object is.
 #[derive(Default, Deserialize)]
@@ -45,9 +46,7 @@ pub(super) fn verify(text: &str) -> Result<String, FileProblem> {
         return Err(FileProblem::Foreign(cause.into()));
     }
     // Before the checksum, which a later version may compute differently.
-    for (version, what, newest) in
-        [(header.version, "format", NEWEST_VERSION), (header.streams, "stream", STREAM_VERSION)]
-    {
+    for (version, what, newest) in [(header.version, "format", VERSION), (header.streams, "stream", STREAM_VERSION)] {
         match read(version).and_then(whole_number) {
             Some(found) if found > newest as i64 => return Err(FileProblem::Newer(format!("{what} version {found}"))),
             Some(1..) => {}

@@ -135,7 +135,7 @@ fn a_bad_file_is_refused_by_name_and_left_alone() {
     for (content, cause) in [
         (good[..good.len() / 2].into(), "truncated"),
         (good.replace("9999", "9998"), "checksum"),
-        (good.replace("\"version\": 1", "\"version\": 3"), "newer"),
+        (good.replace("\"version\": 2", "\"version\": 3"), "newer"),
         (good.replace("\"streams\": 1", "\"streams\": 2"), "newer"),
         (good.clone() + &" ".repeat(17 << 20), "too large"),
         (String::new(), "empty"),

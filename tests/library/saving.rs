@@ -96,14 +96,9 @@ fn a_users_run_in_format_1_resumes() {
 }
 
 #[test]
-fn only_a_run_that_needs_format_2_is_saved_in_it() {
+fn every_run_is_saved_in_the_current_format() {
     let folder = tempfile::tempdir().unwrap();
-    let version = |simulation: Simulation<'static, _>| {
-        let path = folder.path().join("run.json");
-        simulation.save_to(RunFile::new(&path, "rough", 1).overwrite(true)).run().unwrap();
-        std::fs::read_to_string(path).unwrap().parse::<serde_json::Value>().unwrap()["version"].clone()
-    };
-    assert_eq!(version(rough(1).precision(1e9).min_trials(1_025)), 2);
-    assert_eq!(version(rough(1).precision(1e9).min_trials(1_024)), 1);
-    assert_eq!(version(rough(1).trials(2_000).min_trials(1_025)), 1);
+    let path = folder.path().join("run.json");
+    rough(1).trials(2_000).save_to(RunFile::new(&path, "rough", 1)).run().unwrap();
+    assert_eq!(std::fs::read_to_string(path).unwrap().parse::<serde_json::Value>().unwrap()["version"], 2);
 }
