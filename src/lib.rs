@@ -37,7 +37,7 @@ pub mod internal {
     }
     pub use crate::random::{REPLICATES, Sampling, functions, raw, samplers};
     pub use crate::simd::{Level, UnusableLevel};
-    pub use crate::store::{Document, Ownership, check_writable, read_text, write_atomically};
+    pub use crate::store::{Decoded, Document, Ownership, TextProblem, check_writable, read_bytes, write_atomically};
 }
 
 /// Property tests draw the same cases on every run.

@@ -3,6 +3,7 @@
 #![allow(clippy::incompatible_msrv)]
 
 mod columns;
+mod decoding;
 mod definition;
 mod diagnostic;
 mod draws;
@@ -18,6 +19,7 @@ mod syntax;
 mod vector;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
+pub use decoding::decode_source;
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};
 pub use diagnostic::{Caller, Diagnostic, DiagnosticKind, Place};
 pub use draws::{DrawSource, Draws};

@@ -1,7 +1,7 @@
 //! The format of a saved run. It has types of its own, so that the engine's can change.
 
 use super::checksum::{checksum, normalise_numbers};
-use super::disk::read_text;
+use super::disk::{Decoded, read_bytes};
 use super::header::{FORMAT, VERSION, damaged, verify};
 use super::lossless::{Role, from_json, is_longer_than, to_json};
 use crate::engine::{Forest, HalfWidth, Milestone, Node, Plan, Precision, Shard, Snapshot};
@@ -166,7 +166,14 @@ impl Document {
 
     /// Reads a file and checks that it is whole.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let read = || Self::parse(&read_text(path, MAX_BYTES)?.ok_or(FileProblem::TooLarge)?);
+        let read = || {
+            let bytes = read_bytes(path, MAX_BYTES)?.ok_or(FileProblem::TooLarge)?;
+            let decoded = Decoded::utf8(&bytes).map_err(|cause| FileProblem::Foreign(cause.to_string()))?;
+            if decoded.text.contains(FORMAT) {
+                decoded.check(|_| false).map_err(damaged)?;
+            }
+            Self::parse(&decoded.text)
+        };
         read().map_err(|problem| problem.at(path))
     }
 

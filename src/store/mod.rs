@@ -10,7 +10,7 @@ mod ownership;
 mod run_file;
 
 pub use atomic::{check_writable, write_atomically};
-pub use disk::read_text;
+pub use disk::{Decoded, TextProblem, read_bytes};
 pub use document::Document;
 pub use ownership::Ownership;
 pub use run_file::RunFile;

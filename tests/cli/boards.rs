@@ -23,7 +23,6 @@ fn a_board_reads_the_same_however_it_was_saved() {
         windows.clone().into_bytes(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        BOARD.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         BOARD.chars().map(|latin1| latin1 as u8).collect(),
         BOARD.replace('\n', "\r").into_bytes(),
         BOARD.replace("5\n", "5.0\n").replace("2.5.0", "25e-1").replace("10", "1_0.0").into_bytes(),

@@ -5,6 +5,7 @@ mod blocked_output;
 mod boards;
 mod convergence;
 mod darts;
+mod encodings;
 #[cfg(target_os = "linux")]
 mod file_systems;
 mod game_sweeps;

@@ -5,6 +5,7 @@
 
 mod bindings;
 mod calls;
+pub mod comments;
 mod expressions;
 mod names;
 mod nesting;

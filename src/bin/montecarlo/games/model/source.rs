@@ -4,8 +4,8 @@ use super::example;
 use super::options::{EvalOptions, Options, RunOptions};
 use crate::batch;
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::model::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source};
-use montecarlo::internal::read_text;
+use montecarlo::internal::model::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, decode_source};
+use montecarlo::internal::read_bytes;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -60,11 +60,12 @@ fn read(path: &Path, options: &Options) -> CliResult<Source> {
             return Err(Failure::Usage(format!("{option}: {} is the model", path.display())));
         }
     }
-    let text = read_text(path, MAX_SOURCE_BYTES as u64).map_err(|cause| unreadable(path, &cause))?;
-    let text = text.ok_or_else(|| Failure::file(path, "too large: a model is at most 1 MB"))?;
+    let bytes = read_bytes(path, MAX_SOURCE_BYTES as u64).map_err(|cause| unreadable(path, &cause))?;
+    let bytes = bytes.ok_or_else(|| Failure::file(path, "too large: a model is at most 1 MB"))?;
     if path.extension().is_some_and(|extension| extension == "ipynb") {
         return Err(Failure::file(path, "this is a notebook; export it as a Python script first"));
     }
+    let text = decode_source(&bytes).map_err(|problem| Failure::file(path, problem))?;
     Ok(Source { name: path.to_string_lossy().into(), text })
 }
 

@@ -2,8 +2,8 @@
 
 use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::snippet::annotated;
-use montecarlo::internal::read_text;
 use montecarlo::internal::skeeball::{Board, Hoop};
+use montecarlo::internal::{Decoded, TextProblem, read_bytes};
 use serde::Deserialize;
 use std::ops::Range;
 use std::path::Path;
@@ -40,11 +40,22 @@ struct Problem {
 }
 
 pub fn read(path: &Path) -> CliResult<Board> {
-    let text = read_text(path, MAX_BYTES).map_err(|cause| Failure::file(path, cause))?;
-    let text = text.ok_or_else(|| Failure::file(path, "too large: a board is at most 1 MB"))?;
+    let bytes = read_bytes(path, MAX_BYTES).map_err(|cause| Failure::file(path, cause))?;
+    let bytes = bytes.ok_or_else(|| Failure::file(path, "too large: a board is at most 1 MB"))?;
+    let text = decode(&bytes).map_err(|problem| Failure::file(path, problem))?;
     // Text that is pasted from a page or a document brings these along.
     let text = text.replace('\u{a0}', " ").replace('−', "-");
     parse(&text).map_err(|problem| Failure::file(path, problem.message(&text)))
+}
+
+fn decode(bytes: &[u8]) -> Result<String, TextProblem> {
+    let decoded = Decoded::utf8(bytes)?;
+    // A board has no strings, so every `#` starts a comment.
+    let marks: Vec<_> = decoded.text.match_indices(['#', '\n']).collect();
+    decoded.check(|place| {
+        marks[..marks.partition_point(|mark| mark.0 < place)].last().is_some_and(|mark| mark.1 == "#")
+    })?;
+    Ok(decoded.text)
 }
 
 fn parse(text: &str) -> Result<Board, Problem> {
