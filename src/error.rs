@@ -117,6 +117,14 @@ pub enum FileProblem {
     /// The run was loaded from this file, and another process has saved to it since.
     #[error("another process has saved to it since it was read; read it again")]
     Changed,
+    /// An output cannot be written, and any old file stays.
+    #[doc(hidden)]
+    #[error("cannot be written: {0}")]
+    Unwritable(std::io::Error),
+    /// An output would take the place of a file of this other kind.
+    #[doc(hidden)]
+    #[error("writing there would replace {0}; choose another name")]
+    WouldReplace(&'static str),
 }
 
 impl FileProblem {

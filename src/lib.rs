@@ -37,7 +37,7 @@ pub mod internal {
     }
     pub use crate::random::{REPLICATES, Sampling, functions, raw, samplers};
     pub use crate::simd::{Level, UnusableLevel};
-    pub use crate::store::{Decoded, Document, Ownership, TextProblem, check_writable, read_bytes, write_atomically};
+    pub use crate::store::{Decoded, Document, Export, Ownership, TextProblem, check_save, is_same_file, read_bytes};
 }
 
 /// Property tests draw the same cases on every run.

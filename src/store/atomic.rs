@@ -10,17 +10,29 @@ use tempfile::NamedTempFile;
 const KEPT_BYTES: usize = 100;
 
 /// Replaces a file in one step, once its new content is on the disk.
-pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    Replacement::open(path)?.commit(content, true)
+pub(super) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    fill_atomically(path, |file| file.write_all(content))
+}
+
+/// As [`write_atomically`], with the content that `fill` writes. If that fails, the old file stays.
+pub(super) fn fill_atomically<E: From<io::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut replacement = Replacement::open(path)?;
+    fill(replacement.file.as_file_mut())?;
+    Ok(replacement.commit(true)?)
 }
 
 /// As [`write_atomically`], but fails with [`ErrorKind::AlreadyExists`] if the file is there.
 pub(super) fn create_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    Replacement::open(path)?.commit(content, false)
+    let mut replacement = Replacement::open(path)?;
+    replacement.file.as_file_mut().write_all(content)?;
+    replacement.commit(false)
 }
 
 /// Finds out whether [`write_atomically`] would be allowed, and changes nothing.
-pub fn check_writable(path: &Path) -> io::Result<()> {
+pub(super) fn check_writable(path: &Path) -> io::Result<()> {
     Replacement::open(path).map(drop)
 }
 
@@ -79,10 +91,8 @@ impl Replacement {
         Ok(Self { file, target })
     }
 
-    fn commit(mut self, content: &[u8], may_replace: bool) -> io::Result<()> {
-        let file = self.file.as_file_mut();
-        file.write_all(content)?;
-        match file.sync_all() {
+    fn commit(self, may_replace: bool) -> io::Result<()> {
+        match self.file.as_file().sync_all() {
             Err(error) if !matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
                 return Err(error);
             }

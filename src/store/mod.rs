@@ -1,4 +1,4 @@
-//! Saved runs. docs/clusters.md describes the format.
+//! Saved runs, and the other files that a run reads and writes. docs/clusters.md describes the format.
 
 mod atomic;
 mod checksum;
@@ -6,11 +6,12 @@ mod disk;
 mod document;
 mod header;
 mod lossless;
+mod output;
 mod ownership;
 mod run_file;
 
-pub use atomic::{check_writable, write_atomically};
 pub use disk::{Decoded, TextProblem, read_bytes};
 pub use document::Document;
+pub use output::{Export, check_save, is_same_file};
 pub use ownership::Ownership;
 pub use run_file::RunFile;

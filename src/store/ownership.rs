@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The sole right to write a saved run, until the last clone is dropped or the process dies.
+/// The sole right to write a saved run or another output, until the last clone is dropped or the process dies.
 ///
 /// It is the system's lock on a hidden file beside the run. The run's own file will not do, since
 /// each save replaces it, and on some systems a lock would keep readers out.

@@ -19,6 +19,8 @@ mod model_studies;
 #[cfg(feature = "mpi")]
 mod mpi;
 #[cfg(unix)]
+mod output_files;
+#[cfg(unix)]
 mod ownership;
 mod precision;
 mod saved_runs;

@@ -2,35 +2,55 @@
 
 use super::options::{Reporting, Saving};
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::{Ownership, check_writable};
-use std::path::{Path, absolute};
+use montecarlo::internal::{Export, Ownership, check_save, is_same_file};
+use same_file::Handle;
+use std::path::Path;
 
-/// Refuses, before any work or question, output files that could not be written.
-pub fn check_outputs(saving: &Saving, reporting: &Reporting, inputs: &[&Path]) -> CliResult {
-    let (save, plot) = (saving.save.as_deref(), reporting.plot.as_deref());
-    if let Some(plot) = plot.filter(|plot| inputs.iter().copied().chain(save).any(|other| is_same_file(plot, other))) {
-        return Err(Failure::Usage(format!("--plot: {} is in use as another file of this command", plot.display())));
-    }
+/// Refuses, before any work or question, outputs that could not be written or would replace what they must not.
+/// Gives the ownership of the plot and the samples. `inputs` are the saved runs that the command reads.
+pub fn claim_outputs(
+    saving: &Saving,
+    reporting: &Reporting,
+    samples: Option<&Path>,
+    inputs: &[&Path],
+) -> CliResult<Vec<Ownership>> {
+    let save = saving.save.as_deref();
     if save.is_some_and(|path| path.as_os_str() == "-") {
         return Err(Failure::Usage("--save needs the name of a file; a run cannot be saved to stdout".into()));
     }
-    for path in save.into_iter().chain(plot) {
-        check_writable(path).map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))?;
+    let exports = [("--plot", Export::Plot, reporting.plot.as_deref()), ("--samples", Export::Samples, samples)];
+    let mut taken: Vec<&Path> = inputs.iter().copied().chain(save).collect();
+    let mut claims = Vec::new();
+    for (option, export, path) in exports {
+        let Some(path) = path else { continue };
+        if taken.iter().any(|other| is_same_file(path, other)) {
+            return Err(Failure::Usage(format!(
+                "{option}: {} is in use as another file of this command",
+                path.display()
+            )));
+        }
+        check_not_stdout(option, path)?;
+        claims.push(export.claim(path)?);
+        taken.push(path);
     }
-    match save {
-        Some(path) if !saving.force && path.symlink_metadata().is_ok() => Err(Failure::exists(path)),
-        _ => Ok(()),
+    if let Some(path) = save {
+        check_not_stdout("--save", path)?;
+        check_save(path)?;
+        if !saving.force && path.symlink_metadata().is_ok() {
+            return Err(Failure::exists(path));
+        }
     }
+    Ok(claims)
 }
 
-/// Whether two paths lead to one file, or will once it is written.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    // `same_file` opens both, which fails for a new file and would use up a pipe.
-    if a.is_file() && b.is_file() {
-        same_file::is_same_file(a, b).unwrap_or(false)
-    } else {
-        absolute(a).ok() == absolute(b).ok()
+fn check_not_stdout(option: &str, path: &Path) -> CliResult {
+    if path.is_file() && Handle::from_path(path).is_ok_and(|file| Handle::stdout().is_ok_and(|out| out == file)) {
+        return Err(Failure::Usage(format!(
+            "{option}: {} is where the report goes; give each its own file",
+            path.display()
+        )));
     }
+    Ok(())
 }
 
 /// Keeps other processes from saving to this file, and fails if one does so now.

@@ -17,7 +17,7 @@ pub mod signals;
 pub mod sweep;
 pub mod values;
 
-pub use files::{check_outputs, is_same_file, take_ownership};
+pub use files::{claim_outputs, take_ownership};
 pub use precision::requested_precision;
 pub use run::{Afterwards, BatchRun, seed, start};
 pub use show::render;

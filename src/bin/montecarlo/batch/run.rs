@@ -1,6 +1,6 @@
 //! Runs a batch of any game, new or resumed, and reports it.
 
-use super::files::{check_outputs, take_ownership};
+use super::files::{claim_outputs, take_ownership};
 use super::game::Game;
 use super::options::{Batch, Reporting, Running};
 use super::precision::requested_precision;
@@ -13,7 +13,7 @@ use super::values::Precision;
 use crate::report::{Machine, RunFacts};
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::{MAX_TRIALS, random_seed};
+use montecarlo::internal::{MAX_TRIALS, Ownership, random_seed};
 use montecarlo::{Model, Run, RunFile, Simulation, Status};
 use std::path::Path;
 
@@ -36,6 +36,9 @@ fn seed_notice(seed: u64) -> String {
 
 /// Work that follows a batch's last trial, and comes before its report.
 pub trait Afterwards {
+    /// The file of samples that it writes.
+    fn path(&self) -> &Path;
+
     /// `stop` tells whether a signal asks the work to give up.
     fn run(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> CliResult;
 }
@@ -58,9 +61,10 @@ pub fn start<G: Game>(
     }
     let precision = requested_precision(game, running, None)?;
     let model = game.model(running.level()).map_err(Failure::Usage)?;
-    // Only a check, before any question. The run takes the file when it starts.
+    // Only a check, before any question. The run takes the files when it starts.
     drop(take_ownership(saving.save.as_deref())?);
-    check_outputs(saving, reporting, &[])?;
+    let claim = || claim_outputs(saving, reporting, afterwards.map(Afterwards::path), &[]);
+    drop(claim()?);
     let count = match count {
         None if !running.has_own_end() => ask_count()?,
         count => count.unwrap_or(MAX_TRIALS),
@@ -77,6 +81,7 @@ pub fn start<G: Game>(
         reporting,
         precision,
         file,
+        claims: claim()?,
         drawn_seed,
         trials_before: 0,
         is_instant,
@@ -98,6 +103,8 @@ pub struct BatchRun<'a, G> {
     pub reporting: &'a Reporting,
     pub precision: Option<Precision>,
     pub file: Option<(&'a Path, RunFile)>,
+    /// The ownership of the plot and the samples.
+    pub claims: Vec<Ownership>,
     /// The seed, if the user has yet to be told it.
     pub drawn_seed: Option<u64>,
     /// The trials of the run that is resumed, or 0.
@@ -135,6 +142,7 @@ impl<G: Game> BatchRun<'_, G> {
             (report, run)
         });
 
+        self.claims.clear();
         signals.only_printing_remains();
         drop(bar);
         let (report, run) = result?;

@@ -7,7 +7,7 @@ use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::numbers::{grouped, percentage};
 use montecarlo::Run;
-use montecarlo::internal::{HalfWidth, Precision, write_atomically};
+use montecarlo::internal::{Export, HalfWidth, Precision};
 use std::io::{self, Write};
 
 /// A report whose plot is drawn, and which only remains to be printed.
@@ -25,8 +25,7 @@ pub fn render<G: Game>(game: &G, run: &Run<G::Tally>, machine: Option<Machine>, 
     let facts = facts::<G>(run, machine, options);
     let report = Report { outputs: game.outputs(run, facts.confidence, options), run: facts };
     let plotted = options.plot.as_deref().map_or(Ok(()), |path| {
-        let written = game.plot(&report).and_then(|svg| write_atomically(path, svg.as_bytes()));
-        written.map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))
+        Export::Plot.write(path, |out| out.write_all(game.plot(&report)?.as_bytes())).map_err(Failure::from)
     });
     let (format, ending, mut text) = (options.format.unwrap_or_default(), report.run.ending(), Vec::new());
     let written = match format {

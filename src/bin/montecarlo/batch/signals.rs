@@ -2,7 +2,7 @@
 
 use crate::terminal::failure::{CliResult, Failure, dies_by_signal};
 #[cfg(unix)]
-use signal_hook::consts::{SIGHUP, SIGUSR1, SIGXCPU};
+use signal_hook::consts::{SIGHUP, SIGUSR1, SIGXCPU, SIGXFSZ};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use std::ffi::c_int;
@@ -111,6 +111,12 @@ impl Signals {
             number => number as c_int,
         }
     }
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk. Otherwise SIGXFSZ would end the process without its result.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    drop(flag::register(SIGXFSZ, Arc::default()));
 }
 
 /// Schedulers warn with SIGUSR1 or SIGXCPU, and a terminal that closes sends SIGHUP. A signal that

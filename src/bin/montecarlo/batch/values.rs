@@ -2,7 +2,7 @@
 
 use crate::terminal::count::parse_quantity;
 use montecarlo::Confidence;
-use montecarlo::internal::{MAX_THREADS, check_shard};
+use montecarlo::internal::{Export, MAX_THREADS, check_shard};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -155,11 +155,7 @@ pub fn shard(text: &str) -> Result<(u64, u64), String> {
 
 pub fn svg_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-        Ok(path)
-    } else {
-        Err("plots are SVG, so the name must end in .svg".into())
-    }
+    if Export::Plot.suits_name(&path) { Ok(path) } else { Err("plots are SVG, so the name must end in .svg".into()) }
 }
 
 #[cfg(test)]

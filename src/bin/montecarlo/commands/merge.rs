@@ -48,14 +48,16 @@ fn join(args: &Merge, as_it_is: bool) -> CliResult {
     let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
     // Before reading, as the file to save to may be one of the inputs.
     let ownership = batch::take_ownership(args.saving.save.as_deref())?;
-    batch::check_outputs(&args.saving, &args.reporting, &inputs)?;
-    with_saved_run(&args.files[0], MergeTask { args, as_it_is, ownership })
+    let claims = batch::claim_outputs(&args.saving, &args.reporting, None, &inputs)?;
+    with_saved_run(&args.files[0], MergeTask { args, as_it_is, ownership, claims })
 }
 
 struct MergeTask<'a> {
     args: &'a Merge,
     as_it_is: bool,
     ownership: Option<Ownership>,
+    /// The ownership of the plot.
+    claims: Vec<Ownership>,
 }
 
 impl SavedRunTask for MergeTask<'_> {
@@ -98,7 +100,9 @@ impl SavedRunTask for MergeTask<'_> {
 
         let file = saving.save.as_deref().map(|path| game.file(path, self.ownership).overwrite(saving.force));
         let saved = file.map_or(Ok(()), |file| file.save(&run));
-        let shown = batch::render(&game, &run, None, reporting).print(*quiet);
+        let report = batch::render(&game, &run, None, reporting);
+        drop(self.claims);
+        let shown = report.print(*quiet);
         saved?;
         shown
     }

@@ -5,6 +5,7 @@ mod merge;
 mod mpi_worker;
 mod resume;
 
+use crate::batch::signals;
 use crate::games::{darts, model, skeeball};
 use crate::terminal::failure::{CliResult, Failure};
 use crate::trail;
@@ -141,6 +142,7 @@ Examples:
 
 /// Reads the arguments, and runs the command that they name.
 pub fn run() -> CliResult {
+    signals::survive_file_size_limit();
     // `wild` expands `shard-*.json` on Windows, whose shells leave that to the program.
     let matches = match Cli::command().try_get_matches_from(wild::args_os()) {
         Ok(matches) => matches,

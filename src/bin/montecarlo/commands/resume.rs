@@ -10,7 +10,7 @@ use crate::terminal::console;
 use crate::terminal::count::parse_count;
 use crate::terminal::failure::{CliResult, Failure};
 use clap::Args;
-use montecarlo::internal::{MAX_TRIALS, Ownership};
+use montecarlo::internal::{MAX_TRIALS, Ownership, is_same_file};
 use montecarlo::{Run, Status};
 use std::path::PathBuf;
 
@@ -82,14 +82,12 @@ impl SavedRunTask for ResumeTask<'_> {
         let stays_as_is =
             run.is_finished() && keeps_target && (reporting.confidence.is_none() || run.precision_target().is_none());
         let saving = match &saving.save {
-            Some(other) if !batch::is_same_file(other, file) => {
-                Saving { save: Some(other.clone()), force: saving.force }
-            }
+            Some(other) if !is_same_file(other, file) => Saving { save: Some(other.clone()), force: saving.force },
             same => Saving { save: (!stays_as_is).then(|| same.as_ref().unwrap_or(file).clone()), force: true },
         };
         let ownership =
             self.ownership.or_else(|refusal| if saving.save.is_some() { Err(refusal) } else { Ok(None) })?;
-        batch::check_outputs(&saving, reporting, &[file])?;
+        let claims = batch::claim_outputs(&saving, reporting, None, &[file])?;
 
         // A run that gains a precision gets the game's minimum count with it.
         let fewest = run.precision_target().is_none().then(|| G::MIN_TRIALS.min(trials.unwrap_or(MAX_TRIALS)));
@@ -102,6 +100,7 @@ impl SavedRunTask for ResumeTask<'_> {
             reporting,
             precision,
             file,
+            claims,
             drawn_seed: None,
             trials_before: run.simulated_trials(),
             is_instant: stays_as_is,

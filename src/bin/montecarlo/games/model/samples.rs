@@ -4,15 +4,15 @@
 //! in order, whichever threads or ranks counted them.
 
 use super::settings::Settings;
+use crate::batch::Afterwards;
 use crate::batch::options::Batch;
-use crate::batch::{self, Afterwards};
 use crate::report::RunFacts;
 use crate::report::csv::{number_cell, text_cell};
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::check_writable;
+use montecarlo::internal::Export;
 use montecarlo::internal::model::{Columns, Kind, Sampler};
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use montecarlo::{Error, FileProblem};
+use std::io::{self, Write};
 use std::path::Path;
 
 /// Where a run without a count stops at the latest, so that its samples do not fill the disk.
@@ -25,43 +25,50 @@ pub struct Samples<'a> {
 }
 
 impl<'a> Samples<'a> {
-    /// Refuses, before any work, a file that could not be written.
+    /// Refuses, before any work, a name that does not suit CSV.
     pub fn new(path: &'a Path, settings: &Settings, args: &Batch) -> CliResult<Self> {
         if path.as_os_str() == "-" {
             return Err(Failure::Usage("--samples needs the name of a file; the report goes to stdout".into()));
         }
-        if args.saving.save.iter().chain(&args.reporting.plot).any(|other| batch::is_same_file(path, other)) {
+        if !Export::Samples.suits_name(path) {
             let path = path.display();
-            return Err(Failure::Usage(format!("--samples: {path} is in use as another file of this command")));
+            return Err(Failure::Usage(format!(
+                "--samples: samples are CSV, so the name must end in .csv, and {path} does not"
+            )));
         }
-        check_writable(path).map_err(|cause| Failure::file(path, format!("cannot be written: {cause}")))?;
         Ok(Self { path, sampler: settings.sampler(args.running.level()), threads: args.running.threads() })
     }
 
-    fn write(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> io::Result<()> {
+    fn write(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync), mut file: &mut dyn Write) -> io::Result<()> {
         let mut header = csv::Writer::from_writer(Vec::new());
         let names = self.sampler.program().outputs().iter().map(|name| text_cell(name));
         header.write_record(["trial".to_owned()].into_iter().chain(names))?;
         header.flush()?;
 
-        let mut file = BufWriter::with_capacity(1 << 20, File::create(self.path)?);
         file.write_all(header.get_ref())?;
         // Writing to memory cannot fail.
         let format = |first, batch: &Columns| rows(first, batch).unwrap_or_default();
         for trials in &run.counted {
             self.sampler.write_samples(run.seed, trials.clone(), self.threads, stop, &format, &mut file)?;
         }
-        file.flush()
+        Ok(())
     }
 }
 
 impl Afterwards for Samples<'_> {
+    fn path(&self) -> &Path {
+        self.path
+    }
+
     fn run(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> CliResult {
-        self.write(run, stop).map_err(|cause| match cause.kind() {
-            io::ErrorKind::Interrupted => {
-                Failure::file(self.path, "lacks the last trials, as a signal stopped its writing")
+        Export::Samples.write(self.path, |file| self.write(run, stop, file)).map_err(|error| match error {
+            Error::File { problem: FileProblem::Unwritable(cause), .. }
+                if cause.kind() == io::ErrorKind::Interrupted =>
+            {
+                let again = format!("-n {} --seed {}", run.trials, run.seed);
+                Failure::file(self.path, format!("not written, as a signal came first; {again} gives the same trials"))
             }
-            _ => Failure::file(self.path, format!("cannot be written: {cause}")),
+            other => other.into(),
         })
     }
 }

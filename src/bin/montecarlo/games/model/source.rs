@@ -2,10 +2,9 @@
 
 use super::example;
 use super::options::{EvalOptions, Options, RunOptions};
-use crate::batch;
 use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::model::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, decode_source};
-use montecarlo::internal::read_bytes;
+use montecarlo::internal::{is_same_file, read_bytes};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -56,7 +55,7 @@ fn read(path: &Path, options: &Options) -> CliResult<Source> {
     let batch = &options.batch;
     let outputs = [("--save", &batch.saving.save), ("--plot", &batch.reporting.plot), ("--samples", &options.samples)];
     for (option, output) in outputs {
-        if output.as_ref().is_some_and(|output| batch::is_same_file(output, path)) {
+        if output.as_ref().is_some_and(|output| is_same_file(output, path)) {
             return Err(Failure::Usage(format!("{option}: {} is the model", path.display())));
         }
     }

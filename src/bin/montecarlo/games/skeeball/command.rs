@@ -10,6 +10,7 @@ use crate::games::sweep::GameSweep;
 use crate::terminal::count::parse_count;
 use crate::terminal::failure::{CliResult, Failure};
 use crate::terminal::{console, prompt};
+use montecarlo::internal::is_same_file;
 use montecarlo::internal::skeeball::{self, Aim, Board, Settings};
 use std::io::{self, Write};
 
@@ -40,7 +41,7 @@ fn settings(args: &Options) -> CliResult<Settings> {
     if let Some(path) = &args.board {
         let outputs = [("--save", &args.batch.saving.save), ("--plot", &args.batch.reporting.plot)];
         if let Some((option, _)) =
-            outputs.iter().find(|(_, output)| output.iter().any(|output| batch::is_same_file(output, path)))
+            outputs.iter().find(|(_, output)| output.iter().any(|output| is_same_file(output, path)))
         {
             return Err(Failure::Usage(format!("{option}: {} is the board", path.display())));
         }
