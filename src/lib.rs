@@ -26,8 +26,8 @@ pub use store::RunFile;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::engine::{
-        Abridge, HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, Staged, WithStages, check_shard, default_threads,
-        launched_processes, random_seed,
+        Abridge, Footprint, HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, Staged, WithStages, check_shard,
+        default_threads, launched_processes, random_seed,
     };
     pub use crate::games::{darts, skeeball, sweep};
     /// Models written in Python.

@@ -11,6 +11,8 @@ mod file_systems;
 mod game_sweeps;
 mod golden;
 mod impossible_tallies;
+#[cfg(target_os = "linux")]
+mod memory_cap;
 mod model_errors;
 mod model_examples;
 mod model_reports;

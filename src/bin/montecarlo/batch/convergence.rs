@@ -8,7 +8,7 @@ use super::values::{Percentiles, Precision};
 use crate::report::Report;
 use crate::report::convergence::{self, Curve};
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::{Abridge, Level, Staged, WithStages};
+use montecarlo::internal::{Abridge, Footprint, Level, Staged, WithStages};
 use montecarlo::{Confidence, Error, Run};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -92,6 +92,10 @@ impl<G: Converges> Game for Converging<G> {
 
     fn set_percentiles(&mut self, percentiles: Percentiles) -> CliResult {
         self.0.set_percentiles(percentiles)
+    }
+
+    fn footprint(&self, trials: u64) -> Option<Footprint> {
+        self.0.footprint(trials)
     }
 
     fn tier(&self) -> Option<&'static str> {

@@ -4,7 +4,7 @@ use super::options::Reporting;
 use super::values::{Percentiles, Precision};
 use crate::report::Report;
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::{Level, Ownership};
+use montecarlo::internal::{Footprint, Level, Ownership};
 use montecarlo::{Confidence, Error, Model, Run, RunFile, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -56,6 +56,16 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
     /// The way that the trials are run, if there is a choice.
     fn tier(&self) -> Option<&'static str> {
         None
+    }
+
+    /// The memory that a run of at most so many trials takes, unless that is always little.
+    fn footprint(&self, _trials: u64) -> Option<Footprint> {
+        None
+    }
+
+    /// As many of the `wanted` threads as fit under the process's cap on memory.
+    fn threads_that_fit(&self, wanted: usize, trials: u64) -> Result<usize, Error> {
+        self.footprint(trials).map_or(Ok(wanted), |footprint| footprint.threads_that_fit(wanted))
     }
 
     /// Words an error that ended a run.

@@ -40,7 +40,7 @@ pub trait Afterwards {
     fn path(&self) -> &Path;
 
     /// `stop` tells whether a signal asks the work to give up.
-    fn run(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> CliResult;
+    fn run(&self, run: &RunFacts, threads: usize, stop: &(dyn Fn() -> bool + Sync)) -> CliResult;
 }
 
 /// A new batch. `ask_count` is for when nothing else says when to stop.
@@ -84,6 +84,7 @@ pub fn start<G: Game>(
         claims: claim()?,
         drawn_seed,
         trials_before: 0,
+        most_trials: count,
         is_instant,
         afterwards,
     };
@@ -109,6 +110,8 @@ pub struct BatchRun<'a, G> {
     pub drawn_seed: Option<u64>,
     /// The trials of the run that is resumed, or 0.
     pub trials_before: u64,
+    /// The count, or the cap on it.
+    pub most_trials: u64,
     pub is_instant: bool,
     pub afterwards: Option<&'a dyn Afterwards>,
 }
@@ -120,6 +123,7 @@ impl<G: Game> BatchRun<'_, G> {
         model: G::Model,
         set_goal: impl for<'s> FnOnce(Simulation<'s, G::Model>) -> Simulation<'s, G::Model>,
     ) -> CliResult {
+        let threads = self.threads()?;
         let (signals, quiet) = (Signals::catch()?, self.running.quiet);
         if !self.is_instant {
             signals.quit_on_second_interrupt();
@@ -128,8 +132,7 @@ impl<G: Game> BatchRun<'_, G> {
         if let Some(seed) = self.drawn_seed.filter(|_| !quiet) {
             bar.announce(seed_notice(seed));
         }
-        let machine =
-            Machine { threads: self.running.threads(), simd: self.running.level().name(), tier: self.game.tier() };
+        let machine = Machine { threads, simd: self.running.level().name(), tier: self.game.tier() };
         let simulation = set_goal(Simulation::new(model)).threads(machine.threads).cancel_on(signals.flag());
         // The file goes with the simulation, so that it is free again before the report is printed.
         let (path, file) = self.file.take().unzip();
@@ -137,7 +140,7 @@ impl<G: Game> BatchRun<'_, G> {
             let mut report = render(self.game, &run, Some(machine), self.reporting);
             if let Some(work) = self.afterwards {
                 let stop = signals.stop_after_grace();
-                report.write_more(|facts| work.run(facts, &stop));
+                report.write_more(|facts| work.run(facts, threads, &stop));
             }
             (report, run)
         });
@@ -148,6 +151,17 @@ impl<G: Game> BatchRun<'_, G> {
         let (report, run) = result?;
         let shown = report.print(quiet);
         self.conclude(&run, path, shown, &signals)
+    }
+
+    /// Those that were asked for, or as many as a cap on memory allows.
+    fn threads(&self) -> CliResult<usize> {
+        let wanted = self.running.threads();
+        let threads = self.game.threads_that_fit(wanted, self.most_trials)?;
+        if threads < wanted {
+            let notice = format!("Using {threads} of {wanted} threads, to stay under the cap on memory (ulimit).");
+            console::notice(self.running.quiet, notice);
+        }
+        Ok(threads)
     }
 
     /// Says what follows from the way that the run ended, and chooses the exit code.

@@ -36,7 +36,7 @@ mod mpi {
     use crate::games::{GameTask, run_named};
     use crate::terminal::console;
     use crate::terminal::failure::{CliResult, Failure};
-    use montecarlo::internal::default_threads;
+    use montecarlo::internal::{MAX_TRIALS, default_threads};
     use montecarlo::{Cluster, Simulation};
     use serde_json::Value;
 
@@ -71,8 +71,10 @@ mod mpi {
         fn run<G: Game>(self) -> CliResult {
             let game = G::deserialize(self.settings).map_err(|cause| Failure::Run(cause.to_string()))?;
             let model = game.model(self.running.level()).map_err(Failure::Run)?;
+            // A rank that left would hold up the others, so one without room tries a single thread.
+            let threads = game.threads_that_fit(self.running.threads(), MAX_TRIALS).unwrap_or(1);
             let signals = Signals::catch()?;
-            Simulation::new(model).threads(self.running.threads()).cancel_on(signals.flag()).run_on(self.cluster)?;
+            Simulation::new(model).threads(threads).cancel_on(signals.flag()).run_on(self.cluster)?;
             Ok(())
         }
     }

@@ -103,6 +103,7 @@ impl SavedRunTask for ResumeTask<'_> {
             claims,
             drawn_seed: None,
             trials_before: run.simulated_trials(),
+            most_trials: trials.unwrap_or(if keeps_target { run.planned_trials() } else { MAX_TRIALS }),
             is_instant: stays_as_is,
             afterwards: None,
         };

@@ -7,8 +7,8 @@ use crate::batch::options::Reporting;
 use crate::batch::values::{Percentiles, Precision};
 use crate::report::Report;
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::Level;
 use montecarlo::internal::model::{MIN_TRIALS, Outputs, Sampler, Summary, Tier};
+use montecarlo::internal::{Footprint, Level};
 use montecarlo::{Confidence, Error, Run};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -41,6 +41,10 @@ impl Game for Settings {
 
     fn explain(&self, error: Error) -> Failure {
         diagnostics::explain(self.definition(), self.sampling(), error)
+    }
+
+    fn footprint(&self, trials: u64) -> Option<Footprint> {
+        Some(Footprint::with_quantiles(self.program.outputs().len(), trials))
     }
 
     fn tier(&self) -> Option<&'static str> {

@@ -21,7 +21,6 @@ pub const DEFAULT_CAP: u64 = 1 << 24;
 pub struct Samples<'a> {
     path: &'a Path,
     sampler: Sampler,
-    threads: usize,
 }
 
 impl<'a> Samples<'a> {
@@ -36,10 +35,16 @@ impl<'a> Samples<'a> {
                 "--samples: samples are CSV, so the name must end in .csv, and {path} does not"
             )));
         }
-        Ok(Self { path, sampler: settings.sampler(args.running.level()), threads: args.running.threads() })
+        Ok(Self { path, sampler: settings.sampler(args.running.level()) })
     }
 
-    fn write(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync), mut file: &mut dyn Write) -> io::Result<()> {
+    fn write(
+        &self,
+        run: &RunFacts,
+        threads: usize,
+        stop: &(dyn Fn() -> bool + Sync),
+        mut file: &mut dyn Write,
+    ) -> io::Result<()> {
         let mut header = csv::Writer::from_writer(Vec::new());
         let names = self.sampler.program().outputs().iter().map(|name| text_cell(name));
         header.write_record(["trial".to_owned()].into_iter().chain(names))?;
@@ -49,7 +54,7 @@ impl<'a> Samples<'a> {
         // Writing to memory cannot fail.
         let format = |first, batch: &Columns| rows(first, batch).unwrap_or_default();
         for trials in &run.counted {
-            self.sampler.write_samples(run.seed, trials.clone(), self.threads, stop, &format, &mut file)?;
+            self.sampler.write_samples(run.seed, trials.clone(), threads, stop, &format, &mut file)?;
         }
         Ok(())
     }
@@ -60,8 +65,8 @@ impl Afterwards for Samples<'_> {
         self.path
     }
 
-    fn run(&self, run: &RunFacts, stop: &(dyn Fn() -> bool + Sync)) -> CliResult {
-        Export::Samples.write(self.path, |file| self.write(run, stop, file)).map_err(|error| match error {
+    fn run(&self, run: &RunFacts, threads: usize, stop: &(dyn Fn() -> bool + Sync)) -> CliResult {
+        Export::Samples.write(self.path, |file| self.write(run, threads, stop, file)).map_err(|error| match error {
             Error::File { problem: FileProblem::Unwritable(cause), .. }
                 if cause.kind() == io::ErrorKind::Interrupted =>
             {

@@ -14,7 +14,7 @@ use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::model::{
     Compared, Comparison, Definition, Entry, Failed, MIN_TRIALS, Program, Row, Sampler, Tier,
 };
-use montecarlo::internal::{Level, Sampling};
+use montecarlo::internal::{Footprint, Level, Sampling};
 use montecarlo::{Confidence, Error, Model, Run};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -24,6 +24,8 @@ use std::ops::Range;
 const MOST_WITH_QUANTILES: usize = 128;
 /// Beyond these counts of outputs, with and without quantiles, a saved run may pass its limit of 16 MiB.
 const SURELY_SAVED: [usize; 2] = [24, 20_000];
+/// How often the memory that is left is looked at, while the rows are compiled.
+const ROWS_BETWEEN_CHECKS: usize = 16;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
@@ -73,11 +75,15 @@ impl Stored {
         }
     }
 
-    fn compile(self) -> CliResult<ComparisonSettings> {
+    /// Between rows, `check` is told about how many outputs all rows have.
+    fn compile(self, check: impl Fn(usize) -> CliResult) -> CliResult<ComparisonSettings> {
         let (points, mut programs) = (self.sweep.len(), Vec::<Program>::new());
         let rows = points.saturating_mul(self.models.len());
         check_points(rows).map_err(|reason| Failure::Usage(format!("--sweep: {reason}")))?;
         for row in 0..rows {
+            if row % ROWS_BETWEEN_CHECKS == 1 {
+                check(rows * programs[0].outputs().len())?;
+            }
             let program = match row % points {
                 0 => Program::compile(&self.definition(row), self.tier),
                 point => programs[row - point].with_settings(&self.point(row)),
@@ -100,7 +106,10 @@ impl ComparisonSettings {
     /// Compiles every row, and tells the user the notices.
     pub fn new(models: Vec<Definition>, options: &Options) -> CliResult<Self> {
         let (sampling, tier, quantiles) = (options.points.sampling, options.tier, options.quantiles.clone());
-        let settings = Stored { models, sweep: options.sweep.grid()?, sampling, tier, quantiles }.compile()?;
+        // The compiled rows alone could pass a cap on memory.
+        let check =
+            |outputs| Ok(Footprint::without_quantiles(outputs, !sampling.is_random()).threads_that_fit(1).map(drop)?);
+        let settings = Stored { models, sweep: options.sweep.grid()?, sampling, tier, quantiles }.compile(check)?;
         if options.batch.reporting.plot.is_some() {
             study::plot::check(&settings.dimensions()).map_err(|reason| Failure::Usage(reason.into()))?;
         }
@@ -173,7 +182,7 @@ impl TryFrom<Stored> for ComparisonSettings {
     type Error = String;
 
     fn try_from(stored: Stored) -> Result<Self, String> {
-        stored.compile().map_err(|failure| match failure {
+        stored.compile(|_| Ok(())).map_err(|failure| match failure {
             Failure::Usage(message) | Failure::Run(message) => message,
             other => format!("{other:?}"),
         })
@@ -221,6 +230,13 @@ impl Game for ComparisonSettings {
         let refusal = "--quantiles: this study kept none, since it was started without --quantiles";
         *self.stored.quantiles.as_mut().ok_or_else(|| Failure::Usage(refusal.into()))? = percentiles;
         Ok(())
+    }
+
+    fn footprint(&self, trials: u64) -> Option<Footprint> {
+        Some(match self.stored.quantiles {
+            Some(_) => Footprint::with_quantiles(self.outputs(), trials),
+            None => Footprint::without_quantiles(self.outputs(), !self.sampling().is_random()),
+        })
     }
 
     fn tier(&self) -> Option<&'static str> {

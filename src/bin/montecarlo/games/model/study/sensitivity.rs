@@ -9,8 +9,8 @@ use crate::games::model::text::Detail;
 use crate::games::model::wording;
 use crate::report::Report;
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::Level;
 use montecarlo::internal::model::{MAX_INPUTS, MIN_TRIALS, Sensitivities, Sensitivity};
+use montecarlo::internal::{Footprint, Level};
 use montecarlo::{Confidence, Error, Model, Run};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -67,6 +67,10 @@ impl Game for SensitivitySettings {
 
     fn set_percentiles(&mut self, percentiles: Percentiles) -> CliResult {
         self.0.set_percentiles(percentiles)
+    }
+
+    fn footprint(&self, trials: u64) -> Option<Footprint> {
+        self.0.footprint(trials)
     }
 
     fn tier(&self) -> Option<&'static str> {
