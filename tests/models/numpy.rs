@@ -33,6 +33,8 @@ fn numbers_stay_numpys_through_arithmetic_and_collections() {
         "~(-i > 0), ~(abs(i) * 2.5 < 0), ~(round(x, 1) < 0), ~(max(i, i + 1) < 0), ~(sorted([i, -i])[1] < 0), ~(9 < i < 11)",
         "rolls = [rng.integers(1, 7) for _ in range(randint(1, 9))]\n~(rolls[-1] > 6), ~(min(rolls) > 6)",
         "~(np.sqrt(4) > 3), ~(np.maximum(coin, 2) < 0), ~(gauss(x, 0) < 0), ~(rng.choice([1, 2]) > 2), ~(np.log(9) / np.log(3) > 2)",
+        "walk = 0\nfor _ in range(200): walk += rng.choice([-1, 1])\n~(walk > 200), (walk < 201) + (walk < 202) == 1",
+        "walk = 0\nwhile random() < 0.5: walk += i\n(walk >= 0) * (walk > -1) * 5 == 5, rng.choice([2, 2.0]) ** -1 == 0.5",
         "[0, 1, 2, 3, 4, 5, 6][i] == i, i in {1, 2, 3, 4, 5, 6}, len([0] * i) == i, f'{i:d} {yes}' == str(int(i)) + ' True'",
     ]);
 }

@@ -156,7 +156,16 @@ impl Machine<'_> {
                     return Err(fault!("the chances `p` do not add up to 1").help("divide each by their sum"));
                 }
                 let picked = self.choice(site, population, weights.as_deref())?;
-                Ok(if numbers.is_some() { picked } else { picked.into_numpy() })
+                Ok(match population {
+                    _ if numbers.is_some() => picked,
+                    // One float makes floats of them all.
+                    Value::List(items) | Value::Tuple(items)
+                        if items.get().iter().any(|item| item.as_int().is_none() && item.as_float().is_some()) =>
+                    {
+                        Value::NumpyFloat(picked.float()?)
+                    }
+                    _ => picked.into_numpy(),
+                })
             }
             Pick::Choices => {
                 let weights = match (second.given(), given.at(2).given()) {

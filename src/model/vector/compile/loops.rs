@@ -1,6 +1,6 @@
 //! Loops on the tape, and the variables that they carry from one pass to the next.
 
-use super::symbol::{Scalar, Sequence, Symbol};
+use super::symbol::{NUMPY, Scalar, Sequence, Symbol};
 use super::{Compiler, Key, Step, hashed};
 use crate::model::library::Binary;
 use crate::model::reference::Value;
@@ -63,9 +63,13 @@ impl Compiler<'_, '_> {
         self.has_learnt |= going_on != running && !is_uneven && self.hints.uneven.insert(key);
 
         let mut next = Next::default();
-        for (variable, own, _) in &carried {
-            self.path = hashed((key, variable, 1));
+        for (variable, own, layers) in &mut carried {
+            self.path = hashed((key, *variable, 1));
             let last = self.resolve(*variable, entering);
+            // After the loop, a sum that began as Python's 0 is NumPy's if every pass makes it so.
+            if let (Symbol::Scalar(last), Some((_, Symbol::Scalar(after)))) = (&last, layers.last_mut()) {
+                after.makers = if last.makers == NUMPY { NUMPY } else { after.makers };
+            }
             let last = self.merge(TRUE, &last, own);
             if !self.hand_on(own, &last, &mut next) {
                 self.learn_form(key, *variable, &last);

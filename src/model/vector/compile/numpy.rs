@@ -77,6 +77,11 @@ impl Compiler<'_, '_> {
         }
         let (x, y) = (self.number(a)?, self.number(b)?);
         let (a, b) = (Symbol::Scalar(Scalar::new(x.number, x.types)), Symbol::Scalar(Scalar::new(y.number, y.types)));
+        // A product has the same value either way, and only its type is open.
+        if operator == Operator::Mul && x.types & y.types & BOOL != 0 && (x.types | y.types, makers) != (BOOL, NUMPY) {
+            let product = self.of_numbers(operator, &a, &b).and_then(|product| self.number(&product))?;
+            return Ok(Symbol::Scalar(Scalar { types: product.types | BOOL, makers, ..product }));
+        }
         let are_booleans = x.types & y.types & BOOL != 0
             && !operator.takes_numpy_booleans()
             && self.is_numpy_boolean(&Scalar { makers, ..x.joined(&y) })?;
