@@ -1,6 +1,7 @@
 //! A value with its error bars.
 
 use super::Confidence;
+use super::spread::Spread;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use std::fmt;
 
@@ -54,14 +55,15 @@ pub enum Weakness {
 
 impl Weakness {
     /// For a sample whose outcomes lie at most `farthest` from their mean.
-    fn of_mean(count: u64, variance: Option<f64>, farthest: f64) -> Option<Self> {
+    fn of_mean(count: u64, spread: Option<Spread>, farthest: f64) -> Option<Self> {
         if count < ENOUGH_TRIALS {
             return Some(Self::FewTrials);
         }
         if farthest == 0.0 {
             return Some(Self::EqualOutcomes);
         }
-        let squared_score = farthest * farthest / variance?;
+        let Spread { variance, scale } = spread?;
+        let squared_score = (farthest * scale) * (farthest * scale) / variance;
         (squared_score > FAR * FAR && squared_score > count as f64 / ENOUGH_EVENTS as f64).then_some(Self::FewExtremes)
     }
 }
@@ -94,16 +96,17 @@ impl Estimate {
     pub(crate) fn of_mean(
         count: u64,
         mean: Option<f64>,
-        variance: Option<f64>,
+        spread: Option<Spread>,
         farthest: f64,
         confidence: Confidence,
     ) -> Self {
         let value = mean.unwrap_or(f64::NAN);
-        let interval = variance.filter(|variance| variance.is_finite()).map(|variance| {
-            let reach = confidence.student(count - 1) * (variance / count as f64).sqrt();
+        let interval = spread.map(|spread| {
+            let reach = confidence.student(count - 1) * spread.standard_error(count);
             (value - reach, value + reach)
         });
-        let weakness = Weakness::of_mean(count, variance, farthest);
+        let interval = interval.filter(|(low, high)| (high - low).is_finite());
+        let weakness = Weakness::of_mean(count, spread, farthest);
         Self { outcomes: Some(count), weakness, basis: Basis::Mean { farthest }, ..Self::new(value, interval) }
     }
 

@@ -21,7 +21,7 @@ pub(crate) fn extent(values: &[f64]) -> (f64, f64) {
 
 /// A size just below that of the value nearest to zero, zeros apart.
 #[inline(always)]
-pub(super) fn least_size(values: &[f64]) -> f64 {
+pub(crate) fn least_size(values: &[f64]) -> f64 {
     let mut least = f64::MAX.to_bits() as i64;
     for value in values {
         least = least.min((value.to_bits() as i64).wrapping_sub(1) & i64::MAX);

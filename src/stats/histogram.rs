@@ -1,5 +1,6 @@
 //! The tally for a whole number.
 
+use super::spread::Spread;
 use super::{Confidence, Estimate, Outcome, Proportion, Record, Tally};
 use crate::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -146,7 +147,7 @@ impl<V: Integer> Histogram<V> {
         let (floor, fraction) = self.mean_key().unwrap_or_default();
         let distance = |value: V| ((i128::from(value.key()) - i128::from(floor)) as f64 - fraction).abs();
         let farthest = self.min().into_iter().chain(self.max()).map(distance).fold(0.0, f64::max);
-        Estimate::of_mean(self.count(), self.mean(), self.variance(), farthest, confidence)
+        Estimate::of_mean(self.count(), self.mean(), self.variance().map(Spread::unscaled), farthest, confidence)
     }
 
     /// The mean of the keys, as a whole part and a fraction, so that large values lose no digits.

@@ -1,11 +1,9 @@
 //! The tally for a real number.
 
+use super::spread::{LEAST_SQUARES, Spread, scale_for};
 use super::{Confidence, Estimate, Outcome, Record, Tally};
 use crate::Error;
 use serde::{Deserialize, Serialize};
-
-/// Over the most trials this is still a normal `f64`. Less would pass for no spread at all.
-pub(crate) const LEAST_VARIANCE: f64 = 1e-290;
 
 /// The mean, variance and range of real numbers: the tally for an `f64`.
 ///
@@ -22,6 +20,17 @@ pub struct Mean {
     sum_of_squares: f64,
     min: f64,
     max: f64,
+    /// What the distances are multiplied by before they are squared.
+    #[serde(default = "unscaled", skip_serializing_if = "is_unscaled")]
+    scale: f64,
+}
+
+fn unscaled() -> f64 {
+    1.0
+}
+
+fn is_unscaled(scale: &f64) -> bool {
+    *scale == 1.0
 }
 
 impl Default for Mean {
@@ -34,6 +43,7 @@ impl Default for Mean {
             sum_of_squares: 0.0,
             min: f64::INFINITY,
             max: f64::NEG_INFINITY,
+            scale: 1.0,
         }
     }
 }
@@ -60,19 +70,28 @@ impl Mean {
     }
 
     /// The sample variance, if there were two outcomes or more and all were finite.
-    /// It is infinite if their squares overflow, which starts at a spread of about 10^150, and
-    /// loses its digits below a spread of about 10^-150.
+    /// It is infinite above a spread of about 10^154, and loses its digits below one of about 10^-154.
     pub fn variance(&self) -> Option<f64> {
-        (self.count > 1 && self.non_finite == 0).then(|| {
-            let count = self.count as f64;
-            let squares = self.sum_of_squares - self.sum * (self.sum / count);
-            if squares.is_finite() { squares.max(0.0) / (count - 1.0) } else { f64::INFINITY }
+        self.spread().map(|Spread { variance, scale }| variance / scale / scale)
+    }
+
+    /// The square root of the [variance](Self::variance), which keeps its digits at any size.
+    pub fn std_dev(&self) -> Option<f64> {
+        self.spread().map(Spread::std_dev)
+    }
+
+    fn spread(&self) -> Option<Spread> {
+        (self.count > 1 && self.non_finite == 0 && !self.has_lost_squares()).then(|| {
+            let (count, sum) = (self.count as f64, self.sum * self.scale);
+            let squares = self.sum_of_squares - sum * (sum / count);
+            let variance = if squares.is_finite() { squares.max(0.0) / (count - 1.0) } else { f64::INFINITY };
+            Spread { variance, scale: self.scale }
         })
     }
 
-    /// The square root of the [variance](Self::variance).
-    pub fn std_dev(&self) -> Option<f64> {
-        self.variance().map(f64::sqrt)
+    /// A saved run may hold tiny outcomes that were squared without a scale.
+    fn has_lost_squares(&self) -> bool {
+        self.min < self.max && self.scale == 1.0 && self.sum_of_squares < LEAST_SQUARES
     }
 
     /// The least finite outcome.
@@ -85,25 +104,30 @@ impl Mean {
         (self.count > 0).then_some(self.max)
     }
 
-    /// The mean with Student's t interval. There is no interval for a spread over about 10^150 or
-    /// under 10^-145, so scale such outcomes. From about 10^290 the mean itself can overflow.
+    /// The mean with Student's t interval. From about 10^290 the mean can overflow.
     ///
     /// # Errors
     /// [`Error::NonFinite`] if any outcome was NaN or infinite.
     pub fn estimate(&self, confidence: Confidence) -> Result<Estimate, Error> {
-        let variance = self.variance().filter(|&variance| variance >= LEAST_VARIANCE || self.min == self.max);
         let farthest = self.mean().map_or(0.0, |mean| (self.max - mean).max(mean - self.min));
         match self.non_finite {
-            0 => Ok(Estimate::of_mean(self.count, self.mean(), variance, farthest, confidence)),
+            0 => Ok(Estimate::of_mean(self.count, self.mean(), self.spread(), farthest, confidence)),
             count => Err(Error::NonFinite { count }),
         }
     }
 
-    /// The two sums as they would be from another origin.
-    fn sums_from(&self, origin: f64) -> (f64, f64) {
-        let shift = self.origin - origin;
+    /// The two sums as they would be from another origin, and with another scale.
+    fn sums_from(&self, origin: f64, scale: f64) -> (f64, f64) {
+        let (shift, change) = (self.origin - origin, scale / self.scale);
         let sum = self.sum + self.count as f64 * shift;
-        (sum, self.sum_of_squares + shift * (self.sum + sum))
+        (sum, self.sum_of_squares * change * change + (shift * scale) * ((self.sum + sum) * scale))
+    }
+
+    /// The scale that suits the range once it holds these values too.
+    fn scale_with(&self, min: f64, max: f64) -> f64 {
+        let scale = scale_for(max.max(self.max) - min.min(self.min));
+        // Scaling up would pass lost squares off as known.
+        if self.has_lost_squares() { scale.min(1.0) } else { scale }
     }
 }
 
@@ -114,12 +138,14 @@ impl Tally for Mean {
             *self = later.clone();
         } else if later.count > 0 {
             let count = self.count.saturating_add(later.count);
-            let origin = self.origin + (self.sum + later.sums_from(self.origin).0) / count as f64;
-            let (ours, theirs) = (self.sums_from(origin), later.sums_from(origin));
+            let scale = self.scale_with(later.min, later.max).min(later.scale_with(self.min, self.max));
+            let origin = self.origin + (self.sum + later.sums_from(self.origin, scale).0) / count as f64;
+            let (ours, theirs) = (self.sums_from(origin, scale), later.sums_from(origin, scale));
             *self = Self {
                 count,
                 non_finite,
                 origin,
+                scale,
                 sum: ours.0 + theirs.0,
                 sum_of_squares: ours.1 + theirs.1,
                 // f64::min may pick either of 0.0 and -0.0.
@@ -147,6 +173,10 @@ impl Record<f64> for Mean {
             if self.count == 0 {
                 self.origin = value;
             }
+            let scale = self.scale_with(value, value);
+            if scale != self.scale {
+                (self.sum_of_squares, self.scale) = (self.sums_from(self.origin, scale).1, scale);
+            }
             if value < self.min {
                 self.min = value;
             }
@@ -157,7 +187,7 @@ impl Record<f64> for Mean {
         let distance = value - self.origin;
         self.count += 1;
         self.sum += distance;
-        self.sum_of_squares += distance * distance;
+        self.sum_of_squares += (distance * self.scale) * (distance * self.scale);
     }
 }
 
@@ -198,11 +228,28 @@ mod tests {
     }
 
     #[test]
-    fn one_trial_or_squares_out_of_range_give_no_interval() {
-        for values in [&[4.0][..], &[1e200, -1e200, 1e200], &[1e-170, 3e-170]] {
-            let estimate = tally(values).estimate(Confidence::default()).unwrap();
-            assert!(estimate.value().is_finite() && estimate.interval().is_none());
+    fn one_trial_gives_no_interval() {
+        assert_eq!(tally(&[4.0]).estimate(Confidence::default()).unwrap(), Estimate::new(4.0, None));
+    }
+
+    #[test]
+    fn tiny_and_huge_outcomes_keep_their_spread() {
+        let figures = |size: f64| {
+            let mut mean = tally(&[0.0, 0.0]);
+            [[1.0, 3.0], [2.0, 2.0], [-7.0, 5.0]].iter().for_each(|part| mean.merge(&tally(&part.map(|x| x * size))));
+            [mean.std_dev(), mean.estimate(Confidence::default()).unwrap().half_width()].map(|x| x.unwrap() / size)
+        };
+        for size in [1e-300, 1e-200, 1e-155, 3e-101, 3e99, 1e155, 1e200, 1e300] {
+            assert!((0..2).all(|at| (figures(size)[at] / figures(1.0)[at] - 1.0).abs() < 1e-12), "{size}");
         }
+        assert_eq!(tally(&[1e-200, 0.0, 3.0, 1.0]).std_dev(), tally(&[0.0, 0.0, 3.0, 1.0]).std_dev());
+    }
+
+    #[test]
+    fn squares_that_were_saved_without_a_scale_give_no_interval() {
+        let mut saved = Mean { scale: 1.0, sum_of_squares: 0.0, ..tally(&[1e-200, 3e-200]) };
+        saved.merge(&tally(&[2e-200, 5e-200]));
+        assert_eq!(saved.estimate(Confidence::default()).unwrap().interval(), None);
     }
 
     proptest! {

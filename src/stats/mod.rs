@@ -10,6 +10,7 @@ mod paired;
 mod proportion;
 mod quantiles;
 mod replicates;
+mod spread;
 mod summary;
 mod tally;
 
@@ -25,6 +26,6 @@ pub use replicates::Replicates;
 pub use tally::{Outcome, Record, Tally};
 #[cfg(feature = "model")]
 pub(crate) use {
-    mean::LEAST_VARIANCE,
     quantiles::{MOST_DISTINCT, Ranked},
+    spread::{LEAST_SQUARES, Spread, scale_for},
 };

@@ -28,6 +28,7 @@ mod precision;
 mod saved_runs;
 #[cfg(unix)]
 mod signals;
+mod sizes;
 mod skeeball;
 #[cfg(unix)]
 mod slurm_script;

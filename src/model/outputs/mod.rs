@@ -9,6 +9,7 @@ pub(super) mod replicates;
 mod sampler;
 mod samples;
 mod shape;
+pub(crate) mod squares;
 mod summary;
 pub(super) mod tally;
 pub(super) mod totals;

@@ -4,7 +4,7 @@ use super::replicates::Value;
 use super::shape::Shape;
 use super::tally::{Outputs, refined};
 use crate::model::diagnostic::Diagnostic;
-use crate::stats::{Confidence, Estimate, MOST_DISTINCT, Part, Proportion, Ranked};
+use crate::stats::{Confidence, Estimate, MOST_DISTINCT, Part, Proportion, Ranked, Spread};
 use serde::Serialize;
 
 /// The percentiles that a report shows unless others are asked for.
@@ -141,7 +141,7 @@ impl Outputs {
         } else if count > 0 {
             let numbers = totals.as_numbers();
             (summary.sd, summary.min, summary.max) =
-                (numbers.variance().map(f64::sqrt), Some(numbers.min), Some(numbers.max));
+                (numbers.spread().map(Spread::std_dev), Some(numbers.min), Some(numbers.max));
             if let Some(ranked) = self.ranked(output) {
                 let (spans, percentile) =
                     (ranked.spans(), |&percent: &f64| Percentile::of(&ranked, percent, confidence));

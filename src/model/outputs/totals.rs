@@ -2,10 +2,11 @@
 
 use super::moments::{Moments, Scratch};
 use super::packed::Words;
+use super::squares::Squares;
 use crate::model::columns::{Column, Kind, Kinds};
 use crate::simd::{Kernel, Simd};
 use crate::stats::extent::extent;
-use crate::stats::{Confidence, Estimate, LEAST_VARIANCE, Proportion, Tally};
+use crate::stats::{Confidence, Estimate, LEAST_SQUARES, Proportion, Spread, Tally, scale_for};
 use bytemuck::{Pod, Zeroable};
 
 /// Each kind of value is tallied apart, since what the output is shows only at the end.
@@ -44,18 +45,23 @@ impl Totals {
     pub fn as_numbers(&self) -> Self {
         let mut totals = Self { booleans: 0, hits: 0, ..*self };
         for (value, count) in [(0.0, self.misses()), (1.0, self.hits)].into_iter().filter(|&(_, count)| count > 0) {
-            let numbers = Moments { count: count as f64, sum: value * count as f64, squares: 0.0 };
+            let numbers = Moments::of_equal(value, count);
             totals.merge(&Self { numbers, min: value, max: value, ..Self::default() });
         }
         totals
     }
 
-    /// The sample variance of the numbers, unless it is out of a float's range.
-    pub fn variance(&self) -> Option<f64> {
+    /// The spread of the numbers, if there are two or more and it is known.
+    pub fn spread(&self) -> Option<Spread> {
         let Moments { count, squares, .. } = self.numbers;
-        let variance =
-            Some(squares / (count - 1.0)).filter(|variance| (LEAST_VARIANCE..f64::INFINITY).contains(variance));
-        if self.min == self.max { Some(0.0) } else { variance }.filter(|_| count > 1.0)
+        let scale = scale_for(squares.root());
+        let variance = if self.min == self.max { 0.0 } else { squares.scaled(scale) / (count - 1.0) };
+        (count > 1.0 && variance.is_finite() && !self.has_lost_squares()).then_some(Spread { variance, scale })
+    }
+
+    /// A saved run may hold tiny numbers whose squares underflowed.
+    fn has_lost_squares(&self) -> bool {
+        self.min < self.max && self.numbers.squares.sum().is_some_and(|sum| sum < LEAST_SQUARES)
     }
 
     /// The probability or the mean, if there were booleans or numbers.
@@ -68,8 +74,7 @@ impl Totals {
         let mean =
             Some(numbers.mean()).filter(|mean| mean.is_finite() || min == max).map(|mean| mean.max(min).min(max));
         let farthest = mean.map_or(f64::INFINITY, |mean| (max - mean).max(mean - min));
-        (numbers.count > 0.0)
-            .then(|| Estimate::of_mean(numbers.count as u64, mean, all.variance(), farthest, confidence))
+        (numbers.count > 0.0).then(|| Estimate::of_mean(numbers.count as u64, mean, all.spread(), farthest, confidence))
     }
 
     pub fn is_possible(&self, trials: u64) -> bool {
@@ -87,7 +92,12 @@ impl Tally for Totals {
         self.labels = self.labels.saturating_add(later.labels);
         self.booleans = self.booleans.saturating_add(later.booleans);
         self.hits = self.hits.saturating_add(later.hits);
+        let has_lost_squares = self.has_lost_squares() || later.has_lost_squares();
         self.numbers.merge(&later.numbers);
+        // What was lost matters only while all the squares are tiny.
+        if has_lost_squares && self.numbers.squares.scaled(1.0) < LEAST_SQUARES {
+            self.numbers.squares = Squares::ZERO;
+        }
         (self.min, self.max) = (self.min.min(later.min), self.max.max(later.max));
     }
 }

@@ -121,6 +121,9 @@ impl Compared {
                 let moments = [partner, output].map(|output| self.outputs.totals[output].as_numbers().numbers);
                 let is_chance = first.kind == OutputKind::Chance && summary.kind == OutputKind::Chance;
                 let plain = self.pairs[output].estimate(moments, is_chance, confidence);
+                // Where a row's own spread is not known, nor is that of the difference.
+                let are_known = [first, &summary].iter().all(|row| row.estimate.and_then(|it| it.interval()).is_some());
+                let plain = if are_known { plain } else { Estimate::new(plain.value(), None) };
                 let rows = [(first.estimate, partner), (summary.estimate, output)];
                 let rows = rows.map(|(estimate, output)| estimate.zip(self.outputs.means(output)));
                 difference = Some(refined(plain, rows, confidence));

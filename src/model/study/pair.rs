@@ -5,7 +5,7 @@ use crate::model::outputs::details::ByLabel;
 use crate::model::outputs::moments::{Moments, Scratch};
 use crate::model::outputs::packed::Words;
 use crate::simd::{Kernel, Simd};
-use crate::stats::{Confidence, Estimate, Tally};
+use crate::stats::{Confidence, Estimate, Tally, scale_for};
 use serde::{Deserialize, Serialize};
 
 /// The error that rounding may leave in a value, as a share of its size.
@@ -28,7 +28,7 @@ pub(super) struct Pair {
 impl Pair {
     /// The difference between the means of the two rows, given the moments of all their values.
     pub fn estimate(&self, rows: [Moments; 2], is_chance: bool, confidence: Confidence) -> Estimate {
-        let of = |value: f64, count: u64| Moments { count: count as f64, sum: value * count as f64, squares: 0.0 };
+        let of = Moments::of_equal;
         let ties = self.booleans.saturating_sub(self.gains).saturating_sub(self.losses);
         let both = self.differences.joined(of(1.0, self.gains)).joined(of(-1.0, self.losses)).joined(of(0.0, ties));
         let alone = self.alone.as_deref().copied().unwrap_or_default();
@@ -36,18 +36,23 @@ impl Pair {
 
         // The delta method for a difference of two ratios. Without trials left out, only `both` remains.
         let (u, v) = (1.0 / rows[1].count, 1.0 / rows[0].count);
-        let squares =
-            both.squares_from(value) + alone[0].squares_from(rows[0].mean()) + alone[1].squares_from(rows[1].mean());
-        let variance = u * v * squares + (u - v) * (u * rows[1].squares - v * rows[0].squares);
+        let size = |row: Moments| row.mean().abs() + row.squares.root() / row.count.sqrt();
+        let scale = scale_for(size(rows[0]).max(size(rows[1])));
+        let squares = both.squares_from(value, scale)
+            + alone[0].squares_from(rows[0].mean(), scale)
+            + alone[1].squares_from(rows[1].mean(), scale);
+        let row_squares = rows.map(|row| row.squares.scaled(scale));
+        let variance = u * v * squares + (u - v) * (u * row_squares[1] - v * row_squares[0]);
         let fewest = rows[0].count.min(rows[1].count);
         let interval = (fewest >= 2.0 && variance.is_finite()).then(|| {
             let t = confidence.student(fewest as u64 - 1);
             // As in Wilson's interval, rows that have seldom or never disagreed may yet do so in z² trials.
             let unseen = if is_chance { (t / fewest) * (t / fewest) } else { 0.0 };
-            let reach = t * (variance.max(0.0) * fewest / (fewest - 1.0) + unseen).sqrt();
+            let reach = t * (variance.max(0.0) * fewest / (fewest - 1.0) + unseen).sqrt() / scale;
             // Rows that differ only by rounding must not seem to differ.
-            let size = rows[0].mean().abs() + (rows[0].squares / rows[0].count).sqrt();
-            let reach = if reach > 0.0 { reach.max(ROUNDING * size) } else { reach };
+            let size = rows[0].mean().abs() + (row_squares[0] / rows[0].count).sqrt() / scale;
+            let varies = reach > 0.0 || both.squares.root() > 0.0;
+            let reach = if varies { reach.max(ROUNDING * size) } else { reach };
             let limit = if is_chance { 1.0 } else { f64::INFINITY };
             ((value - reach).max(-limit), (value + reach).min(limit))
         });

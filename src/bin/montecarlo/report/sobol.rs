@@ -15,11 +15,11 @@ pub fn random_trials(estimate: &Estimate, trials: u64) -> Option<f64> {
 pub fn gain_on_widest<'a>(estimates: impl Iterator<Item = &'a Estimate>) -> Option<f64> {
     let (mut widest, mut widest_if_random) = (0.0_f64, 0.0_f64);
     for estimate in estimates {
-        let square = estimate.half_width()?.powi(2);
-        widest = widest.max(square);
-        widest_if_random = widest_if_random.max(square * estimate.sobol_gain()?);
+        let half_width = estimate.half_width()?;
+        widest = widest.max(half_width);
+        widest_if_random = widest_if_random.max(half_width * estimate.sobol_gain()?.sqrt());
     }
-    (widest > 0.0).then(|| widest_if_random / widest)
+    (widest > 0.0).then(|| (widest_if_random / widest).powi(2))
 }
 
 /// `unit` is what a trial is called, in the plural.
