@@ -31,9 +31,9 @@ pub struct Estimate {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Basis {
     Chance,
-    /// Numbers that lie at most `farthest` from their mean.
+    /// Numbers. One more extreme one would move their sum by up to about `step`.
     Mean {
-        farthest: f64,
+        step: f64,
     },
     /// Those of a user's own tally.
     Unknown,
@@ -66,6 +66,15 @@ impl Weakness {
         let squared_score = (farthest * scale) * (farthest * scale) / variance;
         (squared_score > FAR * FAR && squared_score > count as f64 / ENOUGH_EVENTS as f64).then_some(Self::FewExtremes)
     }
+}
+
+/// Enlarges the largest step among some outcomes by its share of their squared distances from the mean, whose sum has
+/// this root. Where that share is large, the tail is long and the steps yet to come are larger still.
+pub(super) fn with_long_tail(step: f64, root_of_squares: f64) -> f64 {
+    /// This much keeps the stated level for a lognormal with σ = 3, and for a Pareto with α = 1.5.
+    const GROWTH: f64 = 8.0;
+    let root_of_share = (step / root_of_squares).min(1.0);
+    step * (1.0 + GROWTH * root_of_share * root_of_share)
 }
 
 /// Completes "the interval rests on ...".
@@ -107,7 +116,11 @@ impl Estimate {
         });
         let interval = interval.filter(|(low, high)| (high - low).is_finite());
         let weakness = Weakness::of_mean(count, spread, farthest);
-        Self { outcomes: Some(count), weakness, basis: Basis::Mean { farthest }, ..Self::new(value, interval) }
+        // If the outcomes take two values, this is the gap between them. It is never more than their range.
+        let sd = spread.map_or(0.0, Spread::std_dev);
+        let step = if farthest > 0.0 { farthest + sd * (sd / farthest) } else { 0.0 };
+        let step = with_long_tail(step, sd * (count as f64).sqrt());
+        Self { outcomes: Some(count), weakness, basis: Basis::Mean { step }, ..Self::new(value, interval) }
     }
 
     pub(super) fn with_sobol_interval(self, interval: Option<(f64, f64)>, gain: f64) -> Self {

@@ -2,6 +2,7 @@
 
 use super::estimate::Basis;
 use super::proportion::wilson_interval;
+use super::spread::scale_for;
 use super::{Confidence, Estimate, Tally};
 use crate::Error;
 use crate::random::REPLICATES;
@@ -13,7 +14,7 @@ const ROUNDING: f64 = 16.0 * f64::EPSILON;
 /// A tally for each of the 32 replicates of a [Sobol run](crate::Simulation::from_sobol).
 ///
 /// Its [`estimates`](Tally::estimates) are those of all trials together, with intervals from the
-/// spread between the replicates. Each has a [`sobol_gain`](Estimate::sobol_gain).
+/// spread between the replicates and from what a few extreme outcomes would move. Each has a [`sobol_gain`](Estimate::sobol_gain).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Replicates<T>(Box<[T; REPLICATES]>);
@@ -87,33 +88,27 @@ impl Estimate {
             return self.with_sobol_interval(self.interval(), 1.0);
         }
 
-        let counted = || parts.iter().filter(|part| part.count > 0);
-        let count: f64 = counted().map(|part| part.count as f64).sum();
-        let variance = variance_of(residuals(value, parts));
-        if !variance.is_finite() {
+        let error = standard_error(residuals(value, parts));
+        if !error.is_finite() {
             return Self::new(value, None);
         }
         let t = confidence.student(REPLICATES as u64 - 1);
-        let (mut low, mut high) = match self.basis {
-            Basis::Chance if variance > 0.0 => {
-                let trials = value * (1.0 - value) / variance;
-                wilson_interval(value * trials, trials, t)
+        let (below, above) = match self.basis {
+            Basis::Chance if error > 0.0 => {
+                let trials = value * (1.0 - value) / (error * error);
+                let (low, high) = wilson_interval(value * trials, trials, t);
+                (value - low, high - value)
             }
-            _ => (value - t * variance.sqrt(), value + t * variance.sqrt()),
+            _ => (t * error, t * error),
         };
-
-        // Even points often give most replicates the very same count, though another count is possible.
-        // Like an event that was never seen, it may have moved up to z² of the outcomes.
-        let step = match self.basis {
-            Basis::Chance => Some(1.0),
-            Basis::Mean { farthest } => Some(farthest),
-            Basis::Unknown => None,
+        let means = parts.iter().filter(|part| part.count > 0).map(|part| part.mean);
+        let unseen = match self.step() {
+            Some(step) => unseen_reach(step, count_of(parts), confidence),
+            // Nothing is known of the outcomes, so only replicates that agree can show that the spread says too little.
+            None if are_mostly_equal(means, ROUNDING * value.abs()) => plain_reach,
+            None => 0.0,
         };
-        if are_mostly_equal(counted().map(|part| part.mean), ROUNDING * (value.abs() + step.unwrap_or(0.0))) {
-            let z = confidence.standard_errors();
-            let unseen = step.map_or(plain_reach, |step| step * z * z / count);
-            (low, high) = (low.min(value - unseen), high.max(value + unseen));
-        }
+        let (mut low, mut high) = (value - libm::hypot(below, unseen), value + libm::hypot(above, unseen));
         if self.basis == Basis::Chance {
             (low, high) = (low.max(0.0), high.min(1.0));
         }
@@ -121,28 +116,43 @@ impl Estimate {
         self.with_sobol_interval(Some((low, high)), narrowing * narrowing)
     }
 
+    /// How far one extreme outcome moves the sum of all, if that is known.
+    fn step(&self) -> Option<f64> {
+        match self.basis {
+            Basis::Chance => Some(1.0),
+            Basis::Mean { step } => Some(step),
+            Basis::Unknown => None,
+        }
+    }
+
     /// This paired difference, the second row less the first, with Student's t interval over the replicates.
-    /// Each row is its own estimate over the replicates, and what each of them gave.
+    /// Each row is its own estimate over the replicates, and what each of them gave. `range` is the greatest
+    /// difference in a trial less the least, if that is known.
     #[cfg(feature = "model")]
     pub(crate) fn difference_over_replicates(
         self,
         rows: [(Self, [Part; REPLICATES]); 2],
+        range: Option<f64>,
         confidence: Confidence,
     ) -> Self {
         let [(first, first_parts), (second, second_parts)] = &rows;
-        let reaches = [&self, first, second].map(Self::half_width);
-        let [Some(plain_reach), Some(first_reach), Some(second_reach)] = reaches else { return self };
+        let (Some(plain_reach), Some(first_step), Some(second_step)) = (self.half_width(), first.step(), second.step())
+        else {
+            return self;
+        };
         if plain_reach == 0.0 || first_parts.iter().chain(second_parts).all(|part| part.count <= 1) {
             return self.with_sobol_interval(self.interval(), 1.0);
         }
         let (before, after) = (residuals(first.value(), first_parts), residuals(second.value(), second_parts));
-        let residuals: [f64; REPLICATES] = std::array::from_fn(|replicate| after[replicate] - before[replicate]);
-        let mut reach = confidence.student(REPLICATES as u64 - 1) * variance_of(residuals).sqrt();
-        let size = (first.value().abs() + second.value().abs() + plain_reach) / REPLICATES as f64;
-        if are_mostly_equal(residuals.into_iter(), ROUNDING * size) {
-            // The spread says too little. Either of these two bounds holds without it.
-            reach = reach.max(plain_reach.min(first_reach + second_reach));
-        }
+        let error = standard_error(std::array::from_fn(|replicate| after[replicate] - before[replicate]));
+        let count = count_of(first_parts).min(count_of(second_parts));
+        let root_of_squares = plain_reach / confidence.standard_errors() * count;
+        let step =
+            range.map_or(first_step.max(second_step), |range| super::estimate::with_long_tail(range, root_of_squares));
+        let unseen = unseen_reach(step, count, confidence);
+        let reach = libm::hypot(confidence.student(REPLICATES as u64 - 1) * error, unseen);
+        // Rows that differ only by rounding must not seem to differ.
+        let reach = reach.max(plain_reach.min(ROUNDING * (first.value().abs() + first_step)));
         if !reach.is_normal() {
             return self;
         }
@@ -152,19 +162,33 @@ impl Estimate {
     }
 }
 
+/// How far a mean of `count` outcomes may be off without the replicates' spread showing it.
+///
+/// Even points often give every replicate the same number of extreme outcomes, though one more or fewer is possible.
+/// That is an event that was never seen, so it may be expected up to -ln(1 - level) times: 3 at 95%.
+fn unseen_reach(step: f64, count: f64, confidence: Confidence) -> f64 {
+    step / count * -libm::log(1.0 - confidence.level())
+}
+
+fn count_of(parts: &[Part; REPLICATES]) -> f64 {
+    parts.iter().map(|part| part.count as f64).sum()
+}
+
 /// How far each replicate moves the mean of all, which is near `value`. Replicates differ in their counts where trials
 /// are left out, so these are the residuals of a ratio.
 fn residuals(value: f64, parts: &[Part; REPLICATES]) -> [f64; REPLICATES] {
-    let count: f64 = parts.iter().map(|part| part.count as f64).sum();
+    let count = count_of(parts);
     let from = |centre: f64| {
         parts.map(|part| if part.count > 0 { (part.mean - centre) * (part.count as f64 / count) } else { 0.0 })
     };
     from(value + from(value).iter().sum::<f64>())
 }
 
-/// The variance of an estimate with these residuals.
-fn variance_of(residuals: [f64; REPLICATES]) -> f64 {
-    residuals.iter().map(|residual| residual * residual).sum::<f64>() * REPLICATES as f64 / (REPLICATES - 1) as f64
+/// The standard error of an estimate with these residuals.
+fn standard_error(residuals: [f64; REPLICATES]) -> f64 {
+    let scale = scale_for(residuals.iter().map(|residual| residual.abs()).sum());
+    let squares: f64 = residuals.iter().map(|residual| (residual * scale) * (residual * scale)).sum();
+    (squares * REPLICATES as f64 / (REPLICATES - 1) as f64).sqrt() / scale
 }
 
 /// Whether at least half of the values are within `tolerance` of each other.
@@ -198,16 +222,15 @@ mod tests {
     #[test]
     fn a_mean_has_students_interval_over_the_replicates() {
         // The replicates' means are 0 to 31, whose variance is 88.
-        let found = mean(64, |trial| (trial % 32) as f64 + if trial < 32 { 100.0 } else { -100.0 });
+        let found = mean(64_000, |trial| (trial % 32) as f64 + if trial / 32 % 2 == 0 { 100.0 } else { -100.0 });
         assert_eq!(found.value(), 15.5);
-        assert!((found.half_width().unwrap() - 2.039_513 * (88.0_f64 / 32.0).sqrt()).abs() < 1e-5);
-        assert!((55.0..56.0).contains(&found.sobol_gain().unwrap()), "{found:?}");
+        assert!((found.half_width().unwrap() - 2.039_513 * (88.0_f64 / 32.0).sqrt()).abs() < 1e-4);
     }
 
     #[test]
     fn a_common_chance_has_nearly_the_same_interval() {
         let found = chance(|replicate| 400 + replicate);
-        assert!((found.half_width().unwrap() * 1_000.0 - 2.039_513 * (88.0_f64 / 32.0).sqrt()).abs() < 1e-3);
+        assert!((found.half_width().unwrap() * 1_000.0 - 2.039_513 * (88.0_f64 / 32.0).sqrt()).abs() < 2e-3);
     }
 
     #[test]
@@ -219,11 +242,12 @@ mod tests {
 
     #[test]
     fn equal_replicates_claim_no_certainty() {
-        for found in
-            [chance(|_| 300), chance(|replicate| 300 + replicate / 31), mean(32_000, |t| (t / 32 % 2) as f64 * 2.0)]
-        {
-            assert!((found.half_width().unwrap() * 32_000.0 - 3.841_459).abs() < 1e-5, "{found:?}");
+        for found in [chance(|_| 300), mean(32_000, |trial| (trial / 32 % 2) as f64)] {
+            assert!((found.half_width().unwrap() * 32_000.0 - 20_f64.ln()).abs() < 1e-2, "{found:?}");
         }
+        // Each replicate has one step of 100, amid noise that keeps their means apart. Each is a 32nd of the variance.
+        let found = mean(32_000, |trial| (trial % 7) as f64 * 1e-3 + if trial < 32 { 100.0 } else { 0.0 });
+        assert!((370.0..380.0).contains(&(found.half_width().unwrap() * 32_000.0)), "{found:?}");
         assert_eq!(mean(320, |_| 7.0).weakness(), Some(Weakness::EqualOutcomes));
     }
 

@@ -65,7 +65,7 @@ fn few_hits_or_few_skewed_trials_cover_less() {
     assert_coverage("exponential, 5 trials", Simulation::from_fn(exponential).trials(5), 1.0, 0.85..0.91);
 }
 
-/// Where the replicates are nearly equal, an interval is widened, and may cover more often than it says.
+/// Where a few outcomes move the estimate more than the replicates differ, an interval may cover more often than it says.
 const AT_LEAST_NOMINAL: Range<f64> = NOMINAL.start..f64::INFINITY;
 
 fn in_circle(point: &mut SobolPoint) -> bool {
@@ -88,9 +88,10 @@ fn corner(chance: f64) -> Simulation<'static, impl Model> {
 
 #[test]
 fn sobol_covers_smooth_discontinuous_and_looping_models() {
-    assert_coverage("Sobol, smooth, 1,024", Simulation::from_sobol(growth).trials(1_024), (E - 1.0).powi(3), NOMINAL);
+    let smooth = Simulation::from_sobol(growth).trials(1_024);
+    assert_coverage("Sobol, smooth, 1,024", smooth, (E - 1.0).powi(3), AT_LEAST_NOMINAL);
     assert_coverage("Sobol, circle, 4,096", Simulation::from_sobol(in_circle).trials(4_096), FRAC_PI_4, NOMINAL);
-    assert_coverage("Sobol, looping, 1,024", Simulation::from_sobol(draws_to_one).trials(1_024), E, NOMINAL);
+    assert_coverage("Sobol, looping, 1,024", Simulation::from_sobol(draws_to_one).trials(1_024), E, AT_LEAST_NOMINAL);
     let settings = Settings { sampling: Sampling::Sobol, ..Settings::default() };
     let skeeball = Simulation::new(Skeeball::new(settings, Level::best()).unwrap());
     assert_coverage("Sobol, skee-ball misses, 8,192", skeeball.trials(8_192), 0.629_117_533_951_205, NOMINAL);
@@ -107,11 +108,37 @@ fn sobol_covers_rare_events_and_nearly_equal_replicates() {
     }
 }
 
+/// A normal number, and 100 more with this chance.
+fn rare_step(chance: f64) -> Simulation<'static, impl Model> {
+    Simulation::from_sobol(move |point| point.normal() + if point.uniform() < chance { 100.0 } else { 0.0 })
+}
+
+fn lognormal() -> Simulation<'static, impl Model> {
+    Simulation::from_sobol(|point| point.normal().exp())
+}
+
+#[test]
+fn sobol_covers_rare_steps_and_long_tails() {
+    // The replicates expect 1.024, 1.1 and 1.2 steps each.
+    for chance in [0.032, 0.034_4, 0.037_5] {
+        let name = format!("Sobol, a step with chance {chance}, 1,024");
+        assert_coverage(&name, rare_step(chance).trials(1_024), 100.0 * chance, AT_LEAST_NOMINAL);
+    }
+    assert_coverage("Sobol, a step with chance 0.032, to ±0.2", rare_step(0.032).precision(0.2), 3.2, AT_LEAST_NOMINAL);
+    assert_coverage("Sobol, lognormal, 1,024", lognormal().trials(1_024), E.sqrt(), AT_LEAST_NOMINAL);
+    assert_coverage("Sobol, lognormal, to ±0.07", lognormal().precision(0.07), E.sqrt(), AT_LEAST_NOMINAL);
+}
+
 #[test]
 fn sobol_covers_after_stopping_at_a_precision() {
     let smooth = Simulation::from_sobol(growth).precision(0.005);
-    assert_coverage("Sobol, smooth, to ±0.005", smooth, (E - 1.0).powi(3), NOMINAL);
+    assert_coverage("Sobol, smooth, to ±0.005", smooth, (E - 1.0).powi(3), AT_LEAST_NOMINAL);
     assert_coverage("Sobol, circle, to ±0.004", Simulation::from_sobol(in_circle).precision(0.004), FRAC_PI_4, NOMINAL);
-    assert_coverage("Sobol, looping, to ±0.02", Simulation::from_sobol(draws_to_one).precision(0.02), E, NOMINAL);
-    assert_coverage("Sobol, p = 0.01, to ±30% of it", corner(0.01).relative_precision(0.3), 0.01, 0.92..0.965);
+    assert_coverage(
+        "Sobol, looping, to ±0.02",
+        Simulation::from_sobol(draws_to_one).precision(0.02),
+        E,
+        AT_LEAST_NOMINAL,
+    );
+    assert_coverage("Sobol, p = 0.01, to ±30% of it", corner(0.01).relative_precision(0.3), 0.01, 0.93..0.98);
 }

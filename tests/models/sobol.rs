@@ -41,14 +41,14 @@ fn first_outcome(summary: &Summary) -> Estimate {
     summary.outcomes.as_ref().unwrap()[0].probability
 }
 
-/// Of 400 intervals at 95%, 380 should cover, give or take 4.4. They must also be narrower than random ones.
+/// Of 400 intervals at 95%, at least 380 should cover, give or take 4.4. They must also be narrower than random ones.
 #[track_caller]
 fn assert_cover<const N: usize>(exact: [f64; N], estimates: impl Fn(u64) -> [Estimate; N]) {
     let runs: Vec<_> = (0..400).map(estimates).collect();
     for (index, exact) in exact.into_iter().enumerate() {
         let covered = runs.iter().filter(|run| run[index].covers(exact)).count();
         let gain = runs.iter().map(|run| run[index].sobol_gain().unwrap()).sum::<f64>() / 400.0;
-        assert!((367..=397).contains(&covered) && gain > 2.0, "estimate {index}: {covered} of 400, gain {gain}");
+        assert!(covered >= 367 && gain > 2.0, "estimate {index}: {covered} of 400, gain {gain}");
     }
 }
 
@@ -75,6 +75,26 @@ fn paired_differences_cover() {
         let difference = |output: usize| row[output].difference.unwrap();
         [difference(0), difference(1), difference(2), row[3].label_differences[0].1]
     });
+}
+
+#[test]
+fn a_rare_step_is_covered_in_a_mean_and_in_a_difference() {
+    // The replicates expect 1.024 and 2.048 steps each, so most have the same number.
+    let row = |chance: f64| sampler(&format!("gauss(10, 1) * (1 + {chance}) + (100 if random() < {chance} else 0)"));
+    let model = Comparison::new(vec![row(0.008), row(0.016)], false);
+    let mut covered = [0; 2];
+    for seed in 0..200 {
+        let row = &rows(&model, seed, 4_096)[1][0];
+        covered[0] += u32::from(row.summary.estimate.unwrap().covers(11.76));
+        covered[1] += u32::from(row.difference.unwrap().covers(0.88));
+    }
+    assert!(covered.iter().all(|&covered| covered >= 188), "{covered:?}");
+}
+
+#[test]
+fn a_small_smooth_difference_keeps_its_gain() {
+    let model = Comparison::new(["1", "1.001"].map(|rate| sampler(&format!("exp({rate} * random())"))).into(), false);
+    assert!(rows(&model, 1, 16_384)[1][0].difference.unwrap().sobol_gain() > Some(300.0));
 }
 
 #[test]

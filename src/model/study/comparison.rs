@@ -1,5 +1,6 @@
 //! A sweep or a comparison: several programs, called rows, on the same random numbers.
 
+use super::extremes::{Extremes, FindingExtremes};
 use super::pair::{LabelPairs, Pair, Pairing};
 use crate::model::columns::{Column, Columns, Kind, Kinds};
 use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
@@ -36,6 +37,9 @@ pub struct Compared {
     /// For the outputs that gave labels.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     label_pairs: BTreeMap<usize, LabelPairs>,
+    /// Under Sobol sampling, one for each output. Empty if some of the trials were saved without them.
+    #[serde(default, with = "packed", skip_serializing_if = "Vec::is_empty")]
+    extremes: Vec<Extremes>,
 }
 
 /// The estimates for one output of one row.
@@ -74,6 +78,7 @@ impl Comparison {
         let (outputs, trials) = (self.partners.len(), trials.end - trials.start);
         tally.outputs.is_possible(outputs, trials, self.keeps_quantiles, self.sampling())
             && tally.pairs.len() == outputs
+            && [0, outputs].contains(&tally.extremes.len())
             && tally.pairs.iter().all(|pair| pair.is_possible(trials))
     }
 
@@ -126,7 +131,10 @@ impl Compared {
                 let plain = if are_known { plain } else { Estimate::new(plain.value(), None) };
                 let rows = [(first.estimate, partner), (summary.estimate, output)];
                 let rows = rows.map(|(estimate, output)| estimate.zip(self.outputs.means(output)));
-                difference = Some(refined(plain, rows, confidence));
+                let range = self.extremes.get(output).and_then(|extremes| extremes.range());
+                // A chance may yet differ by a whole hit, and a lone value counts in full.
+                let range = range.filter(|_| !is_chance && !self.pairs[output].has_lone_values());
+                difference = Some(refined(plain, rows, range, confidence));
             }
             Some((partner, first)) if first.kind == OutputKind::Label && summary.kind == OutputKind::Label => {
                 let pairs = self.label_pairs.get(&output).cloned().unwrap_or_default();
@@ -138,7 +146,7 @@ impl Compared {
                         let plain = Proportion::from_counts(hits, all.saturating_sub(hits)).estimate(confidence);
                         Some((plain.over_replicates(&parts, confidence), parts))
                     });
-                    label_differences.push((label.to_owned(), refined(plain, rows, confidence)));
+                    label_differences.push((label.to_owned(), refined(plain, rows, None, confidence)));
                 }
             }
             _ => {}
@@ -148,9 +156,14 @@ impl Compared {
 }
 
 /// A difference with its interval from the replicates, if both rows have them.
-fn refined(plain: Estimate, rows: [Option<(Estimate, Parts)>; 2], confidence: Confidence) -> Estimate {
+fn refined(
+    plain: Estimate,
+    rows: [Option<(Estimate, Parts)>; 2],
+    range: Option<f64>,
+    confidence: Confidence,
+) -> Estimate {
     let [Some(first), Some(this)] = rows else { return plain };
-    plain.difference_over_replicates([first, this], confidence)
+    plain.difference_over_replicates([first, this], range, confidence)
 }
 
 /// Every label of either row, with its count in each.
@@ -175,6 +188,12 @@ fn has_labels(column: &Column) -> bool {
 
 impl Tally for Compared {
     fn merge(&mut self, later: &Self) {
+        if self.outputs.trials == 0 {
+            self.extremes.clone_from(&later.extremes);
+        } else if later.outputs.trials > 0 {
+            self.extremes.truncate(later.extremes.len());
+            merge_each(&mut self.extremes, &later.extremes);
+        }
         self.outputs.merge(&later.outputs);
         merge_each(&mut self.pairs, &later.pairs);
         for (&output, pairs) in &later.label_pairs {
@@ -192,7 +211,12 @@ impl Model for Comparison {
 
     fn empty_tally(&self) -> Compared {
         let outputs = self.partners.len();
-        Compared { outputs: Outputs::new(outputs), pairs: vec![Pair::default(); outputs], label_pairs: BTreeMap::new() }
+        Compared {
+            outputs: Outputs::new(outputs),
+            pairs: vec![Pair::default(); outputs],
+            label_pairs: BTreeMap::new(),
+            extremes: Vec::new(),
+        }
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Compared) {
@@ -201,6 +225,9 @@ impl Model for Comparison {
         let mut pairs = Pairwise::new(std::mem::take(&mut tally.pairs).len());
         let (mut first, mut later, mut differences) = (Columns::default(), Columns::default(), Vec::new());
         let mut draws = BTreeMap::new();
+        if self.sampling() == Sampling::Sobol {
+            tally.extremes = vec![Extremes::NONE; self.partners.len()];
+        }
         for batch in batches(trials_of(chunk)) {
             let mut trials = batch.clone();
             for (row, sampler) in self.rows.iter().enumerate() {
@@ -234,6 +261,9 @@ impl Model for Comparison {
                     } else {
                         let (first, scratch) = (&first.columns[partner], &mut recorder.scratch);
                         pairs.push(level.run(Pairing { first, this, differences: &mut differences, scratch }));
+                        if let Some(extremes) = tally.extremes.get_mut(output) {
+                            extremes.merge(&level.run(FindingExtremes { first, this, differences: &mut differences }));
+                        }
                     }
                 }
             }

@@ -1,6 +1,7 @@
 //! Runs that play each trial several times on the same random numbers.
 
 mod comparison;
+mod extremes;
 mod pair;
 mod sensitivity;
 mod variance_shares;

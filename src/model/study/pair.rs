@@ -59,6 +59,11 @@ impl Pair {
         Estimate::new(value, interval)
     }
 
+    /// Whether some trial gave a value in only one of the rows.
+    pub fn has_lone_values(&self) -> bool {
+        self.alone.is_some()
+    }
+
     pub fn is_possible(&self, trials: u64) -> bool {
         let moments = self.alone.iter().flat_map(|alone| **alone).chain([self.differences]);
         self.booleans <= trials
