@@ -5,6 +5,21 @@ use crate::support::TestDir;
 const MIXED: &str = "eval 'gauss(0, 1), random() < 0.3, choice([None, 1, 2]), choice(\"abc\")' --seed 1";
 
 #[test]
+fn a_frequent_value_is_an_exact_percentile_however_the_run_is_split() {
+    let dir = TestDir::new();
+    let batch = "eval '2_000_123 if random() < 0.9 else lognormvariate(14.5, 1)' --seed 1";
+    let whole = dir.json(&format!("{batch} -n 300k --threads 1"));
+    assert_eq!(whole["outputs"][0]["quantiles"][4]["interval"], serde_json::json!([2_000_123.0, 2_000_123.0]));
+    assert_eq!(dir.json(&format!("{batch} -n 300k --threads 3")), whole);
+    for index in 0..3 {
+        dir.text(&format!("{batch} -n 300k --shard {index}/3 --save {index}.json"));
+    }
+    assert_eq!(dir.json("merge 2.json 0.json 1.json"), whole);
+    assert!(dir.text(&format!("{batch} -n 70k --save short.json")).contains("2,000,123"));
+    assert_eq!(dir.json("resume short.json -n 300k"), whole);
+}
+
+#[test]
 fn threads_tiers_shards_and_resumes_give_one_answer() {
     let dir = TestDir::new();
     let batch = format!("{MIXED} -n 70001");

@@ -5,6 +5,7 @@
 
 use super::atoms::Atoms;
 use super::bins::{Bins, LARGEST_SHIFT, PAGE, most_pages};
+use super::frequent::{Frequent, least_times};
 use super::table::{Table, hash};
 use super::{MOST_DISTINCT, MOST_LISTED, Store, key_of};
 use crate::simd::{Kernel, Simd};
@@ -41,7 +42,9 @@ impl Kernel for Counting<'_> {
         let Self { store, values, count } = self;
         let (min, max) = extent(values);
         let table = match store {
-            Store::Binned(bins, atoms) => return atoms.merge(count_in_bins(bins, values, (min, max), count)),
+            Store::Binned(bins, atoms, frequent) => {
+                return atoms.merge(count_in_bins(bins, frequent, values, (min, max), count));
+            }
             Store::Exact(table) => table,
         };
         if let Some(counts) = count_whole_numbers(values, min, max) {
@@ -54,10 +57,10 @@ impl Kernel for Counting<'_> {
         if count > MOST_LISTED && table.len() == 0 {
             let shift = least_shift(values, most_pages(count));
             if shift > 0 {
-                let mut bins = Bins::new(shift);
-                let atoms = count_in_bins(&mut bins, values, (min, max), count);
+                let (mut bins, mut frequent) = (Bins::new(shift), Frequent::default());
+                let atoms = count_in_bins(&mut bins, &mut frequent, values, (min, max), count);
                 if bins.occupies_more_than(MOST_DISTINCT) {
-                    *store = Store::Binned(bins, atoms);
+                    *store = Store::Binned(bins, atoms, frequent);
                     return;
                 }
             }
@@ -91,7 +94,7 @@ fn least_shift(values: &[f64], most: usize) -> u32 {
 
 /// Keeps the counts of recent values in an array by their hashes, and so seldom has to search the table.
 #[inline(always)]
-fn count_exactly(table: &mut Table<1>, values: &[f64]) {
+pub(super) fn count_exactly(table: &mut Table<1>, values: &[f64]) {
     let (mut recent, mut keys, mut places) = ([(0, 0); 1 << 11], [0; BLOCK], [0; BLOCK]);
     for block in values.chunks(BLOCK) {
         for ((key, place), &value) in keys.iter_mut().zip(&mut places).zip(block) {
@@ -145,7 +148,13 @@ fn count_places(counts: &mut [u16], places: &[u64]) {
 /// The array holds the bins of positive values by size, then those of negative ones, then a few
 /// places for whatever is too small: several, so that a run of zeros does not wait on one counter.
 #[inline(always)]
-fn count_in_bins(bins: &mut Bins, values: &[f64], (min, max): (f64, f64), count: u64) -> Atoms {
+fn count_in_bins(
+    bins: &mut Bins,
+    frequent: &mut Frequent,
+    values: &[f64],
+    (min, max): (f64, f64),
+    count: u64,
+) -> Atoms {
     let (shift, page) = (bins.shift, PAGE as u64);
     let size = |value: f64| (value.to_bits() & !SIGN) >> shift;
     let end = (size(min).max(size(max)) / page + 1) * page;
@@ -185,6 +194,11 @@ fn count_in_bins(bins: &mut Bins, values: &[f64], (min, max): (f64, f64), count:
     bins.add_pages(&pages, &rows, count);
 
     let left_out: u64 = outside.iter().map(|&times| u64::from(times)).sum();
+    let (least, mut crowded) = (least_times(values.len() as u64) as u16, 0_u16);
+    for &times in inside {
+        crowded += if times >= least { times } else { 0 };
+    }
+    frequent.record(values, u64::from(crowded) + left_out.saturating_sub(atoms.zeros));
     if left_out > 0 && atoms.zeros > 0 {
         bins.add(key_of(0.0), atoms.zeros);
     }

@@ -3,6 +3,7 @@
 mod atoms;
 mod bins;
 mod counting;
+mod frequent;
 mod ranked;
 mod stored;
 mod table;
@@ -14,6 +15,7 @@ use crate::Error;
 use crate::simd::Level;
 use atoms::Atoms;
 use bins::Bins;
+use frequent::{Frequent, REPORTED_ONE_IN};
 use std::borrow::Cow;
 use std::fmt;
 use table::Table;
@@ -27,9 +29,9 @@ const MOST_LISTED: u64 = 32_767;
 ///
 /// The tally is exact for up to 32,767 numbers, and for any count of up to 4,096 different ones.
 /// Beyond that it counts in some 20,000 bins that are scaled to the data, and stays exact at zero,
-/// the minimum and the maximum. For smooth distributions, heavy-tailed ones too, the bins move a
-/// quantile by less than 10^-4 in rank. Intervals allow for the bins whatever the distribution.
-/// The order in which numbers are recorded and merged never changes a result.
+/// the minimum, the maximum and any value that makes up 1% of the numbers. For smooth distributions,
+/// heavy-tailed ones too, the bins move a quantile by less than 10^-4 in rank. Intervals allow for the
+/// bins whatever the distribution. The order in which trials are recorded and merged never changes a result.
 ///
 /// It offers no estimate to a [precision](crate::Simulation::precision): pair it with a
 /// [`Mean`](crate::Mean) for that.
@@ -58,7 +60,7 @@ pub struct Quantiles {
 #[derive(Clone, Debug)]
 enum Store {
     Exact(Table<1>),
-    Binned(Bins, Atoms),
+    Binned(Bins, Atoms, Frequent),
 }
 
 impl Default for Store {
@@ -130,7 +132,9 @@ impl Quantiles {
             Store::Exact(table) => {
                 Ranked::of_values(table.sorted().into_iter().map(|(key, &[count])| (value_of(key), count)))
             }
-            Store::Binned(bins, atoms) => Ranked::of_bins(bins, *atoms),
+            Store::Binned(bins, atoms, frequent) => {
+                Ranked::of_bins(bins, *atoms, &frequent.at_least(REPORTED_ONE_IN, self.count))
+            }
         }
     }
 
@@ -187,10 +191,10 @@ impl Store {
         match self {
             Self::Exact(table) if table.len() > MOST_DISTINCT && count > MOST_LISTED => {
                 let keys: Vec<u64> = table.sorted().into_iter().map(|(key, _)| key).collect();
-                self.replace_and_merge(Self::Binned(Bins::for_keys(&keys, count), Atoms::NONE));
+                self.replace_and_merge(Self::Binned(Bins::for_keys(&keys, count), Atoms::NONE, Frequent::default()));
             }
             Self::Exact(_) => {}
-            Self::Binned(bins, _) => bins.fit(count),
+            Self::Binned(bins, ..) => bins.fit(count),
         }
     }
 
@@ -200,13 +204,15 @@ impl Store {
                 more.iter().for_each(|(key, [times])| table.row(key)[0] += times)
             }
             (Self::Exact(_), Self::Binned(..)) => self.replace_and_merge(other.clone()),
-            (Self::Binned(bins, atoms), Self::Exact(table)) => {
+            (Self::Binned(bins, atoms, frequent), Self::Exact(table)) => {
+                frequent.add_block(table);
                 for (key, &[times]) in table.iter() {
                     bins.add(key, times);
                     atoms.merge(Atoms::of(value_of(key), times));
                 }
             }
-            (Self::Binned(bins, atoms), Self::Binned(more_bins, more_atoms)) => {
+            (Self::Binned(bins, atoms, frequent), Self::Binned(more_bins, more_atoms, more_frequent)) => {
+                frequent.merge(more_frequent);
                 bins.merge(more_bins);
                 atoms.merge(*more_atoms);
             }

@@ -16,6 +16,8 @@ pub(crate) struct Span {
     pub count: u64,
     /// How many numbers lie in earlier spans.
     pub before: u64,
+    /// By how many ranks the span may be out, as a bin's other numbers may lie on either side of a frequent value.
+    slack: u64,
 }
 
 impl Span {
@@ -38,23 +40,48 @@ impl Ranked {
         ranked
     }
 
-    pub(super) fn of_bins(bins: &Bins, atoms: Atoms) -> Self {
+    /// `frequent` has keys and their counts, ascending.
+    pub(super) fn of_bins(bins: &Bins, atoms: Atoms, frequent: &[(u64, u64)]) -> Self {
         let (mut ranked, exact) = (Self::default(), atoms.ascending());
+        let is_inner = |&&(key, _): &&(u64, u64)| exact.iter().all(|&(value, _)| key_of(value) != key);
+        let mut frequent = frequent.iter().filter(is_inner).peekable();
         for (first, last, count) in bins.ascending() {
             let inside = exact.iter().filter(|&&(value, _)| (first..=last).contains(&key_of(value)));
             let rest = inside.clone().fold(count, |rest, &(_, count)| rest.saturating_sub(count));
             let (low, high) = (value_of(first.max(key_of(atoms.min))), value_of(last.min(key_of(atoms.max))));
             // Zero is the first value of its bin, so each of the three is at an end.
             inside.clone().filter(|atom| atom.0 == low).for_each(|&(value, count)| ranked.push(value, value, count));
-            ranked.push(low, high + 0.0, rest);
+            let inner = std::iter::from_fn(|| frequent.next_if(|&&(key, _)| key <= last));
+            ranked.push_bin(
+                low,
+                high + 0.0,
+                rest,
+                &inner.map(|&(key, times)| (value_of(key), times)).collect::<Vec<_>>(),
+            );
             inside.filter(|atom| atom.0 != low).for_each(|&(value, count)| ranked.push(value, value, count));
         }
         ranked
     }
 
+    /// Adds `count` numbers. Some are these ascending values, and the rest are taken to be evenly spread around them.
+    fn push_bin(&mut self, low: f64, high: f64, count: u64, values: &[(f64, u64)]) {
+        let rest = values.iter().fold(count, |rest, &(_, times)| rest.saturating_sub(times));
+        let (first_span, mut from, mut placed) = (self.spans.len(), low, 0);
+        for &(value, times) in values {
+            let below = (((value - low) / (high - low) * rest as f64).round() as u64).min(rest);
+            self.push(from, value, below - placed);
+            self.push(value, value, times);
+            (from, placed) = (value, below);
+        }
+        self.push(from, high, rest - placed);
+        if !values.is_empty() {
+            self.spans[first_span..].iter_mut().for_each(|span| span.slack = rest);
+        }
+    }
+
     fn push(&mut self, low: f64, high: f64, count: u64) {
         if count > 0 {
-            self.spans.push(Span { low, high, count, before: self.count() });
+            self.spans.push(Span { low, high, count, before: self.count(), slack: 0 });
         }
     }
 
@@ -90,8 +117,12 @@ impl Ranked {
         let count = self.count() as f64;
         let reach = confidence.standard_errors() * (count * share * (1.0 - share)).sqrt();
         let (first, last) = ((count * share + 0.5 - reach).floor(), (count * share + 0.5 + reach).ceil());
-        let interval =
-            (first >= 1.0 && last <= count).then(|| (self.span_of(first as u64).low, self.span_of(last as u64).high));
+        let interval = (first >= 1.0 && last <= count).then(|| {
+            let (first, last) = (first as u64, last as u64);
+            let first = first.saturating_sub(self.span_of(first).slack).max(1);
+            let last = (last + self.span_of(last).slack).min(self.count());
+            (self.span_of(first).low, self.span_of(last).high)
+        });
         Estimate::new(self.value_at(share), interval)
     }
 

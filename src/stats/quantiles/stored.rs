@@ -2,6 +2,7 @@
 
 use super::atoms::Atoms;
 use super::bins::{Bins, LARGEST_SHIFT, PAGE, most_pages};
+use super::frequent::{Frequent, REPORTED_ONE_IN, SAVED_ONE_IN};
 use super::table::Table;
 use super::{MOST_DISTINCT, MOST_LISTED, Quantiles, Store, key_of, value_of};
 use crate::stats::packing::{Packer, Unpacker};
@@ -15,6 +16,9 @@ struct Stored {
     /// The number of rows. Then for each, ascending, its key's distance from the one before, and
     /// its counts, each as a change from the one before. A row is an exact value or a page of bins.
     rows: String,
+    /// For a tally that is binned, the exact rows of its frequent values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    frequent: Option<String>,
 }
 
 /// The row before, which tells how large the next row's numbers will be.
@@ -74,16 +78,29 @@ fn unpack<const WIDTH: usize>(text: &str, most_rows: usize) -> Option<(Table<WID
     Some((table, total))
 }
 
+fn is_number(key: u64) -> bool {
+    value_of(key).is_finite() && key_of(value_of(key)) == key
+}
+
 /// Whether the exact values lie where the bins have room for them.
-fn agree(bins: &Bins, atoms: Atoms) -> bool {
+fn agree(bins: &Bins, atoms: Atoms, frequent: &Table<1>) -> bool {
     let last_page = (u64::MAX >> bins.shift) / PAGE as u64;
-    let exact = atoms.ascending();
+    let mut exact = atoms.ascending();
     if !(atoms.min.is_finite() && atoms.max.is_finite() && atoms.min < atoms.max)
         || atoms.at_min.min(atoms.at_max) == 0
         || !exact.is_sorted_by(|a, b| a.0 < b.0)
         || bins.pages.iter().any(|(page, _)| page > last_page)
     {
         return false;
+    }
+    for (key, &[times]) in frequent.iter() {
+        match exact.iter().find(|atom| key_of(atom.0) == key) {
+            Some(&(_, all)) if times <= all => {}
+            None if is_number(key) && (atoms.min..atoms.max).contains(&value_of(key)) => {
+                exact.push((value_of(key), times))
+            }
+            _ => return false,
+        }
     }
     let mut placed = 0;
     let fits = |(first, last, count): (u64, u64, u64)| {
@@ -96,23 +113,33 @@ fn agree(bins: &Bins, atoms: Atoms) -> bool {
 }
 
 impl Stored {
-    fn of(tally: &Quantiles) -> Self {
-        let (binned, rows) = match &tally.settled().store {
-            Store::Binned(bins, atoms) => (Some((bins.shift, *atoms)), pack(&bins.pages)),
-            Store::Exact(table) => (None, pack(table)),
+    /// With the frequent values that make up at least one in `one_in` of the numbers.
+    fn of(tally: &Quantiles, one_in: u64) -> Self {
+        let (binned, rows, frequent) = match &tally.settled().store {
+            Store::Binned(bins, atoms, frequent) => {
+                let mut table = Table::default();
+                for (key, times) in frequent.at_least(one_in, tally.count) {
+                    *table.row(key) = [times];
+                }
+                (Some((bins.shift, *atoms)), pack(&bins.pages), (table.len() > 0).then(|| pack(&table)))
+            }
+            Store::Exact(table) => (None, pack(table), None),
         };
-        Self { non_finite: tally.non_finite, binned, rows }
+        Self { non_finite: tally.non_finite, binned, rows, frequent }
     }
 
     fn into_tally(self) -> Option<Quantiles> {
         let (mut store, count, is_possible) = if let Some((shift, atoms)) = self.binned {
             let (pages, count) = unpack(&self.rows, most_pages(0))?;
             let bins = Bins { shift, pages };
-            let is_possible = shift <= LARGEST_SHIFT && count > MOST_LISTED && agree(&bins, atoms);
-            (Store::Binned(bins, atoms), count, is_possible)
+            let (counts, _) =
+                self.frequent.map_or(Some(Default::default()), |text| unpack(&text, SAVED_ONE_IN as usize))?;
+            let is_possible = shift <= LARGEST_SHIFT && count > MOST_LISTED && agree(&bins, atoms, &counts);
+            let mut frequent = Frequent::default();
+            frequent.add_counts(&counts, 1);
+            (Store::Binned(bins, atoms, frequent), count, is_possible)
         } else {
             let (table, count) = unpack(&self.rows, MOST_LISTED as usize)?;
-            let is_number = |key| value_of(key).is_finite() && key_of(value_of(key)) == key;
             let is_small = table.len() <= MOST_DISTINCT || count <= MOST_LISTED;
             let is_possible = is_small && table.iter().all(|(key, _)| is_number(key));
             (Store::Exact(table), count, is_possible)
@@ -126,13 +153,13 @@ impl Stored {
 
 impl PartialEq for Quantiles {
     fn eq(&self, other: &Self) -> bool {
-        Stored::of(self) == Stored::of(other)
+        Stored::of(self, REPORTED_ONE_IN) == Stored::of(other, REPORTED_ONE_IN)
     }
 }
 
 impl Serialize for Quantiles {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored::of(self).serialize(serializer)
+        Stored::of(self, SAVED_ONE_IN).serialize(serializer)
     }
 }
 

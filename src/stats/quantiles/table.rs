@@ -29,6 +29,10 @@ impl<const WIDTH: usize> Table<WIDTH> {
         rows
     }
 
+    pub fn contains(&self, key: u64) -> bool {
+        self.slots.get(self.find(key)).is_some_and(|&index| index != VACANT)
+    }
+
     /// The key's row, which starts as zeros.
     #[inline]
     pub fn row(&mut self, key: u64) -> &mut [u64; WIDTH] {

@@ -83,6 +83,44 @@ fn piles_at_zero_and_at_both_ends_stay_exact() {
     assert_eq!(tally.tail_mean(0.95, Confidence::default()).unwrap().value(), 1.3);
 }
 
+/// Every rank that is well inside a value's run must give that value, with an interval of no width if there is room.
+#[track_caller]
+fn assert_exact_at(tally: &Quantiles, values: &[f64], frequent: f64) {
+    let share = |is_in: fn(&f64, &f64) -> bool| {
+        values.iter().filter(|value| is_in(value, &frequent)).count() as f64 / values.len() as f64
+    };
+    let (from, to, ranked) = (share(f64::lt), share(f64::le), tally.ranked());
+    assert_eq!([from + 2e-4, from.midpoint(to), to - 2e-4].map(|share| ranked.value_at(share)), [frequent; 3]);
+    assert_eq!(ranked.quantile(from.midpoint(to), Confidence::default()).interval(), Some((frequent, frequent)));
+}
+
+#[test]
+fn frequent_values_stay_exact() {
+    let spread = sample(LogNormal::new(14.0, 1.0).unwrap(), 300_000, 8);
+    let many: Vec<f64> = (1..=60).map(|step| f64::from(step) * 50_001.7).collect();
+    // Of every 90 numbers, so many are taken in turn from the list.
+    for (in_ninety, list) in [(81, &[2e6][..]), (1, &[2e6]), (9, &[2e6, 2e6 + 1.0, 1e-30]), (60, &many)] {
+        let value = |(at, &value): (usize, &f64)| if at % 90 < in_ninety { list[at % 90 % list.len()] } else { value };
+        let values: Vec<f64> = spread.iter().enumerate().map(value).collect();
+        let tally = through_json(&tally(&values));
+        list.iter().for_each(|&frequent| assert_exact_at(&tally, &values, frequent));
+    }
+}
+
+#[test]
+fn a_frequent_value_that_is_first_seen_late_is_exact_in_any_order() {
+    // Thousands of values have come up a few hundred times by then.
+    let repeated = sample(Normal::new(2e6, 1e6).unwrap(), 3_000, 9).iter().flat_map(|&value| [value; 100]).collect();
+    let parts: [Vec<f64>; 3] = [sample(Normal::new(2e6, 1e6).unwrap(), 200_000, 10), repeated, vec![2e6; 6_000]];
+    let values = parts.concat();
+    assert_exact_at(&tally(&values), &values, 2e6);
+    for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
+        let mut merged = Quantiles::default();
+        order.iter().for_each(|&part| merged.merge(&through_json(&tally(&parts[part]))));
+        assert_eq!(merged.ranked(), tally(&values).ranked());
+    }
+}
+
 #[test]
 fn intervals_cover_with_and_without_bins() {
     let confidence = Confidence::new(0.9).unwrap();
@@ -112,8 +150,11 @@ fn a_node_of_a_run_of_a_trillion_trials_takes_a_320th_of_a_file() {
         let counts = Poisson::new((1_u64 << bits) as f64 / (pages * bins::PAGE) as f64).unwrap();
         let mut bins = Bins::new(0);
         (0..(pages * bins::PAGE) as u64).for_each(|bin| bins.add(key_of(1.0) + bin, generator.sample(counts) as u64));
-        let tally =
-            Quantiles { count: 1 << bits, store: Store::Binned(bins, Atoms::of(1.0, 1)), ..Quantiles::default() };
+        let tally = Quantiles {
+            count: 1 << bits,
+            store: Store::Binned(bins, Atoms::of(1.0, 1), Frequent::default()),
+            ..Quantiles::default()
+        };
         serde_json::to_string(&tally).unwrap().len()
     });
     let mean = sizes.sum::<usize>() / 19;
@@ -122,7 +163,7 @@ fn a_node_of_a_run_of_a_trillion_trials_takes_a_320th_of_a_file() {
 
 /// Samples that end in each kind of store.
 fn samples() -> impl Strategy<Value = Vec<f64>> {
-    (0..8, prop_oneof![0..600_usize, 30_000..90_000_usize, Just(280_000)], any::<u64>()).prop_map(
+    (0..10, prop_oneof![0..600_usize, 30_000..90_000_usize, Just(280_000)], any::<u64>()).prop_map(
         |(kind, count, seed)| {
             let mut generator = Generator::seed_from_u64(seed);
             let draw = |_| match kind {
@@ -133,6 +174,9 @@ fn samples() -> impl Strategy<Value = Vec<f64>> {
                 4 => f64::from_bits(generator.random_range(0..6_000)),
                 5 => generator.sample(Cauchy::new(0.0, 1.0).unwrap()),
                 6 => f64::from(generator.random_range(-900..900)) * 0.25,
+                7 if generator.random_bool(0.3) => [2e6, 2e6 + 1.0, -7.3][generator.random_range(0..3)],
+                8 if generator.random_bool(0.5) => f64::from(generator.random_range(0..12_000_u32).isqrt()) * 1.1e4,
+                7 | 8 => 1e6 * generator.sample::<f64, _>(StandardNormal),
                 _ => Some(f64::from_bits(generator.random())).filter(|value| value.is_finite()).unwrap_or(f64::MAX),
             };
             (0..count).map(draw).collect()

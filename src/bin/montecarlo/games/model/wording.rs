@@ -120,6 +120,10 @@ pub fn value_rounding(output: &Summary, value: f64) -> Rounding {
 
 /// A percentile without its interval, so with no digit that is mere noise.
 pub fn percentile(output: &Summary, Percentile { estimate, .. }: &Percentile) -> String {
+    // Amid values that mostly differ, an interval without width means one value that many trials gave.
+    if output.outcomes.is_none() && estimate.half_width() == Some(0.0) {
+        return Rounding::EXACT.show(estimate.value());
+    }
     let mut rounding = value_rounding(output, estimate.value());
     if !is_whole(output) {
         let noise = Rounding::to_digits_of(estimate.half_width().unwrap_or(0.0), 1);
