@@ -78,6 +78,30 @@ fn a_plot_has_a_panel_for_each_output_and_keeps_text_as_text() {
 }
 
 #[test]
+fn a_plot_shows_every_percentile_that_was_asked_for() {
+    let dir = TestDir::with_examples(&["cost"]);
+    let all: Vec<_> = (0..=100).map(|percent| percent.to_string()).collect();
+    for model in ["run cost.py", "eval 'paretovariate(1.5)'", "eval 'randint(1, 2)'"] {
+        for percents in ["50,80,90", "0,49,50,51,99.99", "1,5,10,25,50,75,90,95,99", &all.join(",")] {
+            dir.text(&format!("{model} -n 10k --seed 1 --quantiles {percents} --plot out.svg"));
+            let text = svg_text(&dir.read("out.svg"));
+            assert!(percents.split(',').all(|percent| text.contains(&format!("P{percent} = "))), "{model}: {text}");
+        }
+    }
+}
+
+#[test]
+fn percentiles_that_look_like_fractions_need_a_percent_sign() {
+    let (dir, batch) = (TestDir::new(), "eval random() -n 100 --seed 1 --quantiles");
+    for fractions in ["0.01,0.05", "0.25", "0,0.5,1", "1e-3"] {
+        dir.refuses(&format!("{batch} {fractions}"), 2, &["add a % sign"]);
+    }
+    for (percents, first) in [("0.01%,0.05%", 0.01), ("P0.1", 0.1), ("0.5,99.5", 0.5), ("1", 1.0)] {
+        assert_eq!(dir.json(&format!("{batch} {percents}"))["outputs"][0]["quantiles"][0]["percent"], first);
+    }
+}
+
+#[test]
 fn samples_are_the_trials_of_the_batch() {
     let dir = TestDir::new();
     let model = "eval 'random(), random() < 0.5, choice([None, -3]), choice([\"=a\", \"b,c\"])' --seed 1";

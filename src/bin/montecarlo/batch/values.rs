@@ -98,7 +98,8 @@ pub fn percentiles(text: &str) -> Result<Percentiles, String> {
     let percent = |text: &str| number(text.trim().trim_start_matches(['p', 'P']).trim_end_matches('%'));
     let percents: Vec<f64> = text.split(',').map(percent).collect::<Result<_, _>>()?;
     let is_bare = !text.contains(['%', 'p', 'P']);
-    if is_bare && percents.iter().all(|&percent| percent < 1.0) && percents.iter().any(|&percent| percent >= 0.5) {
+    let could_be_fractions = percents.iter().all(|percent| (0.0..=1.0).contains(percent));
+    if is_bare && could_be_fractions && percents.iter().any(|percent| percent.fract() != 0.0) {
         return Err("these are percentages, so the median is 50; if you do mean less than 1%, add a % sign".into());
     }
     Ok(percents.try_into()?)

@@ -84,6 +84,6 @@ impl Game for Settings {
     }
 
     fn plot(&self, report: &Report<Vec<Summary>>) -> io::Result<String> {
-        plot::draw(&wording::title(self.definition(), &self.program), report)
+        plot::draw(&wording::title(self.definition(), &self.program), report, self.has_chosen_percents())
     }
 }

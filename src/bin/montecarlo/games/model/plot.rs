@@ -1,6 +1,7 @@
 //! A model's picture: a panel for each output.
 
 use super::histogram::Histogram;
+use super::percentile_marks::PercentileMarks;
 use super::wording;
 use crate::report::Report;
 use crate::report::chart::{Axis, Chart, GREY};
@@ -13,6 +14,7 @@ use montecarlo::internal::model::{OutputKind, Shape, Summary};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::io;
+use std::ops::Range;
 
 pub const WIDTH: u32 = 900;
 /// With more outputs than this, the panels stand in two columns.
@@ -24,8 +26,13 @@ const ROW: i32 = 30;
 /// The heights that a panel's heading and its bottom axis take.
 const ABOVE: i32 = 44;
 const BELOW: i32 = 40;
+/// The height of a histogram's panel without a list of percentiles, and the pixels that its chart spans.
+const HISTOGRAM_HEIGHT: u32 = 420;
+const HISTOGRAM_ACROSS: Range<i32> = 80..WIDTH as i32 - 90;
 
-pub fn draw(title: &str, report: &Report<Vec<Summary>>) -> io::Result<String> {
+pub fn draw(title: &str, report: &Report<Vec<Summary>>, has_chosen_percents: bool) -> io::Result<String> {
+    let marks = |output: &Summary| PercentileMarks::new(output, has_chosen_percents, HISTOGRAM_ACROSS);
+    let height = |output: &Summary| height(output, &marks(output));
     let columns = if report.outputs.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
     let row_height = |row: &[Summary]| row.iter().map(height).max().unwrap_or(0);
     let size = (WIDTH * columns as u32, HEADING + report.outputs.chunks(columns).map(row_height).sum::<u32>());
@@ -33,7 +40,12 @@ pub fn draw(title: &str, report: &Report<Vec<Summary>>) -> io::Result<String> {
         let mut top = HEADING;
         for row in report.outputs.chunks(columns) {
             for (left, output) in (0..).step_by(WIDTH as usize).zip(row) {
-                panel(output, &report.run.level(), &canvas.clone().shrink((left, top), (WIDTH, height(output))))?;
+                panel(
+                    output,
+                    &marks(output),
+                    &report.run.level(),
+                    &canvas.clone().shrink((left, top), (WIDTH, height(output))),
+                )?;
             }
             top += row_height(row);
         }
@@ -46,17 +58,17 @@ fn has_nothing_to_draw(output: &Summary) -> bool {
 }
 
 /// The height of an output's panel.
-pub fn height(output: &Summary) -> u32 {
+fn height(output: &Summary, marks: &PercentileMarks) -> u32 {
     let rows = match output.kind {
         _ if has_nothing_to_draw(output) => return ABOVE as u32,
-        OutputKind::Number => return 420,
+        OutputKind::Number => return HISTOGRAM_HEIGHT + marks.list_height(),
         OutputKind::Chance => 1,
         OutputKind::Label => output.outcomes.as_ref().map_or(0, Vec::len).min(MOST_LABELS),
     };
     (ABOVE + ROW * rows as i32 + BELOW) as u32
 }
 
-pub fn panel(output: &Summary, level: &str, canvas: &Canvas<'_>) -> Drawn {
+fn panel(output: &Summary, marks: &PercentileMarks, level: &str, canvas: &Canvas<'_>) -> Drawn {
     let mut heading = wording::headline(output, level);
     let labels = wording::likeliest_first(output.outcomes.as_deref().unwrap_or_default());
     if output.kind == OutputKind::Label && labels.len() > MOST_LABELS {
@@ -65,7 +77,7 @@ pub fn panel(output: &Summary, level: &str, canvas: &Canvas<'_>) -> Drawn {
     canvas.draw_text(&shortened(&heading, 100), &font(20), (24, 14))?;
     match (output.kind, &output.estimate, &output.shape) {
         _ if has_nothing_to_draw(output) => Ok(()),
-        (OutputKind::Number, _, Some(shape)) => histogram(output, shape, canvas),
+        (OutputKind::Number, _, Some(shape)) => histogram(output, shape, marks, canvas),
         (OutputKind::Chance, Some(chance), _) => chances(&[(String::new(), *chance)], canvas),
         _ => {
             let rows = labels.iter().take(MOST_LABELS).map(|label| (wording::value(&label.value), label.probability));
@@ -102,8 +114,8 @@ fn chances(rows: &[(String, Estimate)], canvas: &Canvas<'_>) -> Drawn {
     chart.draw_x_axis("")
 }
 
-/// The bars, the share of trials at or below each value, the mean and three percentiles.
-fn histogram(output: &Summary, shape: &Shape, canvas: &Canvas<'_>) -> Drawn {
+/// The bars, the share of trials at or below each value, the mean and the percentiles.
+fn histogram(output: &Summary, shape: &Shape, marks: &PercentileMarks, canvas: &Canvas<'_>) -> Drawn {
     let histogram = Histogram::new(output, shape, MOST_BARS.min(5 + 2 * output.count.isqrt() as usize));
     let bars = &histogram.bars;
     let (Some(first), Some(last)) = (bars.bars.first(), bars.bars.last()) else { return Ok(()) };
@@ -113,7 +125,7 @@ fn histogram(output: &Summary, shape: &Shape, canvas: &Canvas<'_>) -> Drawn {
     let x = if bars.logarithmic { Axis::logarithmic(left, right) } else { Axis::linear(left, right).whole(bars.whole) };
     let tallest = bars.bars.iter().map(|bar| bar.share).fold(0.0, f64::max);
     let y = Axis::linear(0.0, 1.08 * tallest).percentages(true);
-    let chart = Chart { canvas, across: 80..WIDTH as i32 - 90, down: ABOVE + 52..height(output) as i32 - 62, x, y };
+    let chart = Chart { canvas, across: HISTOGRAM_ACROSS, down: ABOVE + 52..HISTOGRAM_HEIGHT as i32 - 62, x, y };
     chart.draw_y_axis()?;
     for bar in bars.bars.iter().filter(|bar| bar.share > 0.0) {
         let (corner, (right, bottom)) =
@@ -124,7 +136,8 @@ fn histogram(output: &Summary, shape: &Shape, canvas: &Canvas<'_>) -> Drawn {
     chart.text("Chance", (chart.across.start - 8, chart.down.start - 18), HPos::Right, GREY)?;
     let chart = Chart { y: Axis::linear(0.0, 1.0), ..chart };
     cumulative_curve(shape, &histogram, &chart)?;
-    marks(output, &chart)
+    marks.draw(&chart, HISTOGRAM_HEIGHT as i32)?;
+    mean_mark(output, &chart)
 }
 
 fn axis_title(output: &Summary, Histogram { bars, at_lowest }: &Histogram) -> String {
@@ -166,28 +179,7 @@ fn cumulative_curve(shape: &Shape, Histogram { bars, at_lowest }: &Histogram, ch
     chart.text("At most", (chart.across.end + 8, chart.down.start - 18), HPos::Left, BLUE)
 }
 
-/// Lines at the mean and at the median and outer percentiles. A label that would cover another is left out.
-fn marks(output: &Summary, chart: &Chart<'_, '_>) -> Drawn {
-    let mark = |value: f64, label: &str, lift: i32, colour: RGBColor, width: u32| {
-        let (x, top) = (chart.pixel((value, 0.0)).0, chart.down.start - lift);
-        chart.canvas.draw(&PathElement::new([(x, chart.down.end), (x, top)], colour.stroke_width(width)))?;
-        let half = 4 * label.len() as i32;
-        let x = x.max(chart.across.start + half).min(chart.across.end - half);
-        chart.text(label, (x, top - 10), HPos::Center, colour)
-    };
-    let all = output.quantiles.as_deref().unwrap_or_default();
-    let is_marked = |percent: f64| all.len() <= 5 || [5.0, 50.0, 95.0].contains(&percent);
-    let mut free_from = i32::MIN;
-    for quantile in all.iter().filter(|quantile| is_marked(quantile.percent)) {
-        let (value, label) =
-            (quantile.estimate.value(), format!("P{} = {}", quantile.percent, wording::percentile(output, quantile)));
-        let half = 4 * label.len() as i32;
-        let x = chart.pixel((value, 0.0)).0.max(chart.across.start + half).min(chart.across.end - half);
-        if chart.x.holds(value) && x - half >= free_from {
-            mark(value, &label, 6, GREY, 1)?;
-            free_from = x + half + 6;
-        }
-    }
+fn mean_mark(output: &Summary, chart: &Chart<'_, '_>) -> Drawn {
     match output.estimate.filter(|mean| chart.x.holds(mean.value())) {
         Some(mean) => {
             let x = chart.pixel((mean.value(), 0.0)).0;
