@@ -7,6 +7,9 @@ use crate::stats::{Proportion, Tally};
 /// With fewer trials, a sample's variance is too rough a guide to stop by.
 const FIRST_CHECK: u64 = 1_024;
 
+/// Sobol points meet a precision so soon that a rare outcome would often not have turned up by then.
+const SOBOL_MIN_TRIALS: u64 = 65_536;
+
 /// The largest half-width that is allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HalfWidth {
@@ -79,6 +82,12 @@ impl Precision {
         // A tally of groups has none until a group turns up.
         Ok(excesses.reduce(f64::max).unwrap_or(f64::INFINITY))
     }
+}
+
+/// The fewest trials at which a precision may stop a new run of at most `cap` trials, unless the user says otherwise.
+pub(super) fn default_min_trials(model: &impl Model, cap: u64) -> u64 {
+    let could_stop_early = !model.sampling().is_random() && model.chunk_sizes().first < SOBOL_MIN_TRIALS;
+    if could_stop_early { SOBOL_MIN_TRIALS.min(cap) } else { 0 }
 }
 
 /// The first count, at or after `trials`, at which a precision is tested.

@@ -99,6 +99,8 @@ impl<'a, M: Model> Simulation<'a, M> {
     ///
     /// Choose it so that the rarest outcome that matters is expected some tens of times:
     /// 5,000,000 for a jackpot of 1 in 100,000. It must not be above the cap.
+    ///
+    /// With Sobol sampling the default is 65,536.
     pub fn min_trials(mut self, trials: u64) -> Self {
         self.min_trials = Some(trials);
         self

@@ -42,7 +42,8 @@ impl<M: Model> Simulation<'_, M> {
     fn planned_precision(&self, old: Option<&Precision>) -> Option<Precision> {
         let half_width = self.precision.or(old.map(|old| old.half_width))?;
         let name = self.precision_on.clone().or_else(|| old?.name.clone());
-        Some(Precision::new(half_width, name, self.min_trials.or(old.map(|old| old.min_trials)).unwrap_or(0)))
+        let usual = super::precision::default_min_trials(&self.model, self.rounded_trials().unwrap_or(MAX_TRIALS));
+        Some(Precision::new(half_width, name, self.min_trials.or(old.map(|old| old.min_trials)).unwrap_or(usual)))
     }
 
     fn fresh_plan(&self) -> Result<Plan, Error> {

@@ -16,7 +16,7 @@ const NOMINAL: Range<f64> = 0.935..0.965;
 
 #[track_caller]
 fn assert_coverage<M: Model>(name: &str, simulation: Simulation<'_, M>, truth: f64, expected: Range<f64>) {
-    let (mut simulation, mut covered) = (simulation.threads(1), 0);
+    let (mut simulation, mut covered) = (simulation.threads(1).min_trials(0), 0);
     for seed in 0..SEEDS {
         simulation = simulation.seed(seed);
         let estimates = simulation.run().unwrap().tally().estimates(Confidence::default()).unwrap();

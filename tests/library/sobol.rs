@@ -42,6 +42,14 @@ fn counts_are_powers_of_two() {
 }
 
 #[test]
+fn a_precision_waits_for_rare_outcomes_unless_told_not_to() {
+    let loose = || smooth(1).precision(0.1);
+    let runs = [loose(), loose().min_trials(0), loose().trials(4_096)].map(|simulation| simulation.run().unwrap());
+    assert_eq!(runs.each_ref().map(Run::trials), [65_536, 1_024, 4_096]);
+    assert!(runs.iter().all(|run| run.status() == Status::Converged));
+}
+
+#[test]
 fn threads_shards_and_extensions_give_one_answer() {
     let whole = smooth(2).trials(65_536).threads(1).run().unwrap();
     assert_eq!(smooth(2).trials(60_000).threads(5).run().unwrap().tally(), whole.tally());
