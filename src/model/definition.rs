@@ -39,6 +39,9 @@ pub struct Definition {
     pub settings: Vec<(String, String)>,
     /// The loop passes and calls that one trial may make.
     pub max_steps: u64,
+    /// Whether the user means each trial to start afresh, even if a Python loop would carry something over.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fresh_state: bool,
 }
 
 /// The way to run a model. It never changes a result.

@@ -58,7 +58,7 @@ pub enum DiagnosticKind {
 }
 
 /// Bytes of the [`Sources`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Span {
     pub start: u32,
     pub end: u32,
@@ -154,6 +154,10 @@ impl Fault {
     pub fn reword(mut self, message: impl FnOnce(&str) -> String) -> Self {
         self.0.message = message(&self.0.message);
         self
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
     }
 
     pub fn advice(&self) -> Option<&str> {

@@ -25,7 +25,7 @@ pub(super) struct Compiled {
 impl Program {
     /// Reads a model, works out its module-level values and names its outputs.
     pub fn compile(definition: &Definition, tier: Tier) -> Result<Self, Box<Diagnostic>> {
-        Self::new(&Arc::new(Parsed::new(definition)?), definition.settings.clone(), tier)
+        Self::new(&Arc::new(Parsed::new(definition, true)?), definition.settings.clone(), tier)
     }
 
     /// The same source with more settings. Its outputs and sites may differ.
@@ -63,6 +63,12 @@ impl Program {
         &self.0.notices
     }
 
+    /// Why each statement of a script that would print is left out of its transcript.
+    pub fn missing_prints(&self) -> Vec<Diagnostic> {
+        let plan = &self.0.plan;
+        plan.missing_prints.iter().map(|fault| plan.parsed.sources.diagnostic(fault.clone())).collect()
+    }
+
     /// The tier that runs it.
     pub fn tier(&self) -> Tier {
         if self.0.tape.is_some() { Tier::Vector } else { Tier::Reference }
@@ -71,9 +77,8 @@ impl Program {
 
 impl Compiled {
     fn new(parsed: &Arc<Parsed>, settings: Vec<(String, String)>, wanted: Tier) -> Fallible<Self> {
-        let mut plan = Plan::new(parsed, &settings)?;
+        let (mut plan, mut memory) = Plan::new(parsed, &settings)?;
         let mut notices: Vec<Fault> = std::mem::take(&mut plan.notices);
-        let mut memory = plan.set_up(&|| false)?;
         let layout = Layout::new(&plan, &mut memory)?;
         let mut machine = Machine::new(plan.host(None, &|| false), memory);
         let parameters = plan.parameters(&mut machine);

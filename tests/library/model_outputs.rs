@@ -14,8 +14,13 @@ x, roll = normal(5, 2), randint(1, 6)
 
 pub fn sampler(code: &str) -> Sampler {
     let entry = Entry::Snippet(code.into());
-    let definition =
-        Definition { source: Source::default(), entry, settings: Vec::new(), max_steps: DEFAULT_MAX_STEPS };
+    let definition = Definition {
+        source: Source::default(),
+        entry,
+        settings: Vec::new(),
+        max_steps: DEFAULT_MAX_STEPS,
+        fresh_state: false,
+    };
     Sampler::new(Program::compile(&definition, Tier::Auto).unwrap(), Level::best())
 }
 

@@ -8,6 +8,7 @@ mod near_whole;
 mod numpy;
 mod plans;
 mod samplers;
+mod set_up;
 mod sets;
 mod sobol;
 mod tiers;
@@ -22,6 +23,7 @@ fn definition(text: &str, entry: Entry, settings: &[(&str, &str)]) -> Definition
         entry,
         settings: settings.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
         max_steps: DEFAULT_MAX_STEPS / 100,
+        fresh_state: false,
     }
 }
 

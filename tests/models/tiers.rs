@@ -120,9 +120,12 @@ fn tables_labels_and_printing() {
 
 #[test]
 fn a_module_level_list_is_fresh_in_each_trial() {
-    assert!(compare(&file(
-        "import random\nURN = [0, 1]\ndef trial(urn=URN):\n for _ in range(9): urn.append(random.choice(URN))\n return sum(URN)"
-    )));
+    assert!(compare(&Definition {
+        fresh_state: true,
+        ..file(
+            "import random\nURN = [0, 1]\ndef trial(urn=URN):\n for _ in range(9): urn.append(random.choice(URN))\n return sum(URN)"
+        )
+    }));
 }
 
 #[test]

@@ -1,47 +1,39 @@
 //! Finds the function that plays a trial.
 
-use super::effects::Effects;
-use super::needs::assigned_by;
+use super::needs::Mentions;
+use super::results::returned;
 use crate::model::DiagnosticKind;
 use crate::model::diagnostic::{Fallible, fault, listed, shortened};
-use crate::model::syntax::tree::{Body, Expression, ExpressionKind, Function, Module, Statement, StatementKind};
+use crate::model::syntax::tree::{ExpressionKind, Function, Module, StandsFor, Statement, StatementKind};
 use indexmap::IndexMap;
 
 /// The module's functions: for each global that is one, the statement that defines it last.
 pub fn functions(module: &Module) -> IndexMap<u32, (usize, &Function)> {
     let mut functions = IndexMap::new();
     for (index, top) in module.statements.iter().enumerate() {
-        if let StatementKind::Assign(_, Expression { kind: ExpressionKind::Function(number, _), .. }) =
-            &top.statement.kind
-        {
-            let function = &module.functions[*number as usize];
-            functions.extend(assigned_by(&top.statement).into_iter().map(|global| (global, (index, function))));
+        if let Some(number) = defined_by(&top.statement) {
+            let function = &module.functions[number as usize];
+            functions.extend(top.statement.assigned().into_iter().map(|global| (global, (index, function))));
         }
     }
     functions
 }
 
-/// The values of a function's `return` statements, but for `None`.
-pub fn returned(function: &Function) -> Vec<&Expression> {
-    fn gather<'a>(statements: &'a [Statement], found: &mut Vec<&'a Expression>) {
-        for statement in statements {
-            match &statement.kind {
-                StatementKind::Return(value) if !matches!(value.kind, ExpressionKind::None) => found.push(value),
-                StatementKind::If(branches, otherwise) => {
-                    branches.iter().map(|(_, body)| body).chain([otherwise]).for_each(|body| gather(body, found));
-                }
-                StatementKind::While(_, repeated) | StatementKind::For(_, _, repeated) => {
-                    [&repeated.body, &repeated.otherwise].into_iter().for_each(|body| gather(body, found));
-                }
-                _ => {}
+/// The function that a statement defines, even if it does so in a way that the language lacks.
+pub fn defined_by(statement: &Statement) -> Option<u32> {
+    let StatementKind::Assign(_, value) = &statement.kind else { return None };
+    let mut value = value;
+    loop {
+        match &value.kind {
+            ExpressionKind::Function(number, _) => return Some(*number),
+            ExpressionKind::Unsupported(outer)
+                if matches!(outer.stands_for, StandsFor::Same | StandsFor::Decorated) =>
+            {
+                value = outer.parts.last()?;
             }
+            _ => return None,
         }
     }
-    let mut found = Vec::new();
-    if let Body::Statements(body) = &function.body {
-        gather(body, &mut found);
-    }
-    found
 }
 
 /// The global that holds the function with this name, or else the one that is clearly meant.
@@ -61,10 +53,10 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
             .help(help)
             .suggest(name, functions.keys().map(name_of)));
     }
-    let effects = Effects::new(&module.statements, module.globals.len(), None)?;
+    let mentions = Mentions::new(module);
     let (mut drawing, mut called) = (Vec::new(), Vec::new());
     for (&global, &(index, _)) in &functions {
-        let reached = effects.called_through([global].into_iter(), None)?;
+        let reached = mentions.called_through([global].into_iter())?;
         if reached.iter().any(|&index| !module.statements[index].later.sites.is_empty()) {
             drawing.push(global);
         }
@@ -87,7 +79,14 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
         )),
         _ => {
             let names = candidates.iter().map(|global| name_of(global).into()).collect();
-            Err(fault!("it is not clear which function plays one trial").blame(DiagnosticKind::Candidates(names)))
+            let fault = match &candidates[..] {
+                [only] => fault!(
+                    "the file has no function named `trial`, and `{}` may play only a part of one; to run it alone, name it",
+                    name_of(only)
+                ),
+                _ => fault!("it is not clear which function plays one trial"),
+            };
+            Err(fault.blame(DiagnosticKind::Candidates(names)))
         }
     }
 }

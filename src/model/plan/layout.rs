@@ -1,7 +1,8 @@
 //! The outputs of a model: their names, and how a trial's result is split into them.
 
 use super::Plan;
-use super::entry::{functions, returned};
+use super::entry::functions;
+use super::results::returned;
 use crate::model::diagnostic::{Fallible, Fault, fault, listed};
 use crate::model::reference::{Host, Machine, Memory, Value};
 use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, StatementKind, Variable};
@@ -149,7 +150,7 @@ fn written_form(plan: &Plan, result: &Expression, depth: u32) -> Option<Form> {
         }
         E::Conditional(parts) => parts[1..].iter().find_map(|part| written_form(plan, part, depth)),
         E::Call(call) if depth < 2 => match call.callee.kind {
-            E::Variable(Variable::Global(global)) if !plan.pinned.contains_key(&global) => {
+            E::Variable(Variable::Global(global)) if !plan.settings.pinned.contains_key(&global) => {
                 let results = returned(functions(module).get(&global)?.1);
                 results.iter().take(8).find_map(|result| written_form(plan, result, depth + 1))
             }

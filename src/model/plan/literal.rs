@@ -39,7 +39,7 @@ impl Literal {
         let code = written_out(text).unwrap_or_else(|| without_suffixes(text));
         let module = syntax::parse(Part { text: "", start: 0 }, Some(Part { text: &code, start: 0 })).ok();
         let literal = module.and_then(|(module, _)| match &module.statements[..] {
-            [only] if only.now.refusal.is_none() => match &only.statement.kind {
+            [only] if only.now.refusals.is_empty() => match &only.statement.kind {
                 StatementKind::Return(value) => Self::of(value, &module),
                 _ => None,
             },

@@ -1,39 +1,31 @@
 //! Decides what to run of a source: the trial, the top-level statements that set it up, and the settings.
 
+mod carried;
 mod effects;
 mod entry;
 mod layout;
 mod literal;
 mod needs;
+mod parsed;
+mod pins;
+mod results;
 mod run;
 mod script;
+mod set_up;
+mod settings;
+mod unknown;
 
 pub(super) use layout::{Form, Layout};
+pub(super) use parsed::Parsed;
 
-use super::definition::{Definition, Entry, MAX_SOURCE_BYTES};
-use super::diagnostic::{Diagnostic, DiagnosticKind, Fallible, Fault, Sources, Span, fault, listed, shortened};
-use super::syntax::tree::{ExpressionKind, Function, Module, StatementKind};
-use super::syntax::{self, Part, Uses};
-use effects::Effects;
-use indexmap::IndexMap;
-use literal::Literal;
-use needs::Needs;
-use std::collections::BTreeMap;
+use super::diagnostic::{Fallible, Fault, fault};
+use super::reference::Memory;
+use super::syntax::{self, Uses};
+use needs::Reached;
+use set_up::Survey;
+use settings::Settings;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// A definition that has been read. Its settings play no part yet.
-#[derive(Debug)]
-pub(super) struct Parsed {
-    pub module: Module,
-    pub sources: Sources,
-    pub max_steps: u64,
-    /// The global that holds the trial function.
-    pub function: Option<u32>,
-    /// The globals that a script reports.
-    pub reported: Vec<u32>,
-    /// The statements from this one on belong to the trial: all of a script, or a snippet.
-    first_of_trial: usize,
-}
 
 /// One draw call in the source.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,244 +36,116 @@ pub struct Site {
     pub line: usize,
 }
 
+/// A top-level statement, with the globals that `--set` keeps it from assigning.
+type Step = (usize, Vec<u32>);
+
 #[derive(Debug)]
 pub(super) struct Plan {
     pub parsed: Arc<Parsed>,
-    /// The statements that run once, each with the global that it is needed for.
-    set_up: BTreeMap<usize, u32>,
-    /// The statements that run in each trial, each with the globals that `--set` keeps it from assigning.
-    pub script: Vec<(usize, Vec<u32>)>,
-    arguments: Vec<(String, Literal)>,
-    pinned: IndexMap<u32, Literal>,
+    settings: Settings,
+    /// The statements that run once.
+    set_up: Vec<Step>,
+    /// The statements that run in each trial.
+    pub script: Vec<Step>,
+    /// The globals that the trial can read and that have a known value.
+    kept: BTreeSet<u32>,
+    /// The refusal for each global that the trial may use only after it has assigned it.
+    unknown: BTreeMap<u32, Fault>,
     /// The number of each of the module's sites, if the model can reach it.
     pub site_numbers: Vec<Option<u32>>,
     pub sites: Vec<Site>,
+    /// Whether the sites of a function that is set come after one that follows them in the source.
+    pub has_moved_sites: bool,
     pub notices: Vec<Fault>,
-}
-
-impl Parsed {
-    pub fn new(definition: &Definition) -> Result<Self, Box<Diagnostic>> {
-        let mut sources = Sources::default();
-        match Self::read(definition, &mut sources) {
-            Ok(parsed) => Ok(Self { sources, ..parsed }),
-            Err(fault) => Err(Box::new(sources.diagnostic(fault))),
-        }
-    }
-
-    fn read(Definition { source, entry, max_steps, .. }: &Definition, sources: &mut Sources) -> Fallible<Self> {
-        let snippet = if let Entry::Snippet(code) = entry { Some(code.trim()) } else { None };
-        if source.text.len().max(snippet.map_or(0, str::len)) > MAX_SOURCE_BYTES {
-            return Err(fault!("a model can have at most 1 MB of source").help("keep only what the trial needs"));
-        }
-        let file = Part { text: &source.text, start: sources.add(&source.name, &source.text) };
-        let snippet = snippet.map(|text| Part { text, start: sources.add("<eval>", text) });
-        let (module, from_file) = syntax::parse(file, snippet)?;
-        let (function, reported, first_of_trial) = match entry {
-            Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
-            Entry::Script(names) => (None, script::reported(&module, names)?, 0),
-            Entry::Snippet(_) => {
-                script::check_snippet(&module.statements[from_file..]).map(|()| (None, Vec::new(), from_file))?
-            }
-        };
-        Ok(Self { module, sources: Sources::default(), max_steps: *max_steps, function, reported, first_of_trial })
-    }
-
-    pub fn name(&self, global: u32) -> &str {
-        &self.module.globals[global as usize].name
-    }
-
-    /// The trial function, and the statement that defines it.
-    fn definition(&self) -> Option<(usize, &Function)> {
-        entry::functions(&self.module).get(&self.function?).copied()
-    }
-
-    /// The globals that a trial reads or reports itself.
-    fn roots(&self) -> Vec<(u32, Option<Span>)> {
-        let snippet = self.module.statements[self.first_of_trial..].iter().filter(|_| self.reported.is_empty());
-        let reads = snippet.flat_map(|top| top.now.reads.iter().chain(&top.later.reads));
-        let named = self.function.iter().chain(&self.reported).map(|&global| (global, None));
-        named.chain(reads.map(|(&global, &span)| (global, Some(span)))).collect()
-    }
-
-    /// What the source writes for a parameter's default, or else for a global's first value.
-    fn written_value(&self, name: &str) -> Option<&ExpressionKind> {
-        let value = |index: usize| match &self.module.statements[index].statement.kind {
-            StatementKind::Assign(_, value) => Some(&value.kind),
-            _ => None,
-        };
-        if let Some((index, function)) = self.definition()
-            && let Some(parameter) = function.signature.names().position(|own| own == name)
-            && let Some(ExpressionKind::Function(_, defaults)) = value(index)
-        {
-            return defaults[parameter].as_ref().map(|default| &default.kind);
-        }
-        let global = self.module.globals.iter().position(|global| global.name == name)? as u32;
-        value(self.module.statements.iter().position(|top| top.now.binds.contains_key(&global))?)
-    }
+    /// Why each statement of a script that would print is left out.
+    pub missing_prints: Vec<Fault>,
 }
 
 impl Plan {
-    pub fn new(parsed: &Arc<Parsed>, settings: &[(String, String)]) -> Fallible<Self> {
-        let (module, is_script) = (&parsed.module, !parsed.reported.is_empty());
-        let considered = if is_script { module.statements.len() } else { parsed.first_of_trial };
-        let effects = Effects::new(&module.statements[..considered], module.globals.len(), parsed.function)?;
+    /// Gives the module-level values too.
+    pub fn new(parsed: &Arc<Parsed>, settings: &[(String, String)]) -> Fallible<(Self, Memory)> {
+        let mut notices = Vec::new();
+        let settings = Settings::new(parsed, settings, &mut notices)?;
+        let (mut survey, reached) = Survey::new(parsed, &settings)?;
+        let needs = needs::of(parsed, &settings, &survey)?;
+        settings
+            .check_names(parsed, &needs.names.union(&reached.globals.keys().copied().collect()).copied().collect())?;
         let mut plan = Self {
             parsed: Arc::clone(parsed),
-            set_up: BTreeMap::new(),
+            set_up: std::mem::take(&mut survey.finished),
             script: Vec::new(),
-            arguments: Vec::new(),
-            pinned: IndexMap::new(),
-            site_numbers: vec![None; module.sites.len()],
+            kept: reached.globals.keys().chain(settings.pinned.keys()).copied().collect(),
+            unknown: survey.unknown.refusals(parsed, &reached),
+            site_numbers: vec![None; parsed.module.sites.len()],
             sites: Vec::new(),
-            notices: Vec::new(),
+            has_moved_sites: false,
+            notices,
+            missing_prints: Vec::new(),
+            settings,
         };
-        let roots = plan.take_settings(&effects, settings).map_err(|fault| fault.blame(DiagnosticKind::Setting))?;
-        let replaced = script::first_assignments(parsed, plan.pinned.keys().copied())?;
-        let is_set = |index, global| {
-            if is_script { replaced.contains(&(index, global)) } else { plan.pinned.contains_key(&global) }
-        };
-        let needs = Needs::of(&effects, roots, is_set)?;
-        plan.script = script::statements(parsed, &effects, &needs, &replaced)?;
-        if !is_script {
-            plan.set_up = needs.statements.clone();
+        plan.kept.retain(|global| !plan.unknown.contains_key(global));
+        (plan.script, plan.missing_prints) = script::statements(parsed, &plan.settings, &survey.memory)?;
+        if parsed.is_checked {
+            plan.check(&reached, survey.replayed_seed(parsed, &reached))?;
         }
-        plan.check(&needs)?;
-        plan.number_sites();
-        Ok(plan)
+        plan.number_sites(&needs.statements, &reached);
+        let mut memory = plan.finish(survey.into_memory())?;
+        if parsed.is_checked {
+            results::check(&plan)?;
+            carried::check(&plan, &reached, &mut memory)?;
+        }
+        Ok((plan, memory))
     }
 
-    /// Sorts the settings into arguments and globals. Gives the globals that the trial then starts from.
-    fn take_settings(
-        &mut self,
-        effects: &Effects<'_>,
-        settings: &[(String, String)],
-    ) -> Fallible<Vec<(u32, Option<Span>)>> {
-        let parsed = &*self.parsed;
-        let (functions, function) =
-            (entry::functions(&parsed.module), parsed.definition().map(|(_, function)| function));
-        let parameters: Vec<&str> = function.into_iter().flat_map(|function| function.signature.names()).collect();
-        let (mut roots, mut values) = (parsed.roots(), IndexMap::new());
-        for (name, text) in settings {
-            // Where the source has a string, a bare word is one too, even if a function has that name.
-            let written = parsed.written_value(name);
-            let is_text = matches!(written, Some(ExpressionKind::Text(_)));
-            let function =
-                |word: &str| functions.keys().copied().find(|&global| !is_text && parsed.name(global) == word);
-            let value = Literal::parse(text, function)
-                .map_err(|fault| fault.reword(|cause| format!("--set {}: {cause}", shortened(name))))?;
-            let was_number =
-                matches!(written, Some(ExpressionKind::Bool(_) | ExpressionKind::Int(_) | ExpressionKind::Float(_)));
-            if was_number && value == Literal::Text(text.trim().into()) {
-                let fault = fault!(
-                    "`{name}` is set to the string \"{}\", where the model has a bool or a number",
-                    shortened(text)
-                );
-                self.notices.push(fault.help("any word counts as true in an `if`; write true, false or a number"));
-            }
-            values.insert(name, value);
-        }
-        roots.extend(
-            values
-                .values()
-                .filter_map(|value| if let Literal::Function(global) = value { Some((*global, None)) } else { None }),
-        );
-        // A script runs whole, so all of its variables count.
-        let mut globals: Vec<u32> = Needs::of(effects, roots.clone(), |_, _| false)?.globals.into_keys().collect();
-        globals.extend(parsed.module.statements[parsed.first_of_trial..].iter().flat_map(|top| top.now.binds.keys()));
-        globals.sort_unstable();
-        globals.dedup();
-        let names = globals.iter().filter(|global| !functions.contains_key(*global)).map(|&global| parsed.name(global));
-        let names = parameters.iter().copied().chain(names.filter(|name| !parameters.contains(name)));
-        let there_are = || match listed(names.clone()) {
-            names if names.is_empty() => "it has no parameter or module-level value to set".into(),
-            names => format!("it has {names}"),
-        };
-        for (name, value) in values {
-            if parameters.contains(&name.as_str()) {
-                self.arguments.push((name.clone(), value));
-            } else if let Some(&global) =
-                globals.iter().find(|&&global| parsed.name(global) == name && Some(global) != parsed.function)
-            {
-                self.pinned.insert(global, value);
-            } else {
-                let fault = fault!("the model uses no value named `{}`", shortened(name)).suggest(name, names.clone());
-                let help = fault.advice().map_or_else(there_are, |advice| format!("{advice} In all, {}", there_are()));
-                return Err(fault.help(help));
-            }
-        }
-        let required =
-            function.into_iter().flat_map(|function| &function.signature.parameters).filter(|(_, optional)| !optional);
-        let missing: Vec<&str> = required
-            .map(|(name, _)| &**name)
-            .filter(|name| self.arguments.iter().all(|(own, _)| own != name))
-            .collect();
-        if let Some(function) = function.filter(|_| !missing.is_empty()) {
-            let options: Vec<String> = missing.iter().take(8).map(|name| format!("--set {name}=VALUE")).collect();
-            let fault = fault!("`{}` needs a value for {}", function.name, listed(missing)).at(function.span);
-            return Err(fault.help(format!("add {}; {}", options.join(" "), there_are())));
-        }
-        Ok(roots)
+    /// What the trial uses: its own statements, and the functions that it can reach.
+    fn uses<'a>(&'a self, reached: &'a Reached) -> impl Iterator<Item = &'a Uses> {
+        let statements = &self.parsed.module.statements;
+        let own = self.script.iter().flat_map(|(index, _)| [&statements[*index].now, &statements[*index].later]);
+        own.chain(reached.statements.iter().map(|&index| &statements[index].later))
     }
 
-    /// The place that stands for the trial's result.
-    pub fn result_span(&self) -> Span {
-        let function = self.parsed.definition().and_then(|(_, function)| Some(entry::returned(function).last()?.span));
-        let last = self.script.last().map(|(index, _)| self.parsed.module.statements[*index].statement.span);
-        function.or(last).unwrap_or_default()
-    }
-
-    /// What the statements that run use, both at once and in their functions.
-    fn uses(&self) -> impl Iterator<Item = &Uses> {
-        let statements = self.set_up.keys().chain(self.script.iter().map(|(index, _)| index));
-        statements.map(|&index| &self.parsed.module.statements[index]).flat_map(|top| [&top.now, &top.later])
-    }
-
-    /// Refuses what the language lacks, and names that are defined nowhere.
-    fn check(&self, needs: &Needs) -> Fallible {
+    /// Refuses, all at once, what the language lacks, values that are not known, and names that are defined nowhere.
+    fn check(&self, reached: &Reached, replayed_seed: Option<Fault>) -> Fallible {
         let module = &self.parsed.module;
-        for (&index, &global) in &self.set_up {
-            if let Some(refusal) = &module.statements[index].now.refusal {
-                return Err(self.in_set_up(refusal.clone(), index, global));
-            }
-        }
-        if let Some(refusal) = self.uses().find_map(|uses| uses.refusal.as_ref()) {
-            return Err(refusal.clone());
-        }
+        let mut faults: Vec<Fault> = self.uses(reached).flat_map(|uses| &uses.refusals).cloned().collect();
+        let is_assigned = |global: &u32| self.uses(reached).any(|uses| uses.binds.contains_key(global));
+        faults.extend(self.unknown.iter().filter(|(global, _)| !is_assigned(global)).map(|(_, fault)| fault.clone()));
         let is_undefined =
-            |global: &u32| !module.globals[*global as usize].is_bound && !self.pinned.contains_key(global);
-        match needs.globals.iter().filter(|(global, _)| is_undefined(global)).min_by_key(|(_, span)| **span) {
-            Some((&global, &span)) => {
-                Err(syntax::undefined(module, self.parsed.name(global), span.unwrap_or_default()))
-            }
-            None => Ok(()),
-        }
+            |global: &u32| !module.globals[*global as usize].is_bound && !self.settings.pinned.contains_key(global);
+        let undefined = reached.globals.iter().filter(|(global, _)| is_undefined(global)).take(20);
+        faults.extend(undefined.map(|(&global, &span)| syntax::undefined(module, self.parsed.name(global), span)));
+        let statements = || reached.statements.iter().chain(self.script.iter().map(|(index, _)| index));
+        let texts = || statements().map(|&index| self.parsed.sources.text(module.statements[index].statement.span));
+        let patches = module.patches.iter().filter(|(name, _)| texts().any(|text| text.contains(name)));
+        faults.extend(patches.map(|(_, fault)| fault.clone()).chain(replayed_seed));
+        let mut told = BTreeSet::new();
+        faults.retain(|fault| told.insert(fault.message().to_string()));
+        faults.into_iter().reduce(Fault::also).map_or(Ok(()), Err)
     }
 
-    /// Adds the way round a module-level value that cannot be worked out.
-    fn in_set_up(&self, fault: Fault, statement: usize, global: u32) -> Fault {
-        let (name, top) = (self.parsed.name(global), &self.parsed.module.statements[statement]);
-        let module = &self.parsed.module;
-        if module.globals[global as usize].is_class || entry::functions(module).contains_key(&global) {
-            return fault.at(top.statement.span);
-        }
-        let line = self.parsed.sources.line(top.statement.span);
-        let way_round =
-            format!("the model needs `{name}`, which line {line} sets or changes; give it with --set {name}=VALUE");
-        let help = fault.advice().map_or(way_round.clone(), |advice| format!("{way_round}\nor else: {advice}"));
-        fault.help(help).at(top.statement.span)
-    }
-
-    fn number_sites(&mut self) {
+    /// In the order of the source. Those that only a function given by `--set` brings in come last, so that the others
+    /// get the same numbers whichever function it is.
+    fn number_sites(&mut self, set_up: &[BTreeSet<usize>; 2], reached: &Reached) {
         let parsed = Arc::clone(&self.parsed);
-        let mut sites: Vec<u32> = self.uses().flat_map(|uses| uses.sites.iter().copied()).collect();
-        sites.sort_by_key(|&site| parsed.module.sites[site as usize].span);
+        let (module, script) = (&parsed.module, self.script.iter().map(|(index, _)| index));
+        let sites_of = |&index: &usize| [&module.statements[index].now, &module.statements[index].later];
+        let in_order = |sites: BTreeSet<u32>| {
+            let mut sites = Vec::from_iter(sites);
+            sites.sort_by_key(|&site| module.sites[site as usize].span);
+            sites
+        };
+        let shared = set_up[0].iter().chain(script).flat_map(sites_of).flat_map(|uses| &uses.sites).copied().collect();
+        let all = set_up[1].iter().flat_map(sites_of).chain(self.uses(reached)).flat_map(|uses| &uses.sites);
+        let others = &all.chain(&reached.sites).copied().collect::<BTreeSet<u32>>() - &shared;
+        let sites = [in_order(shared), in_order(others)].concat();
+        self.has_moved_sites = !sites.is_sorted_by_key(|&site| module.sites[site as usize].span);
         for (number, site) in (0..).zip(sites) {
             self.site_numbers[site as usize] = Some(number);
-            let site = &parsed.module.sites[site as usize];
+            let site = &module.sites[site as usize];
             self.sites.push(Site { name: site.name.clone(), line: parsed.sources.line(site.span) });
         }
-        // A seed at the top level is not among the statements that run, but its writer expects it to count.
-        let seeds = parsed.module.statements.iter().map(|top| &top.now).chain(self.uses()).flat_map(|uses| &uses.seeds);
+        // Wherever a seed stands in the file, its writer expects it to count.
+        let seeds = module.statements.iter().flat_map(|top| top.now.seeds.iter().chain(&top.later.seeds));
         let seed = seeds.min().map(|&span| fault!("a seed in the model has no effect").help("use --seed").at(span));
         self.notices.extend(seed);
         if self.sites.is_empty() {

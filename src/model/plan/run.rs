@@ -1,44 +1,47 @@
 //! Runs a plan on the reference: its set-up once, and then trials.
 
-use super::Plan;
-use super::literal::{Literal, as_json};
+use super::literal::as_json;
+use super::pins::Pins;
+use super::{Parsed, Plan};
 use crate::model::Draws;
 use crate::model::definition::DEFAULT_MAX_STEPS;
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::reference::{Host, Machine, Memory, Value};
-use crate::model::syntax::tree::Comparison;
+use crate::model::reference::{Host, Interruption, Machine, Memory, Value};
+
+impl Parsed {
+    /// For the top-level statements, which may draw nothing.
+    pub(super) fn host(&self) -> Host<'_> {
+        let (module, sources, max_steps) = (&self.module, &self.sources, self.max_steps.max(DEFAULT_MAX_STEPS));
+        Host { module, sources, site_numbers: &[], draws: None, max_steps, stop: &|| false, print: None }
+    }
+}
 
 impl Plan {
     pub fn host<'a>(&'a self, draws: Option<&'a Draws>, stop: &'a dyn Fn() -> bool) -> Host<'a> {
-        let (module, sources, max_steps) = (&self.parsed.module, &self.parsed.sources, self.parsed.max_steps);
-        Host { module, sources, site_numbers: &self.site_numbers, draws, max_steps, stop, print: None }
+        Host { site_numbers: &self.site_numbers, draws, max_steps: self.parsed.max_steps, stop, ..self.parsed.host() }
     }
 
-    /// Works out the module-level values and the arguments.
+    /// Works out the module-level values and the arguments again, for another thread.
     pub fn set_up(&self, stop: &dyn Fn() -> bool) -> Fallible<Memory> {
-        let pinned: Vec<u32> = self.pinned.keys().copied().collect();
-        let host = Host { max_steps: self.parsed.max_steps.max(DEFAULT_MAX_STEPS), ..self.host(None, stop) };
-        let mut machine = Machine::new(host, Memory::new(&self.parsed.module));
-        machine.pinned = &pinned;
-        let pin = |machine: &mut Machine<'_>, is_function: bool| -> Fallible {
-            for (&global, value) in
-                self.pinned.iter().filter(|(_, value)| matches!(value, Literal::Function(_)) == is_function)
-            {
-                machine.memory.globals[global as usize] = value.value(machine)?;
-            }
-            Ok(())
-        };
-        pin(&mut machine, false)?;
-        for (&index, &global) in &self.set_up {
-            let statement = &self.parsed.module.statements[index].statement;
-            machine.top_level(statement).map_err(|fault| self.in_set_up(fault, index, global))?;
-            pin(&mut machine, true)?;
+        let mut machine = Machine::new(Host { stop, ..self.parsed.host() }, Memory::new(&self.parsed.module));
+        let mut pins = Pins::new(&self.settings, &mut machine)?;
+        for (index, held) in &self.set_up {
+            machine.pinned = held;
+            machine.complete(&self.parsed.module.statements[*index].statement)?;
+            pins.restore(&mut machine)?;
         }
-        // A statement that was needed for something else may have changed a list that was set.
-        for (&global, literal) in &self.pinned {
-            let (value, now) = (literal.value(&mut machine)?, machine.memory.globals[global as usize].clone());
-            if machine.compare(Comparison::NotEqual, &value, &now)? {
-                machine.memory.globals[global as usize] = value;
+        self.finish(machine.memory)
+    }
+
+    /// Drops the values that no trial can reach, and works out the arguments.
+    pub(super) fn finish(&self, memory: Memory) -> Fallible<Memory> {
+        let mut machine = Machine::new(self.parsed.host(), memory);
+        for (global, value) in (0..).zip(&mut machine.memory.globals) {
+            // A script may use a built-in function before it assigns to that name.
+            if !self.kept.contains(&global)
+                && (self.unknown.contains_key(&global) || !matches!(value, Value::Builtin(..)))
+            {
+                *value = Value::Unbound;
             }
         }
         if let Some((global, (_, function))) = self.parsed.function.zip(self.parsed.definition()) {
@@ -50,11 +53,12 @@ impl Plan {
                 }
                 _ => {
                     let fault = fault!("the file gives the name `{}` another value later", self.parsed.name(global));
-                    return Err(fault.help("give the function or that variable another name").at(function.span));
+                    let fault = fault.help("give the function or that variable another name").at(function.span);
+                    return Err(self.unknown.get(&global).cloned().unwrap_or(fault));
                 }
             };
             for (name, default) in function.signature.names().zip(defaults) {
-                let given = self.arguments.iter().find(|(own, _)| own == name);
+                let given = self.settings.arguments.iter().find(|(own, _)| own == name);
                 let value = given.map_or(Ok(default), |(_, value)| value.value(&mut machine))?;
                 machine.memory.arguments.push((name.into(), value));
             }
@@ -62,9 +66,19 @@ impl Plan {
         Ok(machine.finish_set_up())
     }
 
+    /// Puts back the lists that `--set` gives as arguments, as a call that writes them out would.
+    pub(super) fn renew_arguments(&self, machine: &mut Machine<'_>) -> Fallible {
+        for (name, literal) in &self.settings.arguments {
+            let new = literal.value(machine)?;
+            machine.memory.arguments.iter().filter(|(own, _)| own == name).for_each(|(_, old)| old.take_items_of(&new));
+        }
+        Ok(())
+    }
+
     /// The arguments, and then the globals that were set.
     pub fn parameters(&self, machine: &mut Machine<'_>) -> Vec<(String, serde_json::Value)> {
         let pinned = self
+            .settings
             .pinned
             .keys()
             .map(|&global| (self.parsed.name(global).into(), machine.memory.globals[global as usize].clone()));
@@ -77,6 +91,13 @@ impl Plan {
 
     /// Plays a trial, inside [`Machine::trial`]. Gives what it returns, or a tuple of what a script reports.
     pub fn play<'a>(&'a self, machine: &mut Machine<'a>) -> Fallible<Value> {
+        self.play_as_written(machine).map_err(|fault| match machine.interruption.get() {
+            Some(Interruption::Unbound(global)) => self.unknown.get(&global).cloned().unwrap_or(fault),
+            _ => fault,
+        })
+    }
+
+    fn play_as_written<'a>(&'a self, machine: &mut Machine<'a>) -> Fallible<Value> {
         if let Some(global) = self.parsed.function {
             return machine.call_with_arguments(&machine.memory.globals[global as usize].clone());
         }

@@ -212,6 +212,9 @@ impl Machine<'_> {
     fn enter(&mut self, closure: &Shared<Closure>, base: usize) -> Fallible<Value> {
         // Nothing ever changes a closure, so it may stay borrowed.
         let closure = closure.get();
+        if closure.function == self.trial_function {
+            return Err(self.own_call());
+        }
         let function = &self.host.module.functions[closure.function as usize];
         let (parameters, given) = (closure.defaults.len(), self.memory.stack.len() - base);
         self.memory.stack.resize(base + function.slots, Value::Unbound);
@@ -251,8 +254,8 @@ impl Machine<'_> {
             Action::Math(function) => self.math(function, builtin.name(), given),
             Action::Distribution(distribution) => self.distribution(distribution, (builtin, site), given),
             Action::Pick(pick) => self.pick(pick, site, given),
-            Action::Seed => Ok(Value::None),
-            Action::NewGenerator(library) => Ok(Value::Library(library)),
+            Action::Seed => self.note_seed(builtin.library(), given.at(0)).map(|()| Value::None),
+            Action::NewGenerator(library) => self.note_seed(library, given.at(0)).map(|()| Value::Library(library)),
         };
         if builtin.gives_numpy_numbers() { result.map(Value::into_numpy) } else { result }
     }

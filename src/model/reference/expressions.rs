@@ -90,6 +90,7 @@ impl Machine<'_> {
                 self.slice(&object, &bounds)?
             }
             E::Attribute(attribute) => self.evaluate(&attribute.object)?.attribute(attribute)?,
+            E::Unsupported(unsupported) => return Err(self.unsupported(unsupported)),
             E::Format(pieces) => Value::text(self.pieces(pieces)?),
             _ => return Err(fault!("a star cannot stand here").help("put it in a list, as in [*items]")),
         })

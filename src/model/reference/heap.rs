@@ -14,6 +14,7 @@ const DEEPEST_DROP: u32 = 32;
 thread_local! {
     static ALIVE: Cell<usize> = const { Cell::new(0) };
     static IN_TRIAL: Cell<bool> = const { Cell::new(false) };
+    static KEEPS_JOURNAL: Cell<bool> = const { Cell::new(false) };
     static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
     /// It has no destructor, so it is still there while an ending thread drops its values.
     static TO_DROP: ManuallyDrop<RefCell<Vec<Box<dyn Any>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
@@ -22,8 +23,8 @@ thread_local! {
 
 #[derive(Default)]
 struct Journal {
-    /// Each puts a module-level value back as it was.
-    undo: Vec<Box<dyn FnOnce()>>,
+    /// Each ends the changes to a module-level value. If it is given true, it puts the value back as it was.
+    undo: Vec<Box<dyn FnOnce(bool)>>,
     /// Only a value that was changed can hold itself, which counting references would never free.
     changed: Vec<Weak<dyn Emptied>>,
 }
@@ -59,7 +60,7 @@ impl<T: Content> Shared<T> {
     /// No code of the model may run inside `change`.
     #[inline]
     pub fn change<R>(self: &Rc<Self>, change: impl FnOnce(&mut T) -> R) -> R {
-        if !self.is_in_journal.get() && IN_TRIAL.get() {
+        if !self.is_in_journal.get() && KEEPS_JOURNAL.get() {
             self.enter_in_journal();
         }
         self.recounted(change)
@@ -80,10 +81,15 @@ impl<T: Content> Shared<T> {
         JOURNAL.with_borrow_mut(|journal| {
             if self.outlives_trials {
                 let (this, before) = (Rc::clone(self), self.get().clone());
-                return journal.undo.push(Box::new(move || {
-                    this.recounted(|content| *content = before);
+                journal.undo.push(Box::new(move |is_undone| {
+                    if is_undone {
+                        this.recounted(|content| *content = before);
+                    }
                     this.is_in_journal.set(false);
                 }));
+                if IN_TRIAL.get() {
+                    return;
+                }
             }
             if journal.changed.len() == journal.changed.capacity() {
                 journal.changed.retain(|value| value.strong_count() > 0);
@@ -109,7 +115,7 @@ impl<T: Content> Drop for Shared<T> {
     }
 }
 
-trait Emptied {
+pub trait Emptied {
     fn empty(&self);
 }
 
@@ -131,14 +137,30 @@ pub fn count_from(items: usize) {
 
 pub fn begin_trial() {
     IN_TRIAL.set(true);
+    KEEPS_JOURNAL.set(true);
 }
 
 pub fn end_trial() {
     IN_TRIAL.set(false);
+    KEEPS_JOURNAL.set(false);
     JOURNAL.with_borrow_mut(|journal| {
-        journal.undo.drain(..).for_each(|undo| undo());
+        journal.undo.drain(..).for_each(|undo| undo(true));
         journal.changed.drain(..).filter_map(|value| value.upgrade()).for_each(|value| value.empty());
     });
+}
+
+/// Starts a top-level statement that may have to be undone.
+pub fn begin_attempt() {
+    KEEPS_JOURNAL.set(true);
+}
+
+/// Gives the values that it changed.
+pub fn end_attempt(is_undone: bool) -> Vec<Weak<dyn Emptied>> {
+    KEEPS_JOURNAL.set(false);
+    JOURNAL.with_borrow_mut(|journal| {
+        journal.undo.drain(..).for_each(|undo| undo(is_undone));
+        journal.changed.drain(..).filter(|value| value.strong_count() > 0).collect()
+    })
 }
 
 #[cfg(test)]

@@ -91,7 +91,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn set_item(&mut self, object: &Value, index: Value, value: Value) -> Fallible {
+    pub fn set_item(&mut self, object: &Value, index: Value, value: Value) -> Fallible {
         if let Value::Dict(table) = object {
             let key = self.key(index)?;
             table.change(|table| table.insert(key, value));

@@ -43,16 +43,16 @@ pub enum Iter {
 
 #[derive(Clone, Debug)]
 pub struct Generator {
-    function: u32,
-    slots: Vec<Value>,
-    passes: Passes,
+    pub function: u32,
+    pub slots: Vec<Value>,
+    pub passes: Passes,
 }
 
 /// How far each clause of a comprehension has got.
 #[derive(Clone, Debug)]
 pub struct Passes {
-    first: Iter,
-    inner: Vec<Iter>,
+    pub first: Iter,
+    pub inner: Vec<Iter>,
 }
 
 impl Passes {

@@ -1,11 +1,14 @@
 //! The state of a running model: its variables, its draws and its limits.
 
 use super::heap::{self, MOST_ITEMS, Shared};
+use super::set_up::Interruption;
 use super::statements::Flow;
 use super::value::Value;
 use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, Sources, Span, fault};
+use crate::model::library::Library;
 use crate::model::syntax::tree::{Module, Statement, Variable};
+use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
@@ -14,6 +17,7 @@ const LARGE_TRIAL: usize = 1_000_000;
 static LARGE_TURN: Mutex<()> = Mutex::new(());
 
 const DEEPEST_CALLS: u32 = 1_000;
+const MOST_IGNORED: usize = 1_000;
 const STEPS_BETWEEN_POLLS: u64 = 4_096;
 /// The most stack that one function's nested expressions need, and how much to add when less is left.
 const STACK: (usize, usize) = (768 << 10, 8 << 20);
@@ -30,8 +34,8 @@ pub struct Memory {
     /// The slots of every call that is under way.
     pub(super) stack: Vec<Value>,
     /// The globals that this trial has assigned, each with the value that it had.
-    replaced: Vec<(u32, Value)>,
-    is_replaced: Vec<bool>,
+    pub(super) replaced: Vec<(u32, Value)>,
+    pub(super) is_replaced: Vec<bool>,
     visits: Vec<u64>,
 }
 
@@ -53,6 +57,17 @@ pub struct Machine<'a> {
     pub memory: Memory,
     /// The globals whose assignments are ignored for now, because of `--set`.
     pub pinned: &'a [u32],
+    /// The assignments that were ignored so, outside trials.
+    pub(super) ignored: Vec<(u32, Value)>,
+    /// The number of the function that may not be called for now, or one that no function has.
+    pub trial_function: u32,
+    /// Whether the trials are played only to see what they can do. Then extreme draws are common, so that rare branches
+    /// are taken, and a shuffle first sorts its list, so that the order that the list was in plays no part.
+    pub is_probing: bool,
+    /// The seeds that this trial or statement has set, each with its kind of generator.
+    pub(super) seeds: Vec<(Library, u64)>,
+    /// The reason for the last fault, if it is one of those that callers tell apart.
+    pub interruption: Cell<Option<Interruption>>,
     pub was_stopped: bool,
     /// The value of the last `return`.
     pub returned: Option<Span>,
@@ -96,6 +111,11 @@ impl<'a> Machine<'a> {
             host,
             memory,
             pinned,
+            ignored: Vec::new(),
+            trial_function: u32::MAX,
+            is_probing: false,
+            seeds: Vec::new(),
+            interruption: Cell::new(None),
             was_stopped,
             returned: None,
             large_turn: None,
@@ -120,24 +140,37 @@ impl<'a> Machine<'a> {
     pub fn start_counting(&mut self) {
         self.steps_at_poll = STEPS_BETWEEN_POLLS.min(self.host.max_steps);
         (self.steps_to_poll, self.blamed_passes) = (self.steps_at_poll as i64, None);
+        self.interruption.set(None);
         heap::count_from(self.memory.items);
     }
 
     /// Runs a trial, and then undoes all that it changed. Its result must hold no value of the model.
     pub fn trial<T>(&mut self, trial: u64, run: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         self.start_counting();
-        self.trial = trial;
-        self.memory.visits.fill(0);
+        self.draw_as(trial);
         heap::begin_trial();
         let result = run(self);
+        self.restore_globals();
+        heap::end_trial();
+        self.large_turn = None;
+        result
+    }
+
+    /// Starts on the random numbers of a trial.
+    #[inline]
+    pub fn draw_as(&mut self, trial: u64) {
+        self.trial = trial;
+        self.memory.visits.fill(0);
+        self.seeds.clear();
+    }
+
+    #[inline]
+    pub(super) fn restore_globals(&mut self) {
         self.memory.stack.fill(Value::Unbound);
         for (global, before) in self.memory.replaced.drain(..) {
             self.memory.globals[global as usize] = before;
             self.memory.is_replaced[global as usize] = false;
         }
-        heap::end_trial();
-        self.large_turn = None;
-        result
     }
 
     /// Runs a top-level statement, and gives its value if it is a snippet's last.
@@ -208,6 +241,7 @@ impl<'a> Machine<'a> {
         let (steps, most) = (self.steps(), self.host.max_steps);
         if steps > most {
             self.blamed_passes = Some(0);
+            self.interruption.set(Some(Interruption::OutOfSteps));
             let fault = fault!("this made more than {most} loop passes and calls, so it may never end");
             return Err(
                 fault.help("check that the loop's condition can turn false; for a long trial, raise --max-steps")
@@ -244,7 +278,13 @@ impl<'a> Machine<'a> {
         };
         let visit = self.memory.visits[site];
         self.memory.visits[site] += 1;
-        Ok(draws.word(site, self.trial, visit))
+        let word = draws.word(site, self.trial, visit);
+        Ok(match word & 15 {
+            _ if !self.is_probing || self.trial % 4 != 3 => word,
+            0 => word >> 48,
+            1 => !(word >> 48),
+            _ => word,
+        })
     }
 
     #[inline(always)]
@@ -264,6 +304,9 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn unbound(&self, variable: Variable, span: Span) -> Fault {
+        if let Variable::Global(global) = variable {
+            self.interruption.set(Some(Interruption::Unbound(global)));
+        }
         let name = self.host.sources.text(span);
         let is_global_too = self.host.module.globals.iter().any(|global| global.name == name && global.is_bound);
         fault!("`{name}` has no value yet").at(span).help(match variable {
@@ -285,13 +328,20 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn store_global(&mut self, global: u32, value: Value) {
+    pub fn store_global(&mut self, global: u32, value: Value) {
         if !self.pinned.contains(&global) {
             let before = std::mem::replace(&mut self.memory.globals[global as usize], value);
             if !std::mem::replace(&mut self.memory.is_replaced[global as usize], true) {
                 self.memory.replaced.push((global, before));
             }
+        } else if self.host.draws.is_none() && self.ignored.len() < MOST_IGNORED {
+            self.ignored.push((global, value));
         }
+    }
+
+    /// Whether the trial at hand has assigned this global.
+    pub fn has_assigned(&self, global: u32) -> bool {
+        self.memory.is_replaced[global as usize]
     }
 
     /// The variables that a function shares with the one at hand.

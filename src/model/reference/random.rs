@@ -187,6 +187,7 @@ impl Machine<'_> {
             Pick::Sample => self.sample(site, first, second.int()?),
             Pick::Shuffle => {
                 let list = first.changeable_list()?;
+                self.before_shuffle(list)?;
                 let len = list.get().len();
                 for last in (1..len).rev() {
                     let other = self.step().and_then(|()| self.below(site, last as u64 + 1))?;

@@ -26,7 +26,7 @@ pub struct Set {
 /// How far a loop has got in a set.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
-    passed: usize,
+    pub passed: usize,
     /// The rank of the last item, and the set's count of changes at that time.
     last: Option<(i64, i64)>,
 }
@@ -46,6 +46,10 @@ impl Set {
 
     pub fn contains(&self, key: &Key) -> bool {
         self.ages.contains_key(key)
+    }
+
+    pub fn in_any_order(&self) -> impl Iterator<Item = &Value> {
+        self.ages.keys().map(|key| &key.value)
     }
 
     pub fn is_ascending(&self) -> bool {

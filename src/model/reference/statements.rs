@@ -1,6 +1,7 @@
 //! Runs statements.
 
 use super::machine::Machine;
+use super::set_up::Interruption;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::syntax::tree::{
@@ -74,7 +75,12 @@ impl Machine<'_> {
             let value = self.evaluate(argument)?;
             message += &format!(": {}", self.str(&value)?.chars().take(300).collect::<String>());
         }
-        Ok(Fault::new(message).help("to leave such a trial out, return None"))
+        let fault = self.interrupted(Interruption::Raised, Fault::new(message));
+        Ok(fault.help(if self.host.draws.is_some() {
+            "to leave such a trial out, return None"
+        } else {
+            "Python would stop here too; mend the value, or the check"
+        }))
     }
 
     #[inline(never)]

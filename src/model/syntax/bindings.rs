@@ -1,5 +1,6 @@
 //! Finds the names that a block binds. As in Python, a name that is bound anywhere in a function is its own.
 
+use super::unsupported::Captures;
 use crate::model::library::{Library, Member};
 use indexmap::IndexMap;
 use ruff_python_ast::visitor::{self, Visitor};
@@ -77,6 +78,18 @@ impl<'a> Visitor<'a> for Bindings {
         }
     }
 
+    fn visit_except_handler(&mut self, handler: &'a ast::ExceptHandler) {
+        let ast::ExceptHandler::ExceptHandler(ast::ExceptHandlerExceptHandler { name, .. }) = handler;
+        name.iter().for_each(|name| self.bind(name, Binding::Variable));
+        visitor::walk_except_handler(self, handler);
+    }
+
+    fn visit_pattern(&mut self, pattern: &'a ast::Pattern) {
+        let mut captures = Captures::default();
+        captures.visit_pattern(pattern);
+        captures.0.into_iter().for_each(|name| self.bind(name, Binding::Variable));
+    }
+
     fn visit_expr(&mut self, expression: &'a Expr) {
         match expression {
             Expr::Name(name) if !name.ctx.is_load() => self.bind(&name.id, Binding::Variable),
@@ -116,6 +129,11 @@ pub fn imports(statement: &Stmt) -> Vec<(String, Imported)> {
                     }
                     Some(library) => (library.member(&alias.name))
                         .map_or(Imported::Missing(library, alias.name.to_string()), Imported::Member),
+                    // It brings NumPy's draws, which have the names of Python's but other meanings.
+                    None if source == "pylab" && &alias.name == "*" => {
+                        let names = Library::NumpyRandom.members().map(|(name, _)| name).chain(["sample", "*"]);
+                        return names.map(|name| (name.into(), Imported::Foreign(source.clone()))).collect();
+                    }
                     None => Imported::Foreign(source.clone()),
                 };
                 vec![(alias.asname.as_ref().unwrap_or(&alias.name).to_string(), imported)]

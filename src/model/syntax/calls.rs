@@ -1,41 +1,36 @@
 //! Lowers calls and attributes, and checks those of the libraries before any trial runs.
 
 use super::Lowering;
+use super::foreign::access_of_member;
 use super::names::missing_member;
-use super::tree::{Attribute, Call, Expression, ExpressionKind as E, Variable};
+use super::tree::{Access, Attribute, Call, Expression, ExpressionKind as E, StandsFor, Variable};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::{Action, Builtin, Core, Library, Member, Method, Pick};
+use crate::model::library::{Action, Builtin, Core, Library, Member, Method};
 use ruff_python_ast as ast;
-
-/// Modules whose functions leave their arguments as they are. Those of any other, such as `heapq`, may not.
-const ONLY_READING: &[&str] = &[
-    "collections",
-    "copy",
-    "functools",
-    "itertools",
-    "json",
-    "logging",
-    "matplotlib",
-    "pandas",
-    "plotly",
-    "pprint",
-    "pylab",
-    "scipy",
-    "seaborn",
-    "statistics",
-    "tabulate",
-    "tqdm",
-];
 
 impl Lowering {
     pub(super) fn attribute(&mut self, attribute: &ast::ExprAttribute) -> E {
-        let is_called = self.callee == self.span(attribute);
-        let (object, name, span) = (self.expression(&attribute.value), attribute.attr.as_str(), self.span(attribute));
-        if let E::Library(library) = object.kind {
-            return match library.member(name) {
-                Some(member) => self.member(member, span).kind,
-                None => self.refuse(attribute, missing_member(library, name)).kind,
-            };
+        let (mut object, name, span) =
+            (self.expression(&attribute.value), attribute.attr.as_str(), self.span(attribute));
+        if name == "seed" || name == "RandomState" {
+            self.uses().seeds.push(span);
+        }
+        match &mut object.kind {
+            E::Library(library) => {
+                return match library.member(name) {
+                    Some(member) => self.member(member, span).kind,
+                    None => self.foreign(attribute, missing_member(*library, name), Access::Reads).kind,
+                };
+            }
+            E::Unsupported(unsupported) if let StandsFor::Foreign(access) = unsupported.stands_for => {
+                unsupported.stands_for = StandsFor::Foreign(access_of_member(access, name));
+                return object.kind;
+            }
+            E::Builtin(builtin, _) if builtin.name() == "random" => {
+                let fault = fault!("`random` is a function here, not the module");
+                return self.refuse(attribute, fault.help("write `import random`, not `from random import ...`")).kind;
+            }
+            _ => {}
         }
         let of_generator = |library: Library| match library.member(name) {
             Some(Member::Function(builtin)) => Some((library, builtin)),
@@ -43,31 +38,31 @@ impl Lowering {
         };
         let (method, of_generators) = (Method::named(name), Library::GENERATORS.into_iter().filter_map(of_generator));
         let of_generators: Vec<(Library, Builtin)> = of_generators.collect();
-        if let E::Builtin(builtin, _) = object.kind
-            && builtin.name() == "random"
-        {
-            let fault = fault!("`random` is a function here, not the module");
-            return self.refuse(attribute, fault.help("write `import random`, not `from random import ...`")).kind;
-        }
         if method.is_none() && of_generators.is_empty() {
             let known = Method::names().chain(Library::NumpyGenerator.members().map(|(name, _)| name));
             let fault = fault!("`.{name}` is not available in a model")
                 .help("a model has the everyday methods of lists, sets, dicts and strings, and no objects of its own");
-            return self.refuse(&attribute.attr, fault.suggest(name, known)).kind;
+            self.used_as_object(&object);
+            let (fault, stands_for) = (fault.suggest(name, known), StandsFor::Attribute(name.into()));
+            return self.unsupported(&attribute.attr, fault, stands_for, vec![object]).kind;
         }
         if method.is_some_and(Method::changes_its_object) {
             self.changed(&object);
-            // A method that is kept, as in `push = items.append`, changes its object whenever it is called.
-            if let Some((Variable::Global(global), is_part)) = object.root().filter(|_| !is_called) {
-                self.later.changes.insert((global, is_part));
-            }
         }
         let site = if of_generators.iter().any(|(_, builtin)| builtin.draws()) { self.site(name, span) } else { 0 };
         E::Attribute(Box::new(Attribute { object, name: name.into(), method, of_generators, site }))
     }
 
+    fn used_as_object(&mut self, value: &Expression) {
+        if let E::Variable(Variable::Global(global)) = value.kind {
+            self.uses().objects.insert(global);
+        }
+    }
+
     pub(super) fn call(&mut self, node: &ast::ExprCall) -> E {
-        self.callee = self.span(&*node.func);
+        if let Some(call) = self.call_of_text(node) {
+            return call;
+        }
         let mut callee = self.expression(&node.func);
         // In a snippet, `random` is both the module and its function.
         if let (E::Library(Library::Random), true, Some(function)) =
@@ -75,41 +70,27 @@ impl Lowering {
         {
             callee = self.member(function, callee.span);
         }
-        let positional: Vec<_> = node.arguments.args.iter().map(|argument| self.item_or_starred(argument)).collect();
-        let mut named = Vec::new();
+        self.used_as_object(&callee);
+        let builtin = callee.builtin();
+        let was_printing = self.is_printing;
+        self.is_printing |= matches!(builtin.map(Builtin::action), Some(Action::Core(Core::Print)));
+        let positional = node.arguments.args.iter().map(|argument| self.item_or_starred(argument)).collect();
+        let (mut call, mut lacking) = (Call { callee, positional, named: Vec::new() }, None);
         for keyword in &node.arguments.keywords {
+            let value = self.expression(&keyword.value);
             match &keyword.arg {
-                Some(name) => named.push((name.to_string(), self.expression(&keyword.value))),
+                Some(name) => call.named.push((name.to_string(), value)),
                 None => {
-                    drop(self.refuse(keyword, fault!("`**` is not supported in a call").help("name each argument")))
+                    let span = self.span(keyword);
+                    lacking = Some(fault!("`**` is not supported in a call").help("name each argument").at(span));
+                    call.positional.push(Expression { kind: E::Starred(Box::new(value)), span });
                 }
             }
         }
-        let call = Call { callee, positional, named };
-        let builtin = match &call.callee.kind {
-            E::Builtin(builtin, _) => Some(*builtin),
-            E::Attribute(attribute) => attribute.of_generators.last().map(|&(_, builtin)| builtin),
-            _ => None,
-        };
-        let foreign = self.foreign_module_of(&node.func);
-        if foreign.as_ref().is_some_and(|module| !ONLY_READING.contains(&module.split('.').next().unwrap_or(""))) {
-            call.positional.iter().filter_map(Expression::root).for_each(|root| self.changed_at(Some(root)));
-        }
-        let called = node.func.as_name_expr().map(|name| name.id.as_str());
-        let called = called.or(node.func.as_attribute_expr().map(|attribute| attribute.attr.as_str()));
-        if matches!((&call.callee.kind, called), (E::None, Some("exit" | "quit" | "_exit"))) {
-            self.uses().exit.get_or_insert(call.callee.span);
-        }
-        let may_be_of_a_class =
-            matches!(call.callee.kind, E::None) && node.func.is_attribute_expr() && foreign.is_none();
-        self.uses().calls |= may_be_of_a_class
-            || !matches!(call.callee.kind, E::Builtin(..) | E::Attribute(_) | E::None)
-            || matches!(builtin.map(Builtin::action), Some(Action::Core(Core::Map | Core::Filter)))
-            || call.named.iter().any(|(name, _)| name == "key");
-        match (builtin.map(Builtin::action), call.positional.first()) {
-            (Some(Action::Pick(Pick::Shuffle)), Some(list)) => self.changed(list),
-            (Some(Action::NewGenerator(_)), Some(seed)) => self.uses().seeds.push(seed.span),
-            _ => {}
+        self.is_printing = was_printing;
+        if let Some(Action::NewGenerator(_)) = builtin.map(Builtin::action) {
+            let given = call.positional.iter().chain(call.named.iter().map(|(_, value)| value));
+            self.uses().seeds.extend(given.filter(|seed| !matches!(seed.kind, E::None)).map(|seed| seed.span));
         }
         if let E::Builtin(_, site) = call.callee.kind
             && call.named.iter().any(|(name, value)| name == "at" && !matches!(value.kind, E::None))
@@ -118,10 +99,12 @@ impl Lowering {
             // It takes its number from elsewhere, so it is no input of the model.
             self.uses().sites.retain(|&other| other != site);
         }
-        if let Some(Err(fault)) = builtin.map(|builtin| check_arguments(builtin, &call)) {
-            self.refuse(node, fault);
+        let lacking = lacking.or_else(|| check_arguments(builtin?, &call).err());
+        let call = Expression { kind: E::Call(Box::new(call)), span: self.span(node) };
+        match lacking {
+            Some(fault) => self.unsupported(node, fault, StandsFor::Same, vec![call]).kind,
+            None => call.kind,
         }
-        E::Call(Box::new(call))
     }
 }
 

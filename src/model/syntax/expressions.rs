@@ -1,13 +1,13 @@
 //! Lowers expressions.
 
+use super::Lowering;
 use super::bindings::Bindings;
 use super::nesting::{LEVEL, LINK};
 use super::tree::{
     Body, Clause, Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Piece, Prefix,
-    Slice, Statement, StatementKind,
+    Slice, StandsFor, Statement, StatementKind,
 };
-use super::{Lowering, Sharing};
-use crate::model::diagnostic::{Span, fault};
+use crate::model::diagnostic::{Fallible, Span, fault};
 use crate::model::library::Signature;
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
@@ -54,10 +54,12 @@ impl Lowering {
             Expr::Name(name) => self.read(&name.id, name).kind,
             Expr::UnaryOp(unary) => self.prefixed(unary),
             Expr::BinOp(binary) => {
-                let operator = self.operator(binary.op, binary);
                 let weight = if binary.left.is_bin_op_expr() { LINK } else { LEVEL };
                 let operands = [self.weighed(&binary.left, weight), self.expression(&binary.right)];
-                operator.map_or(E::None, |operator| E::Binary(operator, Box::new(operands)))
+                match operator(binary.op) {
+                    Ok(operator) => E::Binary(operator, Box::new(operands)),
+                    Err(fault) => self.unsupported(binary, fault, StandsFor::Parts, operands.into()).kind,
+                }
             }
             Expr::BoolOp(logic) => {
                 let values = logic.values.iter().map(|value| self.expression(value)).collect();
@@ -73,7 +75,7 @@ impl Lowering {
             }
             Expr::Named(named) => {
                 let value = self.assigned(&named.target, &named.value);
-                let variable = named.target.as_name_expr().and_then(|name| self.bind(&name.id, Sharing::Whole));
+                let variable = named.target.as_name_expr().and_then(|name| self.bind(&name.id, span));
                 variable.map_or(E::None, |variable| E::Walrus(variable, Box::new(value)))
             }
             Expr::List(list) => self.display(Collection::List, &list.elts),
@@ -95,7 +97,7 @@ impl Lowering {
                 let first = Box::new(self.expression(&generator.generators[0].iter));
                 let lower =
                     |this: &mut Self| Body::Generator(this.comprehension(&generator.generators, &[&generator.elt]));
-                E::Generator(self.function(("generator", span), (Signature::default(), None), None, lower), first)
+                E::Generator(self.function(("generator", span), (Signature::default(), Vec::new()), None, lower), first)
             }
             Expr::Lambda(lambda) => {
                 let body = |this: &mut Self| {
@@ -115,15 +117,7 @@ impl Lowering {
             }
             Expr::Attribute(attribute) => self.attribute(attribute),
             Expr::Call(call) => self.call(call),
-            _ => {
-                let (what, help) = match expression {
-                    Expr::Yield(_) | Expr::YieldFrom(_) => ("`yield`", "collect the values in a list, and return that"),
-                    Expr::Slice(_) => ("a slice of several dimensions", "index a list of lists as grid[i][j]"),
-                    Expr::BytesLiteral(_) => ("a bytes literal", "use a plain string"),
-                    _ => ("this expression", "write it with plain numbers, strings, lists and functions"),
-                };
-                self.refuse(expression, fault!("{what} is not supported in a model").help(help)).kind
-            }
+            _ => self.unsupported_expression(expression),
         }
     }
 
@@ -155,30 +149,6 @@ impl Lowering {
         }
     }
 
-    pub(super) fn operator(&mut self, operator: ast::Operator, node: impl Ranged) -> Option<Operator> {
-        Some(match operator {
-            ast::Operator::Add => Operator::Add,
-            ast::Operator::Sub => Operator::Sub,
-            ast::Operator::Mult => Operator::Mul,
-            ast::Operator::Div => Operator::Div,
-            ast::Operator::FloorDiv => Operator::FloorDiv,
-            ast::Operator::Mod => Operator::Mod,
-            ast::Operator::Pow => Operator::Pow,
-            ast::Operator::LShift => Operator::ShiftLeft,
-            ast::Operator::RShift => Operator::ShiftRight,
-            ast::Operator::BitAnd => Operator::BitAnd,
-            ast::Operator::BitOr => Operator::BitOr,
-            ast::Operator::BitXor => Operator::BitXor,
-            ast::Operator::MatMult => {
-                self.refuse(
-                    node,
-                    fault!("`@` is not supported in a model").help("write sum(a * b for a, b in zip(x, y))"),
-                );
-                return None;
-            }
-        })
-    }
-
     fn display(&mut self, collection: Collection, items: &[Expr]) -> E {
         E::Display(collection, items.iter().map(|item| self.item_or_starred(item)).collect())
     }
@@ -195,11 +165,12 @@ impl Lowering {
             slots.push(self.scope().new_slot());
             self.scope().shadowing.push((name, slots[slots.len() - 1]));
         }
+        let is_of_pairs = element.len() == 2;
         // Each clause is a loop inside the one before.
         let lowered = self.nested(span, LEVEL.saturating_mul(clauses.len() as u32 - 1), |this| {
             let clause = |(index, clause): (usize, &ast::Comprehension)| Clause {
                 iterable: (index > 0).then(|| this.expression(&clause.iter)),
-                target: this.target(&clause.target, Sharing::Whole),
+                target: this.target(&clause.target),
                 conditions: clause.ifs.iter().map(|condition| this.expression(condition)).collect(),
             };
             let clauses = clauses.iter().enumerate().map(clause).collect();
@@ -213,7 +184,7 @@ impl Lowering {
         });
         self.scope().shadowing.truncate(outer);
         let (clauses, element) = lowered.unwrap_or((Vec::new(), Expression { kind: E::None, span }));
-        Comprehension { clauses, element, slots }
+        Comprehension { clauses, element, is_of_pairs, slots }
     }
 
     fn part(&mut self, part: &ast::FStringPart) -> Vec<Piece> {
@@ -234,6 +205,7 @@ impl Lowering {
                 }
             };
             pieces.extend(field.debug_text.as_ref().map(|text| Piece::Literal(text.as_str().into())));
+            let (mut value, span) = (self.expression(&field.expression), self.span(field));
             let as_repr = match field.conversion {
                 ast::ConversionFlag::None => {
                     (field.debug_text.is_some() && field.format_spec.is_none()).then_some(true)
@@ -241,17 +213,37 @@ impl Lowering {
                 ast::ConversionFlag::Str => Some(false),
                 ast::ConversionFlag::Repr => Some(true),
                 ast::ConversionFlag::Ascii => {
-                    self.refuse(field, fault!("`!a` is not supported in a model").help("use `!r`"));
+                    let fault = fault!("`!a` is not supported in a model").help("use `!r`");
+                    value = self.unsupported(field, fault, StandsFor::Parts, vec![value]);
                     None
                 }
             };
-            let (value, span) = (self.expression(&field.expression), self.span(field));
             let specifier = field.format_spec.as_ref();
             let specifier = specifier.and_then(|inner| self.nested(span, LEVEL, |this| this.pieces(&inner.elements)));
             pieces.push(Piece::Field { value, as_repr, specifier: specifier.unwrap_or_default() });
         }
         pieces
     }
+}
+
+pub(super) fn operator(operator: ast::Operator) -> Fallible<Operator> {
+    Ok(match operator {
+        ast::Operator::Add => Operator::Add,
+        ast::Operator::Sub => Operator::Sub,
+        ast::Operator::Mult => Operator::Mul,
+        ast::Operator::Div => Operator::Div,
+        ast::Operator::FloorDiv => Operator::FloorDiv,
+        ast::Operator::Mod => Operator::Mod,
+        ast::Operator::Pow => Operator::Pow,
+        ast::Operator::LShift => Operator::ShiftLeft,
+        ast::Operator::RShift => Operator::ShiftRight,
+        ast::Operator::BitAnd => Operator::BitAnd,
+        ast::Operator::BitOr => Operator::BitOr,
+        ast::Operator::BitXor => Operator::BitXor,
+        ast::Operator::MatMult => {
+            return Err(fault!("`@` is not supported in a model").help("write sum(a * b for a, b in zip(x, y))"));
+        }
+    })
 }
 
 fn comparison(operator: ast::CmpOp) -> Comparison {

@@ -7,15 +7,17 @@ mod bindings;
 mod calls;
 pub mod comments;
 mod expressions;
+mod foreign;
 mod names;
 mod nesting;
 mod parser;
 mod statements;
 pub mod tree;
+mod unsupported;
 mod uses;
 
 pub use names::undefined;
-pub use uses::{Sharing, Uses};
+pub use uses::Uses;
 
 use super::diagnostic::{Fallible, Fault, Span};
 use bindings::{Binding, Bindings};
@@ -24,7 +26,7 @@ use parser::suite;
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
-use tree::{Expression, ExpressionKind, Module, TopStatement};
+use tree::{Module, TopStatement};
 
 /// The parser's tree is walked and dropped by recursion, as deep as [`nesting::check`] allows.
 const STACK: usize = 64 << 20;
@@ -77,8 +79,9 @@ struct Lowering {
     in_snippet: bool,
     /// The variable that the expression at hand is assigned to, which names its draws.
     assigned_to: Option<String>,
-    /// What the last call calls, which tells `items.pop()` from a bare `items.pop`.
-    callee: Span,
+    /// The name that the statement at hand assigns or changes, and whether it assigns it as a whole.
+    updated: Option<(String, bool)>,
+    is_printing: bool,
     depth: u32,
     too_deep: Option<Fault>,
 }
@@ -96,7 +99,8 @@ impl Lowering {
             offset: 0,
             in_snippet: false,
             assigned_to: None,
-            callee: Span::default(),
+            updated: None,
+            is_printing: false,
             depth: 0,
             too_deep: None,
         }
@@ -134,13 +138,6 @@ impl Lowering {
     /// What the code at hand adds to.
     fn uses(&mut self) -> &mut Uses {
         if self.scopes.iter().any(|scope| scope.runs_later) { &mut self.later } else { &mut self.now }
-    }
-
-    /// Notes something that the language lacks, and gives an expression to stand in for it.
-    fn refuse(&mut self, node: impl Ranged, fault: Fault) -> Expression {
-        let span = self.span(node);
-        self.uses().refusal.get_or_insert(fault.at(span));
-        Expression { kind: ExpressionKind::None, span }
     }
 
     /// Goes one level deeper. Gives `None` past the limit, which keeps every later walk of the tree within its stack.

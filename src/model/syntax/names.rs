@@ -1,11 +1,11 @@
 //! Resolves names to variables and to the members of libraries.
 
+use super::Lowering;
 use super::bindings::{Binding, Bindings, Imported};
-use super::tree::{Body, Expression, ExpressionKind, Function, Global, Module, Site, Variable};
-use super::{Lowering, Sharing};
+use super::foreign::{access_of_builtin, access_of_member, access_of_module};
+use super::tree::{Access, Body, Expression, ExpressionKind, Function, Global, Module, Site, Variable};
 use crate::model::diagnostic::{Fault, Span, fault};
 use crate::model::library::{Action, Library, Member, Signature};
-use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,14 +18,18 @@ pub struct Scope {
     /// False for the top level, and for a generator expression, which is used on the spot.
     pub runs_later: bool,
     pub slots: u32,
-    pub loops: u32,
     names: FxHashMap<String, Meaning>,
     /// The variables of the comprehensions that are open, the innermost last.
     pub shadowing: Vec<(String, u32)>,
     captures: Vec<(u32, u32)>,
-    /// The slots that may hold a value that was made elsewhere, and those whose value is changed in place.
-    borrowed: FxHashSet<u32>,
-    changed: FxHashSet<u32>,
+    /// The branches and loops that are open.
+    pub blocks: u32,
+    /// Its first `yield`, which makes it a generator.
+    pub yields: Option<Fault>,
+    /// The slots that have been read so far.
+    read: FxHashSet<u32>,
+    /// The slots that are sure to be assigned before they are read.
+    overwritten: Vec<(u32, Span)>,
 }
 
 #[derive(Clone)]
@@ -52,7 +56,7 @@ impl Lowering {
     pub(super) fn function(
         &mut self,
         (name, span): (&str, Span),
-        (signature, rest): (Signature, Option<&str>),
+        (signature, rest): (Signature, Vec<&str>),
         bindings: Option<Bindings>,
         lower: impl FnOnce(&mut Self) -> Body,
     ) -> u32 {
@@ -60,8 +64,8 @@ impl Lowering {
         for parameter in signature.names().chain(rest) {
             let slot = scope.new_slot();
             scope.names.insert(parameter.into(), Meaning::Slot(slot));
-            scope.borrowed.insert(slot);
         }
+        let inputs = scope.slots as usize;
         let bindings = bindings.unwrap_or_default();
         scope.names.extend(bindings.declared_global.into_iter().map(|name| (name, Meaning::Global)));
         for (name, binding) in bindings.names {
@@ -75,11 +79,20 @@ impl Lowering {
         }
         self.scopes.push(scope);
         let body = lower(self);
-        let changes_unknown = !self.scope().changed.clone().is_disjoint(&self.scope().borrowed);
-        self.uses().changes_unknown |= changes_unknown;
-        let Scope { slots, captures, names, .. } = self.scopes.pop().unwrap_or_default();
+        let Scope { slots, captures, names, mut overwritten, .. } = self.scopes.pop().unwrap_or_default();
+        overwritten.retain(|&(slot, _)| (slot as usize) < signature.parameters.len());
         self.module.locals.push((span, names.into_keys().collect()));
-        let function = Function { name: name.into(), span, signature, slots: slots as usize, captures, body };
+        let function = Function {
+            name: name.into(),
+            span,
+            signature,
+            inputs,
+            is_method: false,
+            slots: slots as usize,
+            captures,
+            body,
+            overwritten,
+        };
         self.module.functions.push(function);
         self.module.functions.len() as u32 - 1
     }
@@ -99,10 +112,10 @@ impl Lowering {
                 _ => Meaning::Global,
             },
             Some(Meaning::Slot(outer)) => {
+                self.scopes[level - 1].read.insert(outer);
                 let scope = &mut self.scopes[level];
                 let slot = scope.new_slot();
                 scope.captures.push((outer, slot));
-                scope.borrowed.insert(slot);
                 scope.names.insert(name.into(), Meaning::Slot(slot));
                 Meaning::Slot(slot)
             }
@@ -124,57 +137,47 @@ impl Lowering {
             _ => None,
         };
         let number = self.module.globals.len() as u32;
-        self.module.globals.push(Global {
-            name: name.into(),
-            preset,
-            is_bound: self.is_bound_at_top(name),
-            is_class: false,
-        });
+        self.module.globals.push(Global { name: name.into(), preset, is_bound: self.is_bound_at_top(name) });
         self.global_numbers.insert(name.into(), number);
         number
     }
 
     /// The variable to store to. `None` for a name that is only ever imported, which needs no storing.
-    pub(super) fn bind(&mut self, name: &str, sharing: Sharing) -> Option<Variable> {
+    pub(super) fn bind(&mut self, name: &str, span: Span) -> Option<Variable> {
         match self.meaning(self.scopes.len() - 1, name) {
             Meaning::Slot(slot) => {
-                if sharing == Sharing::Whole {
-                    self.scope().borrowed.insert(slot);
+                let scope = self.scope();
+                if scope.blocks == 1 && !scope.read.contains(&slot) {
+                    scope.overwritten.push((slot, span));
                 }
-                // A function that assigns to a `nonlocal` variable is itself changed by a call.
-                let is_captured = self.scope().captures.iter().any(|&(_, own)| own == slot);
-                self.uses().changes_unknown |= is_captured;
                 Some(Variable::Local(slot))
             }
             Meaning::Global => {
                 let global = self.global(name);
-                self.uses().bind(global, sharing);
+                self.uses().binds.entry(global).or_insert(span);
                 Some(Variable::Global(global))
             }
             Meaning::Imported(_) => None,
         }
     }
 
-    pub(super) fn is_local(&mut self, name: &str) -> bool {
-        matches!(self.meaning(self.scopes.len() - 1, name), Meaning::Slot(_))
-    }
-
-    /// The module that a name such as `plt.plot` comes from, if the language does not have it.
-    pub(super) fn foreign_module_of(&mut self, mut name: &Expr) -> Option<String> {
-        while let Expr::Attribute(attribute) = name {
-            name = &attribute.value;
-        }
-        match self.meaning(self.scopes.len() - 1, &name.as_name_expr()?.id) {
-            Meaning::Imported(Imported::Foreign(module)) => Some(module),
-            _ => None,
+    /// Whether the file gives this name a value, other than by an import.
+    pub(super) fn is_variable(&mut self, name: &str) -> bool {
+        match self.meaning(self.scopes.len() - 1, name) {
+            Meaning::Slot(_) => true,
+            Meaning::Global => self.is_bound_at_top(name),
+            Meaning::Imported(_) => false,
         }
     }
 
     pub(super) fn read(&mut self, name: &str, node: impl Ranged) -> Expression {
         let span = self.span(&node);
         let variable = match self.meaning(self.scopes.len() - 1, name) {
-            Meaning::Slot(slot) => Variable::Local(slot),
-            Meaning::Imported(imported) => return self.imported(imported, node),
+            Meaning::Slot(slot) => {
+                self.scope().read.insert(slot);
+                Variable::Local(slot)
+            }
+            Meaning::Imported(imported) => return self.imported(imported, name, node),
             Meaning::Global => {
                 if !self.is_bound_at_top(name) {
                     if name == "__name__" {
@@ -183,12 +186,20 @@ impl Lowering {
                     if let Some(member) = Library::Builtins.member(name).or(self.without_import(name)) {
                         return self.member(member, span);
                     }
-                    if let Some(fault) = missing_builtin(name, self.top_bindings.foreign_star.as_deref()) {
-                        return self.refuse(node, fault);
+                    if let Some(fault) = missing_builtin(name) {
+                        return self.foreign(node, fault, access_of_member(access_of_builtin(name), name));
+                    }
+                    if let Some(module) = self.top_bindings.foreign_star.clone() {
+                        return self.imported(Imported::Foreign(module), name, node);
                     }
                 }
                 let global = self.global(name);
                 self.uses().reads.entry(global).or_insert(span);
+                match self.updated.as_ref().filter(|(updated, _)| updated == name) {
+                    Some((_, true)) => drop(self.uses().reworks.entry(global).or_insert(span)),
+                    None if !self.is_printing => drop(self.uses().consults.insert(global)),
+                    _ => {}
+                }
                 Variable::Global(global)
             }
         };
@@ -202,11 +213,13 @@ impl Lowering {
         module.map(Member::Library).or_else(member).filter(|_| self.in_snippet)
     }
 
-    pub(super) fn imported(&mut self, imported: Imported, node: impl Ranged) -> Expression {
+    pub(super) fn imported(&mut self, imported: Imported, name: &str, node: impl Ranged) -> Expression {
         match imported {
             Imported::Member(member) => self.member(member, self.span(node)),
-            Imported::Missing(library, name) => self.refuse(node, missing_member(library, &name)),
-            Imported::Foreign(module) => self.refuse(node, foreign_module(&module)),
+            Imported::Missing(library, name) => self.foreign(node, missing_member(library, &name), Access::Reads),
+            Imported::Foreign(module) => {
+                self.foreign(node, foreign_module(&module), access_of_member(access_of_module(&module), name))
+            }
         }
     }
 
@@ -233,14 +246,8 @@ impl Lowering {
 
     /// Notes that this list, dict or set is changed in place.
     pub(super) fn changed(&mut self, object: &Expression) {
-        self.changed_at(object.root());
-    }
-
-    pub(super) fn changed_at(&mut self, root: Option<(Variable, bool)>) {
-        match root {
-            Some((Variable::Global(global), is_part)) => drop(self.uses().changes.insert((global, is_part))),
-            Some((Variable::Local(slot), false)) if self.scopes.len() > 1 => drop(self.scope().changed.insert(slot)),
-            _ => self.uses().changes_unknown = true,
+        if let Some(global) = object.root() {
+            self.uses().changes.entry(global).or_insert(object.span);
         }
     }
 }
@@ -254,6 +261,8 @@ pub fn undefined(module: &Module, name: &str, span: Span) -> Fault {
         IN_SNIPPETS.into_iter().find(|library| name.len() > 1 && library.member(name).is_some())
     {
         return fault.help(format!("add `from {} import {name}` at the top of the file", library.name()));
+    } else if let Some(sides) = name.strip_prefix('d').filter(|sides| sides.parse::<u16>().is_ok()) {
+        return fault.help(format!("to roll a die, write random.randint(1, {sides})"));
     } else if name == "np" {
         return fault.help("add `import numpy as np` at the top of the file");
     }
@@ -288,7 +297,7 @@ pub fn missing_member(library: Library, name: &str) -> Fault {
     fault.help(help)
 }
 
-fn foreign_module(module: &str) -> Fault {
+pub fn foreign_module(module: &str) -> Fault {
     let help = match module.split('.').next().unwrap_or("") {
         "matplotlib" | "pylab" | "seaborn" | "plotly" => "return the value, and draw it with --plot",
         "collections" => "use a plain list or dict; to count, write `counts[key] = counts.get(key, 0) + 1`",
@@ -304,7 +313,7 @@ fn foreign_module(module: &str) -> Fault {
 }
 
 /// For a name that Python has and models do not.
-fn missing_builtin(name: &str, foreign_star: Option<&str>) -> Option<Fault> {
+fn missing_builtin(name: &str) -> Option<Fault> {
     let help = match name {
         "input" | "raw_input" => "make the value a parameter of the function, and give it with --set",
         "open" => "a model can reach no file; put the data in a list in the source",
@@ -317,8 +326,9 @@ fn missing_builtin(name: &str, foreign_star: Option<&str>) -> Option<Fault> {
         "iter" => "use a `for` loop, or a generator expression",
         "complex" => "keep the real and imaginary parts in two variables",
         "eval" | "exec" | "globals" | "locals" | "getattr" | "setattr" | "hasattr" | "id" | "hash" | "callable"
-        | "object" | "super" | "slice" | "bytes" | "bytearray" | "vars" | "dir" => "write the step out without it",
-        _ => return foreign_star.map(foreign_module),
+        | "object" | "super" | "slice" | "bytes" | "bytearray" | "vars" | "dir" | "delattr" | "__import__"
+        | "get_ipython" | "display" | "property" | "staticmethod" | "classmethod" => "write the step out without it",
+        _ => return None,
     };
     Some(fault!("`{name}` is not available in a model").help(help))
 }

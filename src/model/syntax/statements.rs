@@ -1,12 +1,15 @@
 //! Lowers statements and their targets.
 
-use super::bindings::{Bindings, imports};
+use super::Lowering;
+use super::bindings::{Bindings, Imported, imports};
+use super::expressions::operator;
+use super::names::foreign_module;
 use super::nesting::LEVEL;
 use super::tree::{
-    Body, Expression, ExpressionKind, Loop, Operator, Statement, StatementKind, Target, TargetKind, Variable,
+    Access, Body, Expression, ExpressionKind, Loop, StandsFor, Statement, StatementKind, Target, TargetKind,
+    Unsupported,
 };
-use super::{Lowering, Sharing};
-use crate::model::diagnostic::{Fault, Span, fault};
+use crate::model::diagnostic::{Fault, fault};
 use crate::model::library::Signature;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
@@ -16,14 +19,18 @@ const NOTHING: StatementKind = StatementKind::Block(Vec::new());
 impl Lowering {
     pub(super) fn statement(&mut self, statement: &Stmt) -> Statement {
         let span = self.span(statement);
-        Statement { kind: self.nested(span, LEVEL, |this| this.statement_kind(statement)).unwrap_or(NOTHING), span }
+        let outer = std::mem::replace(&mut self.updated, updated_by(statement));
+        let kind = self.nested(span, LEVEL, |this| this.statement_kind(statement)).unwrap_or(NOTHING);
+        self.updated = outer;
+        Statement { kind, span }
     }
 
-    fn block(&mut self, body: &[Stmt]) -> Vec<Statement> {
-        let statements = body.iter().map(|statement| self.statement(statement));
+    pub(super) fn block(&mut self, body: &[Stmt]) -> Vec<Statement> {
+        self.scope().blocks += 1;
+        let mut statements: Vec<_> = body.iter().map(|statement| self.statement(statement)).collect();
+        self.scope().blocks -= 1;
+        statements.retain(|statement| !matches!(&statement.kind, StatementKind::Block(inner) if inner.is_empty()));
         statements
-            .filter(|statement| !matches!(&statement.kind, StatementKind::Block(inner) if inner.is_empty()))
-            .collect()
     }
 
     fn statement_kind(&mut self, statement: &Stmt) -> StatementKind {
@@ -38,7 +45,7 @@ impl Lowering {
             }
             Stmt::AugAssign(update) => self.update(update),
             Stmt::Delete(delete) => {
-                StatementKind::Delete(delete.targets.iter().map(|target| self.target(target, Sharing::Plain)).collect())
+                StatementKind::Delete(delete.targets.iter().map(|target| self.target(target)).collect())
             }
             Stmt::If(block) => {
                 let (mut branches, mut otherwise) =
@@ -56,94 +63,27 @@ impl Lowering {
             }
             Stmt::For(block) if !block.is_async => {
                 let iterable = self.expression(&block.iter);
-                // What comes out of a range or a string cannot be changed in place.
-                let sharing = if iterable.sharing() == Sharing::Plain { Sharing::Plain } else { Sharing::Whole };
-                StatementKind::For(
-                    self.target(&block.target, sharing),
-                    iterable,
-                    self.repeated(&block.body, &block.orelse),
-                )
-            }
-            Stmt::Break(_) | Stmt::Continue(_) if self.scope().loops == 0 => {
-                self.lacking(statement, fault!("this is outside a loop").help("indent it under a `for` or a `while`"))
+                StatementKind::For(self.target(&block.target), iterable, self.repeated(&block.body, &block.orelse))
             }
             Stmt::Break(_) => StatementKind::Break,
             Stmt::Continue(_) => StatementKind::Continue,
-            Stmt::Return(_) if self.scopes.len() == 1 => {
-                self.lacking(statement, fault!("`return` is outside a function").help("indent it under a `def`"))
-            }
-            Stmt::Return(line) => {
-                let value = self.or_none(line.value.as_deref(), span);
-                self.uses().returns_iterator |= value.is_iterator();
-                StatementKind::Return(value)
-            }
+            Stmt::Return(line) => StatementKind::Return(self.or_none(line.value.as_deref(), span)),
             Stmt::Assert(line) => {
                 StatementKind::Assert(self.expression(&line.test), line.msg.as_ref().map(|text| self.expression(text)))
             }
             Stmt::Raise(line) => self.raise(line),
-            Stmt::FunctionDef(definition) => self.definition(definition),
+            Stmt::FunctionDef(definition) => {
+                let value = self.defined(definition);
+                self.assign_name(&definition.name, value)
+            }
             Stmt::Import(_) | Stmt::ImportFrom(_) => self.import(statement),
-            Stmt::Nonlocal(line) => match line.names.iter().find(|name| !self.is_local(name)) {
-                Some(name) => {
-                    let fault = fault!("no function round this one has a variable `{name}`");
-                    self.lacking(statement, fault.help("for a module-level variable, write `global`"))
-                }
-                None => NOTHING,
-            },
-            Stmt::Pass(_) | Stmt::Global(_) | Stmt::AnnAssign(_) | Stmt::TypeAlias(_) => NOTHING,
-            _ => self.unsupported(statement),
+            Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) | Stmt::AnnAssign(_) | Stmt::TypeAlias(_) => NOTHING,
+            _ => self.unsupported_statement(statement),
         }
     }
 
-    fn lacking(&mut self, node: impl Ranged, fault: Fault) -> StatementKind {
-        self.refuse(node, fault);
-        NOTHING
-    }
-
-    /// The blocks inside are lowered all the same, to learn which module-level values they set.
-    fn unsupported(&mut self, statement: &Stmt) -> StatementKind {
-        let (what, help) = match statement {
-            Stmt::ClassDef(_) => ("a class", "keep its fields in variables or a dict, and make its methods functions"),
-            Stmt::Try(_) => ("`try`", "test for the case with an `if` first"),
-            Stmt::With(_) => ("`with`", "a model can reach no file; put the data in a list in the source"),
-            Stmt::Match(_) => ("`match`", "use `if` and `elif`"),
-            _ => ("this statement", "write it with ordinary assignments, loops and functions"),
-        };
-        self.refuse(statement, fault!("{what} is not supported in a model").help(help));
-        let blocks: Vec<&[Stmt]> = match statement {
-            Stmt::ClassDef(class) => {
-                let (name, body, changes_unknown) = (&class.name, &class.body, self.later.changes_unknown);
-                self.closure((name, name.range()), None, Bindings::of(body), |this| this.block(body));
-                // What its methods change without naming a global is taken to be their own fields.
-                self.later.changes_unknown = changes_unknown;
-                if let Some(Variable::Global(global)) = self.bind(name, Sharing::Plain) {
-                    self.module.globals[global as usize].is_class = true;
-                }
-                Vec::new()
-            }
-            Stmt::Try(block) => {
-                let handlers =
-                    block.handlers.iter().map(|ast::ExceptHandler::ExceptHandler(handler)| &handler.body[..]);
-                handlers.chain([&block.body[..], &block.orelse, &block.finalbody]).collect()
-            }
-            Stmt::With(block) => {
-                for target in block.items.iter().filter_map(|item| item.optional_vars.as_ref()) {
-                    self.target(target, Sharing::Whole);
-                }
-                vec![&block.body]
-            }
-            Stmt::Match(block) => block.cases.iter().map(|case| &case.body[..]).collect(),
-            _ => Vec::new(),
-        };
-        blocks.into_iter().for_each(|block| drop(self.block(block)));
-        NOTHING
-    }
-
-    fn repeated(&mut self, body: &[Stmt], otherwise: &[Stmt]) -> Loop {
-        self.scope().loops += 1;
-        let body = self.block(body);
-        self.scope().loops -= 1;
-        Loop { body, otherwise: self.block(otherwise) }
+    pub(super) fn repeated(&mut self, body: &[Stmt], otherwise: &[Stmt]) -> Loop {
+        Loop { body: self.block(body), otherwise: self.block(otherwise) }
     }
 
     fn assignment(&mut self, targets: &[Expr], value: &Expr) -> StatementKind {
@@ -157,20 +97,16 @@ impl Lowering {
             }
             (target, _) => self.assigned(target, value),
         };
-        let sharing = match value.sharing() {
-            Sharing::Items if targets.len() > 1 || !targets[0].is_name_expr() => Sharing::Whole,
-            sharing => sharing,
-        };
-        let is_unpacked = matches!(targets[0], Expr::Tuple(_) | Expr::List(_));
-        self.uses().binds_together |=
-            targets.len() > 1 || is_unpacked && !matches!(value.kind, ExpressionKind::Display(..));
-        let targets: Vec<Target> = targets.iter().map(|target| self.target(target, sharing)).collect();
-        for target in targets.iter().filter(|_| value.is_iterator()) {
-            if let TargetKind::Variable(Variable::Global(global)) = target.kind {
-                self.uses().iterators.push(global);
-            }
-        }
-        StatementKind::Assign(targets, value)
+        StatementKind::Assign(targets.iter().map(|target| self.target(target)).collect(), value)
+    }
+
+    pub(super) fn named_target(&mut self, name: &ast::Identifier) -> Option<Target> {
+        let span = self.span(name);
+        self.bind(name, span).map(|variable| Target { kind: TargetKind::Variable(variable), span })
+    }
+
+    pub(super) fn assign_name(&mut self, name: &ast::Identifier, value: Expression) -> StatementKind {
+        StatementKind::Assign(self.named_target(name).into_iter().collect(), value)
     }
 
     /// Lowers a value, and names its draws after its target.
@@ -188,52 +124,42 @@ impl Lowering {
     }
 
     fn update(&mut self, update: &ast::StmtAugAssign) -> StatementKind {
-        let Some(operator) = self.operator(update.op, update) else { return NOTHING };
         // Reading it first notes that the old value is needed.
         if let Expr::Name(name) = &*update.target {
             self.read(&name.id, name);
         }
-        let (value, target) =
-            (self.assigned(&update.target, &update.value), self.target(&update.target, Sharing::Plain));
-        // `+=` changes a list in place. With a number or a string on the right, it cannot be one.
-        let may_be_in_place = match operator {
-            Operator::Add | Operator::Sub | Operator::BitAnd | Operator::BitOr | Operator::BitXor => {
-                !matches!(value.kind, ExpressionKind::Int(_) | ExpressionKind::Float(_))
+        let (value, target) = (self.assigned(&update.target, &update.value), self.target(&update.target));
+        match operator(update.op) {
+            Ok(operator) => StatementKind::Update(target, operator, value),
+            Err(fault) => {
+                StatementKind::Assign(vec![target], self.unsupported(update, fault, StandsFor::Parts, vec![value]))
             }
-            other => other == Operator::Mul,
-        };
-        match &target.kind {
-            TargetKind::Variable(variable) if may_be_in_place => self.changed_at(Some((*variable, false))),
-            TargetKind::Item(parts) if may_be_in_place => {
-                self.changed_at(parts[0].root().map(|(root, _)| (root, true)))
-            }
-            _ => {}
         }
-        StatementKind::Update(target, operator, value)
     }
 
-    pub(super) fn target(&mut self, target: &Expr, sharing: Sharing) -> Target {
-        let (span, nowhere) = (self.span(target), TargetKind::Unpack(Vec::new(), None));
+    pub(super) fn target(&mut self, target: &Expr) -> Target {
+        let span = self.span(target);
+        // Storing to it fails. Python would change the object.
+        let lacking = |this: &mut Self, object: Option<Expression>, fault: Fault| {
+            let object = object.unwrap_or(Expression { kind: ExpressionKind::None, span });
+            TargetKind::Item(Box::new([object, this.refuse(target, fault)]))
+        };
         let kind = match target {
-            Expr::Name(name) => match self.bind(&name.id, sharing) {
+            Expr::Name(name) => match self.bind(&name.id, span) {
                 Some(variable) => TargetKind::Variable(variable),
                 None => {
-                    self.refuse(target, fault!("`{}` is an import", name.id).help("give the variable another name"));
-                    nowhere
+                    lacking(self, None, fault!("`{}` is an import", name.id).help("give the variable another name"))
                 }
             },
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
-                if let Some(second) = elts.iter().filter(|item| item.is_starred_expr()).nth(1) {
-                    self.refuse(second, fault!("only one target can have a star"));
+                if elts.iter().filter(|item| item.is_starred_expr()).count() > 1 {
+                    return Target { kind: lacking(self, None, fault!("only one target can have a star")), span };
                 }
                 let lower = |this: &mut Self| {
-                    let target = |item: &Expr| match item {
-                        Expr::Starred(starred) => this.target(&starred.value, Sharing::Whole),
-                        _ => this.target(item, sharing),
-                    };
+                    let target = |item: &Expr| this.target(item.as_starred_expr().map_or(item, |item| &item.value));
                     TargetKind::Unpack(elts.iter().map(target).collect(), elts.iter().position(Expr::is_starred_expr))
                 };
-                self.nested(span, LEVEL, lower).unwrap_or(nowhere)
+                self.nested(span, LEVEL, lower).unwrap_or(TargetKind::Unpack(Vec::new(), None))
             }
             Expr::Subscript(_) => match self.expression(target).kind {
                 ExpressionKind::Item(parts) => {
@@ -244,12 +170,20 @@ impl Lowering {
                     self.changed(&slice.object);
                     TargetKind::Slice(slice)
                 }
-                _ => nowhere,
+                _ => TargetKind::Unpack(Vec::new(), None),
             },
             _ => {
                 let fault = fault!("a model can assign only to variables, items and slices");
-                self.refuse(target, fault.help("use a variable, or a dict with this name as a key"));
-                nowhere
+                let fault = fault.help("use a variable, or a dict with this name as a key");
+                let attribute = target.as_attribute_expr();
+                let object = attribute.map(|attribute| self.expression(&attribute.value));
+                if let (Some(attribute), Some(Expression { kind: ExpressionKind::Library(_), .. })) =
+                    (attribute, &object)
+                {
+                    let fault = fault!("a model cannot change a module").help("use a variable of your own");
+                    self.module.patches.push((attribute.attr.to_string(), fault.at(span)));
+                }
+                lacking(self, object, fault)
             }
         };
         Target { kind, span }
@@ -261,44 +195,45 @@ impl Lowering {
             other => (other, &[][..]),
         };
         let name = exception.and_then(Expr::as_name_expr).map_or("an exception".into(), |name| name.id.to_string());
-        StatementKind::Raise(name, arguments.iter().map(|argument| self.expression(argument)).collect())
+        let mut arguments: Vec<_> = arguments.iter().map(|argument| self.expression(argument)).collect();
+        if name == "SystemExit" {
+            let fault = fault!("`SystemExit` is not available in a model").help("use `return`");
+            arguments.insert(0, self.foreign(line, fault, Access::Exits));
+        }
+        StatementKind::Raise(name, arguments)
     }
 
     /// A name that is only ever imported is resolved where it is used. Any other is a variable, and is set here.
     fn import(&mut self, statement: &Stmt) -> StatementKind {
-        let (span, mut assignments) = (self.span(statement), Vec::new());
-        for (name, imported) in imports(statement).into_iter().filter(|(name, _)| name != "*") {
-            if let Some(variable) = self.bind(&name, Sharing::Plain) {
+        let (span, mut kinds) = (self.span(statement), Vec::new());
+        for (name, imported) in imports(statement) {
+            if let (Imported::Foreign(module), "*") = (&imported, &*name) {
+                let fault =
+                    foreign_module(module).help("import what you need by name, or do so before the values are set");
+                kinds.push(StatementKind::Expression(self.unsupported(
+                    statement,
+                    fault,
+                    StandsFor::StarImport,
+                    Vec::new(),
+                )));
+            } else if let Some(variable) = self.bind(&name, span) {
                 let target = Target { kind: TargetKind::Variable(variable), span };
-                assignments.push(Statement {
-                    kind: StatementKind::Assign(vec![target], self.imported(imported, statement)),
-                    span,
-                });
+                kinds.push(StatementKind::Assign(vec![target], self.imported(imported, &name, statement)));
             }
         }
-        StatementKind::Block(assignments)
+        StatementKind::Block(kinds.into_iter().map(|kind| Statement { kind, span }).collect())
     }
 
-    fn definition(&mut self, definition: &ast::StmtFunctionDef) -> StatementKind {
-        if let Some(decorator) = definition.decorator_list.first() {
-            let fault = fault!("decorators are not supported in a model");
-            self.refuse(decorator, fault.help("remove it; the function is compiled without one"));
-            // Applying one is a call, which may change what the model needs.
-            definition.decorator_list.iter().for_each(|decorator| drop(self.expression(&decorator.expression)));
-            self.uses().calls = true;
-        } else if definition.is_async {
-            self.refuse(&definition.name, fault!("`async` is not supported in a model").help("use a plain `def`"));
-        }
+    /// The value that a `def` gives its name.
+    pub(super) fn defined(&mut self, definition: &ast::StmtFunctionDef) -> Expression {
         let (name, body) = (&definition.name, &definition.body);
-        let value = self
+        let mut value = self
             .closure((name, name.range()), Some(&definition.parameters), Bindings::of(body), |this| this.block(body));
-        // A function that changes a default such as `[]` is itself changed by a call.
-        let keeps_state = self.later.changes_unknown
-            && matches!(&value.kind, ExpressionKind::Function(_, defaults)
-                if defaults.iter().flatten().any(|default| default.sharing() == Sharing::Items));
-        let variable = self.bind(name, if keeps_state { Sharing::Items } else { Sharing::Plain });
-        let targets = variable.map(|variable| Target { kind: TargetKind::Variable(variable), span: value.span });
-        StatementKind::Assign(targets.into_iter().collect(), value)
+        if definition.is_async {
+            let fault = fault!("`async` is not supported in a model").help("use a plain `def`");
+            value = self.unsupported(name, fault, StandsFor::Same, vec![value]);
+        }
+        self.decorated(value, &definition.decorator_list)
     }
 
     /// A `def` or a `lambda`, as a value.
@@ -319,13 +254,37 @@ impl Lowering {
                 (all.posonlyargs.len(), all.posonlyargs.len() + all.args.len());
             rest = all.vararg.as_ref().map(|rest| rest.name.as_str());
             signature.takes_more = rest.is_some();
-            if let Some(named) = &all.kwarg {
-                self.refuse(&**named, fault!("`**` parameters are not supported").help("name each parameter"));
-            }
         }
-        let span: Span = self.span(range);
-        let number =
-            self.function((name, span), (signature, rest), Some(bindings), |this| Body::Statements(lower(this)));
-        Expression { kind: ExpressionKind::Function(number, defaults), span }
+        let (span, named) = (self.span(range), parameters.and_then(|all| all.kwarg.as_deref()));
+        let rest = rest.into_iter().chain(named.map(|named| named.name.as_str())).collect();
+        let number = self.function((name, span), (signature, rest), Some(bindings), |this| {
+            let mut body = lower(this);
+            // Calling a generator runs none of its body.
+            if let Some(fault) = this.scope().yields.take() {
+                let lacking = Unsupported { fault, stands_for: StandsFor::Yield, parts: Vec::new() };
+                let lacking = Expression { kind: ExpressionKind::Unsupported(Box::new(lacking)), span };
+                body.insert(0, Statement { kind: StatementKind::Expression(lacking), span });
+            }
+            Body::Statements(body)
+        });
+        let function = Expression { kind: ExpressionKind::Function(number, defaults), span };
+        let Some(named) = named else { return function };
+        let fault = fault!("`**` parameters are not supported").help("name each parameter");
+        self.unsupported(named, fault, StandsFor::Same, vec![function])
     }
+}
+
+/// The name that a simple statement assigns or changes, and whether it assigns it as a whole.
+fn updated_by(statement: &Stmt) -> Option<(String, bool)> {
+    let target = match statement {
+        Stmt::Assign(line) => &line.targets[0],
+        Stmt::AugAssign(line) => &line.target,
+        Stmt::Expr(line) => &line.value.as_call_expr()?.func.as_attribute_expr()?.value,
+        _ => return None,
+    };
+    let mut root = target;
+    while let Expr::Subscript(item) = root {
+        root = &item.value;
+    }
+    Some((root.as_name_expr()?.id.to_string(), target.is_name_expr() && !statement.is_expr_stmt()))
 }

@@ -1,7 +1,7 @@
 //! A model's syntax tree, with every name resolved to a numbered variable or to a library's member.
 
 use super::Uses;
-use crate::model::diagnostic::Span;
+use crate::model::diagnostic::{Fault, Span};
 use crate::model::library::{Builtin, Library, Method, Signature};
 
 /// A whole source.
@@ -18,8 +18,18 @@ pub struct Module {
     pub texts: Vec<String>,
     /// Every mention of a function that draws.
     pub sites: Vec<Site>,
+    /// The assignments to a library, such as `math.pi = 3`, each with the member's name.
+    pub patches: Vec<(String, Fault)>,
     /// The slots of the top level's own frame, which only comprehensions use.
     pub slots: usize,
+}
+
+impl Module {
+    /// The top-level statement that defines a function.
+    pub fn statement_of(&self, function: u32) -> usize {
+        let start = self.functions[function as usize].span.start;
+        self.statements.partition_point(|top| top.statement.span.end <= start).min(self.statements.len() - 1)
+    }
 }
 
 #[derive(Debug)]
@@ -37,7 +47,6 @@ pub struct Global {
     /// The built-in function that the name means until it is assigned.
     pub preset: Option<Builtin>,
     pub is_bound: bool,
-    pub is_class: bool,
 }
 
 #[derive(Debug)]
@@ -54,10 +63,16 @@ pub struct Function {
     pub span: Span,
     /// The parameters take the first slots, and `*args` the next.
     pub signature: Signature,
+    /// The slots that a call fills.
+    pub inputs: usize,
+    /// Whether it stands in a class, and gets an object as its first argument.
+    pub is_method: bool,
     pub slots: usize,
     /// Variables of the function round this one: their slots there, and here.
     pub captures: Vec<(u32, u32)>,
     pub body: Body,
+    /// The parameters that it assigns before it reads them, each with the place.
+    pub overwritten: Vec<(u32, Span)>,
 }
 
 #[derive(Debug)]
@@ -98,6 +113,36 @@ pub enum StatementKind {
     Block(Vec<Statement>),
 }
 
+impl Statement {
+    /// The blocks right inside it.
+    pub fn blocks(&self) -> Vec<&[Self]> {
+        match &self.kind {
+            StatementKind::If(branches, otherwise) => {
+                branches.iter().map(|(_, body)| &body[..]).chain([&otherwise[..]]).collect()
+            }
+            StatementKind::While(_, repeated) | StatementKind::For(_, _, repeated) => {
+                vec![&repeated.body, &repeated.otherwise]
+            }
+            StatementKind::Block(statements) => vec![statements],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Visits it and each statement inside it, but not those of the functions that it defines.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        self.blocks().into_iter().flatten().for_each(|inner| inner.walk(visit));
+    }
+
+    /// The globals that it is sure to assign.
+    pub fn assigned(&self) -> Vec<u32> {
+        match &self.kind {
+            StatementKind::Assign(targets, _) => targets.iter().flat_map(Target::globals).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Loop {
     pub body: Vec<Statement>,
@@ -109,6 +154,16 @@ pub struct Loop {
 pub struct Target {
     pub kind: TargetKind,
     pub span: Span,
+}
+
+impl Target {
+    pub fn globals(&self) -> Vec<u32> {
+        match &self.kind {
+            TargetKind::Variable(Variable::Global(global)) => vec![*global],
+            TargetKind::Unpack(targets, _) => targets.iter().flat_map(Self::globals).collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -160,6 +215,77 @@ pub enum ExpressionKind {
     Attribute(Box<Attribute>),
     Call(Box<Call>),
     Format(Vec<Piece>),
+    Unsupported(Box<Unsupported>),
+}
+
+impl Expression {
+    pub fn is_starred(&self) -> bool {
+        matches!(self.kind, ExpressionKind::Starred(_))
+    }
+
+    /// The library's function that this is, or that it is if it belongs to a generator.
+    pub fn builtin(&self) -> Option<Builtin> {
+        match &self.kind {
+            ExpressionKind::Builtin(builtin, _) => Some(*builtin),
+            ExpressionKind::Attribute(attribute) => attribute.of_generators.last().map(|&(_, builtin)| builtin),
+            _ => None,
+        }
+    }
+
+    /// The global that this value is, or is an item of.
+    pub fn root(&self) -> Option<u32> {
+        match &self.kind {
+            ExpressionKind::Variable(Variable::Global(global)) => Some(*global),
+            ExpressionKind::Item(parts) => parts[0].root(),
+            _ => None,
+        }
+    }
+}
+
+/// Something that the language lacks.
+#[derive(Debug)]
+pub struct Unsupported {
+    pub fault: Fault,
+    pub stands_for: StandsFor,
+    pub parts: Vec<Expression>,
+}
+
+/// What Python would make of the parts of something that is unsupported.
+#[derive(Debug)]
+pub enum StandsFor {
+    /// The one part.
+    Same,
+    /// Any of them, or anything that they hold.
+    Parts,
+    /// A class with these bases, fields and methods.
+    Class,
+    /// The first called on the second.
+    Decorated,
+    /// This attribute of the one part.
+    Attribute(String),
+    /// The function at hand gives them out.
+    Yield,
+    /// Code from outside the file.
+    Foreign(Access),
+    /// A call of such code, which may change them.
+    ForeignCall,
+    /// `from module import *`, which may assign any name.
+    StarImport,
+}
+
+/// What code from outside the file may do when it is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Access {
+    /// It reads its arguments, and calls the file's functions among them.
+    Reads,
+    /// It also calls the foreign ones.
+    Calls,
+    /// It may change its arguments, and keep them for later.
+    Changes,
+    /// It may assign and change any module-level value.
+    Everything,
+    /// It ends the program.
+    Exits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,6 +345,7 @@ pub struct Comprehension {
     pub clauses: Vec<Clause>,
     /// For a dict, a tuple of the key and the value.
     pub element: Expression,
+    pub is_of_pairs: bool,
     /// The slots of its own variables.
     pub slots: Vec<u32>,
 }

@@ -185,8 +185,15 @@ impl Compiler<'_, '_> {
             *name == "key" && key.given().is_some() && key.builtin().is_none_or(|(key, _)| key.draws())
         });
         let is_pure = !builtin.draws() && !is_lazy && !has_key;
+        // The reference refuses a seed that is set twice.
+        let may_repeat_a_seed = matches!(action, Action::Seed | Action::NewGenerator(_))
+            && flat.iter().any(|seed| !matches!(seed, Symbol::Known(Value::None)))
+            && (!self.seeded.insert(builtin.library().name()) || !self.loops.is_empty());
         let result = match action {
             Action::Core(Core::Print | Core::Str) => return self.text(&flat, on_reference),
+            Action::Seed | Action::NewGenerator(_) if may_repeat_a_seed => {
+                return self.decline("setting a seed more than once", "remove the seeds, which have no effect");
+            }
             _ if is_pure && Symbol::all_known(&flat).is_some() => None,
             Action::Core(Core::Dict) if arguments.positional.is_empty() => {
                 let pair = |(name, value): (&str, Symbol)| Symbol::tuple(vec![Symbol::Known(Value::text(name)), value]);

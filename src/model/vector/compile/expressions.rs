@@ -107,7 +107,7 @@ impl Compiler<'_, '_> {
             },
             E::Call(call) => self.evaluate_call(call),
             E::Format(pieces) => self.formatted(pieces),
-            E::Starred(_) => self.hand_back(),
+            E::Starred(_) | E::Unsupported(_) => self.hand_back(),
         }
     }
 

@@ -92,6 +92,8 @@ struct Compiler<'a, 'm> {
     /// The functions that are being inlined, each with the lanes that called it.
     calls: Vec<(u32, Mask)>,
     is_printing: bool,
+    /// The libraries that have been given a seed.
+    seeded: FxHashSet<&'static str>,
     has_learnt: bool,
     /// The last loop whose variables took a new form.
     unsettled: Option<Span>,
@@ -159,6 +161,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             clock: 0,
             calls: Vec::new(),
             is_printing: false,
+            seeded: FxHashSet::default(),
             has_learnt: false,
             unsettled: None,
             declined: None,

@@ -102,7 +102,7 @@ fn brief(Place { file, line, text, .. }: &Place) -> String {
 }
 
 /// The command that runs this model, quoted for a shell.
-fn command(Definition { source, entry, settings, max_steps }: &Definition) -> String {
+fn command(Definition { source, entry, settings, max_steps, fresh_state }: &Definition) -> String {
     // Without a folder, a name such as -x.py would be taken for an option.
     let file = if source.name.starts_with('-') { format!("./{}", source.name) } else { source.name.clone() };
     let mut words = match entry {
@@ -117,6 +117,9 @@ fn command(Definition { source, entry, settings, max_steps }: &Definition) -> St
     }
     if *max_steps != DEFAULT_MAX_STEPS {
         words += &format!(" --max-steps {max_steps}");
+    }
+    if *fresh_state {
+        words += " --fresh-state";
     }
     format!("montecarlo {words}")
 }

@@ -78,6 +78,10 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
     pub max_steps: Option<u64>,
 
+    /// Start each trial afresh, even where a Python loop would carry a value from one to the next
+    #[arg(long)]
+    pub fresh_state: bool,
+
     /// How to run the model, which never changes a result. `vector` refuses what it cannot speed up
     #[arg(long, value_name = "T", ignore_case = true, default_value = "auto")]
     #[arg(value_parser = PossibleValuesParser::new(["auto", "vector", "reference"]).map(tier))]

@@ -36,7 +36,7 @@ pub fn of_eval(EvalOptions { code, with, options }: &EvalOptions) -> CliResult<D
 
 fn definition(source: Source, entry: Entry, options: &Options) -> Definition {
     let max_steps = options.max_steps.unwrap_or(DEFAULT_MAX_STEPS);
-    Definition { source, entry, settings: options.set.clone(), max_steps }
+    Definition { source, entry, settings: options.set.clone(), max_steps, fresh_state: options.fresh_state }
 }
 
 /// Splits `FILE.py:FUNCTION`. A colon may also be part of the path, as in `C:\model.py`.

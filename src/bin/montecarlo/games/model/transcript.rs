@@ -17,6 +17,11 @@ pub fn print(settings: &Settings, options: &Options) -> CliResult {
     let (program, draws) = (&settings.program, settings.sampler(Level::best()).draws(seed));
     let (first, count) = (options.trial.unwrap_or(1), options.trials.unwrap_or(1));
 
+    // Even with -q, since the transcript would otherwise pass for a whole one.
+    for missing in program.missing_prints() {
+        console::notice(false, format!("warning: {}", diagnostics::render(&missing)));
+    }
+
     let mut failure = None;
     console::print(|out| {
         for trial in first..first + count {

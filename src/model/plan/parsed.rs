@@ -1,0 +1,110 @@
+//! A definition that has been read. Its settings play no part yet.
+
+use super::{entry, script};
+use crate::model::definition::{Definition, Entry, MAX_SOURCE_BYTES};
+use crate::model::diagnostic::{Diagnostic, Fallible, Sources, Span, fault};
+use crate::model::syntax::tree::{ExpressionKind, Function, Module, StatementKind};
+use crate::model::syntax::{self, Part};
+use std::sync::atomic::AtomicU64;
+
+#[derive(Debug)]
+pub struct Parsed {
+    pub module: Module,
+    pub sources: Sources,
+    pub max_steps: u64,
+    /// The global that holds the trial function.
+    pub function: Option<u32>,
+    /// The globals that a script reports.
+    pub reported: Vec<u32>,
+    /// The statements from this one on belong to the trial: all of a script, or a snippet.
+    pub(super) first_of_trial: usize,
+    pub(super) fresh_state: bool,
+    /// False if only the names of its outputs and inputs are wanted, and so nothing need be refused.
+    pub(super) is_checked: bool,
+    /// How many of its settings have been tried for state that carries over.
+    pub(super) probes: AtomicU64,
+}
+
+impl Parsed {
+    pub fn new(definition: &Definition, is_checked: bool) -> Result<Self, Box<Diagnostic>> {
+        let mut sources = Sources::default();
+        match Self::read(definition, is_checked, &mut sources) {
+            Ok(parsed) => Ok(Self { sources, ..parsed }),
+            Err(fault) => Err(Box::new(sources.diagnostic(fault))),
+        }
+    }
+
+    fn read(definition: &Definition, is_checked: bool, sources: &mut Sources) -> Fallible<Self> {
+        let Definition { source, entry, max_steps, fresh_state, .. } = definition;
+        let snippet = if let Entry::Snippet(code) = entry { Some(code.trim()) } else { None };
+        if source.text.len().max(snippet.map_or(0, str::len)) > MAX_SOURCE_BYTES {
+            return Err(fault!("a model can have at most 1 MB of source").help("keep only what the trial needs"));
+        }
+        let file = Part { text: &source.text, start: sources.add(&source.name, &source.text) };
+        let snippet = snippet.map(|text| Part { text, start: sources.add("<eval>", text) });
+        let (module, from_file) = syntax::parse(file, snippet)?;
+        let (function, reported, first_of_trial) = match entry {
+            Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
+            Entry::Script(names) => (None, script::reported(&module, names)?, 0),
+            Entry::Snippet(_) => {
+                script::check_snippet(&module.statements[from_file..]).map(|()| (None, Vec::new(), from_file))?
+            }
+        };
+        Ok(Self {
+            module,
+            sources: Sources::default(),
+            max_steps: *max_steps,
+            function,
+            reported,
+            first_of_trial,
+            fresh_state: *fresh_state,
+            is_checked,
+            probes: AtomicU64::new(0),
+        })
+    }
+
+    pub fn name(&self, global: u32) -> &str {
+        &self.module.globals[global as usize].name
+    }
+
+    /// The place of a top-level statement.
+    pub(super) fn span(&self, statement: usize) -> Span {
+        self.module.statements[statement].statement.span
+    }
+
+    /// The trial function, and the statement that defines it.
+    pub(super) fn definition(&self) -> Option<(usize, &Function)> {
+        entry::functions(&self.module).get(&self.function?).copied()
+    }
+
+    /// The numbers of the functions that have had the trial's name, the trial's own last.
+    pub(super) fn trial_functions(&self) -> Vec<u32> {
+        let has_the_name = |assigned: Vec<u32>| self.function.is_some_and(|global| assigned.contains(&global));
+        let statements = self.module.statements.iter().map(|top| &top.statement);
+        statements.filter(|own| has_the_name(own.assigned())).filter_map(entry::defined_by).collect()
+    }
+
+    /// The globals that a function or a snippet reads itself, each with a place that does.
+    pub(super) fn roots(&self) -> Vec<(u32, Span)> {
+        let snippet = self.module.statements[self.first_of_trial..].iter().filter(|_| self.reported.is_empty());
+        let reads = snippet.flat_map(|top| top.now.reads.iter().chain(&top.later.reads));
+        let function = self.function.map(|global| (global, Span::default()));
+        function.into_iter().chain(reads.map(|(&global, &span)| (global, span))).collect()
+    }
+
+    /// What the source writes for a parameter's default, or else for a global's first value.
+    pub(super) fn written_value(&self, name: &str) -> Option<&ExpressionKind> {
+        let value = |index: usize| match &self.module.statements[index].statement.kind {
+            StatementKind::Assign(_, value) => Some(&value.kind),
+            _ => None,
+        };
+        if let Some((index, function)) = self.definition()
+            && let Some(parameter) = function.signature.names().position(|own| own == name)
+        {
+            let ExpressionKind::Function(_, defaults) = value(index)? else { return None };
+            return defaults[parameter].as_ref().map(|default| &default.kind);
+        }
+        let global = self.module.globals.iter().position(|global| global.name == name)? as u32;
+        value(self.module.statements.iter().position(|top| top.now.binds.contains_key(&global))?)
+    }
+}

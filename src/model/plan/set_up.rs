@@ -1,0 +1,329 @@
+//! Works out the module-level values by running the top-level statements in order.
+//!
+//! A statement that draws, calls the trial, meets something unsupported, reads an unknown value or takes long is
+//! undone. All that it could have assigned or changed is then unknown.
+
+use super::effects::Analysis;
+use super::needs::{Mentions, Reached};
+use super::pins::{Pins, held_in};
+use super::settings::Settings;
+use super::unknown::{Cause, Unknown};
+use super::{Parsed, Step};
+use crate::model::definition::DEFAULT_MAX_STEPS;
+use crate::model::diagnostic::{Fallible, Fault, fault};
+use crate::model::library::Library;
+use crate::model::reference::{Changes, Interruption, Machine, Memory, Value, replayed_seed};
+use crate::model::syntax::tree::StatementKind;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The steps that a statement gets at first. It gets the full limit if the trial turns out to need it.
+const FEW_STEPS: u64 = 20_000;
+/// After this many rounds of finding slow statements that are needed, every statement gets the full limit.
+const MOST_ROUNDS: usize = 8;
+
+/// What running the top-level statements has shown.
+pub struct Survey {
+    pub memory: Memory,
+    /// The statements that ran to their end.
+    pub finished: Vec<Step>,
+    pub unknown: Unknown,
+    /// For each global, the statements that assigned or changed it, or may have.
+    pub affecting: Vec<BTreeSet<usize>>,
+    changes: Vec<(usize, Changes)>,
+}
+
+/// A global as it stood when the file first called the trial, or first might have ended.
+struct Earlier {
+    /// `None` if it was unknown.
+    fingerprint: Option<u64>,
+    statement: usize,
+    is_call: bool,
+}
+
+struct Surveyor<'a> {
+    parsed: &'a Parsed,
+    settings: &'a Settings,
+    machine: Machine<'a>,
+    analysis: Analysis<'a>,
+    survey: Survey,
+    earlier: BTreeMap<u32, Earlier>,
+    has_called_trial: bool,
+    /// For each global that is set, whether the file starts it as zero or empty, and so builds it and does not rework it.
+    is_built: BTreeMap<u32, bool>,
+    /// For each global that is worked out from one that is set, that one.
+    derived: FxHashMap<u32, u32>,
+}
+
+impl Survey {
+    pub fn new(parsed: &Parsed, settings: &Settings) -> Fallible<(Self, Reached)> {
+        let statements = parsed.module.statements[..parsed.first_of_trial].iter();
+        let held: Vec<Vec<u32>> = statements.map(|top| held_in(&top.statement, settings)).collect();
+        let mut slow = BTreeSet::new();
+        for round in 0.. {
+            let is_slow = |index| slow.contains(&index);
+            let steps = if round < MOST_ROUNDS && parsed.is_checked { FEW_STEPS } else { DEFAULT_MAX_STEPS / 10 };
+            let mut survey = Surveyor::new(parsed, settings).run(&held, steps, is_slow)?;
+            let reached = Reached::of(parsed, settings, &survey.memory.globals);
+            let causes = reached.globals.keys().filter_map(|global| survey.unknown.0.get(global));
+            let needed: Vec<usize> = causes.filter(|cause| cause.is_slow).map(|cause| cause.statement).collect();
+            if needed.is_empty() {
+                survey.note_holders(&reached);
+                return Ok((survey, reached));
+            }
+            slow.extend(needed);
+        }
+        unreachable!("each round finds another of the file's statements to be slow")
+    }
+
+    /// A value is also affected by changes that were made through other names.
+    fn note_holders(&mut self, reached: &Reached) {
+        let mut changers: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for (index, changes) in &self.changes {
+            changes.objects().for_each(|object| changers.entry(object).or_default().push(*index));
+        }
+        for &global in reached.globals.keys().take_while(|_| !changers.is_empty()) {
+            self.memory.globals[global as usize].walk(|value, earlier| {
+                let statements = value.identity().filter(|_| earlier.is_none()).and_then(|own| changers.get(&own));
+                self.affecting[global as usize].extend(statements.into_iter().flatten());
+            });
+        }
+    }
+
+    /// The refusal for two generators with one seed, which in Python would give the same numbers.
+    pub fn replayed_seed(&self, parsed: &Parsed, reached: &Reached) -> Option<Fault> {
+        let is_generator = |global: u32| {
+            let mut found = false;
+            self.memory.globals[global as usize].walk(|value, _| found |= matches!(value, Value::Library(_)));
+            found
+        };
+        let mut seeds: Vec<(Library, u64)> = Vec::new();
+        for (index, changes) in self.changes.iter().filter(|(_, changes)| !changes.seeds.is_empty()) {
+            let is_used = |&global: &u32| {
+                reached.globals.contains_key(&global)
+                    && self.affecting[global as usize].last() == Some(index)
+                    && is_generator(global)
+            };
+            for seed in changes.seeds.iter().filter(|_| changes.assigned.iter().any(is_used)) {
+                if seeds.contains(seed) {
+                    return Some(replayed_seed().at(parsed.span(*index)));
+                }
+                seeds.push(*seed);
+            }
+        }
+        None
+    }
+
+    pub fn into_memory(self) -> Memory {
+        self.memory
+    }
+}
+
+impl<'a> Surveyor<'a> {
+    fn new(parsed: &'a Parsed, settings: &'a Settings) -> Self {
+        let (module, trials) = (&parsed.module, parsed.trial_functions());
+        let mut machine = Machine::new(parsed.host(), Memory::new(module));
+        machine.trial_function = trials.last().copied().unwrap_or(u32::MAX);
+        let survey = Survey {
+            memory: Memory::default(),
+            finished: Vec::new(),
+            unknown: Unknown::default(),
+            affecting: vec![BTreeSet::new(); module.globals.len()],
+            changes: Vec::new(),
+        };
+        Self {
+            parsed,
+            settings,
+            machine,
+            analysis: Analysis::new(module, trials),
+            survey,
+            earlier: BTreeMap::new(),
+            has_called_trial: false,
+            is_built: BTreeMap::new(),
+            derived: FxHashMap::default(),
+        }
+    }
+
+    fn run(mut self, held: &'a [Vec<u32>], steps: u64, is_slow: impl Fn(usize) -> bool) -> Fallible<Survey> {
+        let mut pins = Pins::new(self.settings, &mut self.machine)?;
+        for (index, held) in held.iter().enumerate() {
+            let top = &self.parsed.module.statements[index];
+            top.now.binds.keys().for_each(|&global| self.survey.affecting[global as usize].extend([index]));
+            self.machine.pinned = held;
+            self.machine.host.max_steps =
+                if is_slow(index) { self.parsed.max_steps.max(DEFAULT_MAX_STEPS) } else { steps };
+            let ran = if is_slow(index) {
+                self.machine.complete(&top.statement)
+            } else {
+                self.machine.attempt(&top.statement)
+            };
+            let interruption = self.machine.interruption.get();
+            match ran {
+                Ok(changes) => {
+                    let altered = pins.restore(&mut self.machine)?;
+                    self.check_settings(index, &changes.ignored, &altered)?;
+                    self.note(index, changes, is_slow(index));
+                    self.survey.finished.push((index, held.clone()));
+                }
+                Err(fault) if interruption == Some(Interruption::Raised) && self.parsed.is_checked => {
+                    if !self.has_called_trial {
+                        return Err(fault.at(top.statement.span));
+                    }
+                    self.abandon(Cause::new(fault, index), index)?;
+                }
+                Err(fault) => {
+                    let cause = match interruption {
+                        Some(Interruption::Unbound(read)) => self.survey.unknown.passed_on(self.parsed, read, index),
+                        _ => None,
+                    };
+                    let ran_out = interruption == Some(Interruption::OutOfSteps) && !is_slow(index);
+                    let cause = cause.unwrap_or(Cause { is_slow: ran_out, ..Cause::new(fault, index) });
+                    if self.parsed.is_checked {
+                        self.abandon(cause, index)?;
+                    }
+                    if interruption == Some(Interruption::Exited) && self.parsed.is_checked {
+                        self.end_at(index);
+                        break;
+                    }
+                }
+            }
+        }
+        self.compare_with_earlier();
+        Ok(Survey { memory: self.machine.memory, ..self.survey })
+    }
+
+    /// Notes what a statement that finished did.
+    fn note(&mut self, index: usize, changes: Changes, is_unlisted: bool) {
+        let reads = &self.parsed.module.statements[index].now.reads;
+        let set = reads.keys().find_map(|read| {
+            self.settings.pinned.contains_key(read).then_some(*read).or(self.derived.get(read).copied())
+        });
+        for &global in &changes.assigned {
+            self.survey.unknown.0.remove(&global);
+            self.analysis.forget(global);
+            self.survey.affecting[global as usize].insert(index);
+            self.derived.remove(&global);
+            self.derived.extend(set.map(|set| (global, set)));
+        }
+        let objects: FxHashSet<usize> = changes.objects().collect();
+        let is_changed = |value: &Value| value.identity().is_some_and(|own| objects.contains(&own));
+        for &global in reads.keys().filter(|_| is_unlisted || !objects.is_empty()) {
+            let value = &self.machine.memory.globals[global as usize];
+            let mut found = is_changed(value) || is_unlisted && value.can_change();
+            if !found {
+                value.walk(|part, _| found |= is_changed(part));
+            }
+            self.survey.affecting[global as usize].extend(found.then_some(index));
+        }
+        self.survey.changes.push((index, changes));
+    }
+
+    /// Marks what a statement could have done.
+    fn abandon(&mut self, cause: Cause, index: usize) -> Fallible {
+        self.analysis.look_at(&self.machine.memory.globals);
+        let mut effects = self.analysis.of_statement(index)?;
+        let globals = &self.machine.memory.globals;
+        self.settings.pinned.keys().for_each(|&global| self.analysis.spare(&mut effects, &globals[global as usize]));
+        self.analysis.look_at(globals);
+        let is_known = |global: &u32| !matches!(globals[*global as usize], Value::Unbound);
+        let known = || (0..globals.len() as u32).filter(is_known);
+        let mut marked = self.analysis.changed_by(&effects, known())?;
+        let is_preset = |global: u32| {
+            self.parsed.module.globals[global as usize].preset.is_some()
+                && matches!(globals[global as usize], Value::Builtin(..))
+        };
+        marked.extend(known().filter(|&global| effects.binds_all && !is_preset(global)));
+        marked.extend(&effects.binds);
+        let assigned = self.parsed.module.statements[index].statement.assigned();
+        for global in marked {
+            self.survey.affecting[global as usize].insert(index);
+            if self.settings.pinned.contains_key(&global) {
+                self.analysis.forget(global);
+                continue;
+            }
+            let value = std::mem::take(&mut self.machine.memory.globals[global as usize]);
+            if assigned.contains(&global) {
+                self.survey.unknown.0.remove(&global);
+            } else {
+                self.analysis.may_hold(global, &value);
+            }
+            // The first cause is the one to mend first.
+            self.survey.unknown.0.entry(global).or_insert_with(|| cause.clone());
+        }
+        self.has_called_trial |= effects.calls_trial;
+        if effects.calls_trial || effects.exit.is_some() {
+            self.remember(index, effects.calls_trial);
+        }
+        let assigned = self.settings.pinned.keys().filter(|global| effects.binds.contains(global));
+        let assigned: Vec<_> = assigned.map(|&global| (global, Value::Unbound)).collect();
+        self.check_settings(index, &assigned, &[])
+    }
+
+    /// The statements after an `exit()` never run.
+    fn end_at(&mut self, index: usize) {
+        let fault = fault!("the file ends here, before it has set all that the model needs");
+        let cause = Cause::new(fault.help("remove the call, or move it to the end of the file"), index);
+        let later = self.parsed.module.statements[index..self.parsed.first_of_trial].iter();
+        for &global in later.flat_map(|top| top.now.binds.keys()) {
+            if self.machine.memory.globals[global as usize].bound().is_none() {
+                self.survey.unknown.0.entry(global).or_insert_with(|| cause.clone());
+            }
+        }
+    }
+
+    fn remember(&mut self, statement: usize, is_call: bool) {
+        for (global, value) in (0..).zip(&self.machine.memory.globals) {
+            let is_unknown = is_call && self.survey.unknown.0.contains_key(&global);
+            if (value.bound().is_some() || is_unknown) && !self.settings.pinned.contains_key(&global) {
+                let earlier = || Earlier { fingerprint: value.bound().map(Value::fingerprint), statement, is_call };
+                self.earlier.entry(global).or_insert_with(earlier);
+            }
+        }
+    }
+
+    /// A value that differs between the file's first call of the trial and its end could mean either.
+    fn compare_with_earlier(&mut self) {
+        for (&global, Earlier { fingerprint, statement, is_call }) in &self.earlier {
+            let value = &mut self.machine.memory.globals[global as usize];
+            if self.survey.unknown.0.contains_key(&global) || value.bound().map(Value::fingerprint) == *fingerprint {
+                continue;
+            }
+            let (name, line) = (self.parsed.name(global), self.parsed.sources.line(self.parsed.span(*statement)));
+            let event = if *is_call { "calls the trial" } else { "may end" };
+            let fault = fault!("`{name}` has one value where the file {event}, on line {line}, and another at its end");
+            let later = self.survey.affecting[global as usize].range(statement + 1..).next().unwrap_or(statement);
+            let cause = Cause::new(fault.help("give the later value a name of its own"), *later);
+            self.survey.unknown.0.insert(global, cause);
+            *value = Value::Unbound;
+        }
+    }
+
+    /// Refuses a `--set` of a value that the file goes on to rework, since the user may mean it before or after that.
+    /// An assigned value is unbound if it is not known.
+    fn check_settings(&mut self, index: usize, assigned: &[(u32, Value)], altered: &[u32]) -> Fallible {
+        let (statements, top) = (&self.parsed.module.statements, &self.parsed.module.statements[index]);
+        if self.has_called_trial || !self.parsed.is_checked || assigned.is_empty() && altered.is_empty() {
+            return Ok(());
+        }
+        let called = Mentions::new(&self.parsed.module).called_through(top.now.objects.iter().copied())?;
+        let mut reworked = altered.to_vec();
+        for (global, value) in assigned {
+            let mut uses = called.iter().map(|&index| &statements[index].later).chain([&top.now]);
+            let is_derived = matches!(top.statement.kind, StatementKind::Assign(..))
+                && top.now.reads.keys().any(|read| self.derived.get(read) == Some(global));
+            let differs = value.fingerprint() != self.machine.memory.globals[*global as usize].fingerprint();
+            if differs && (is_derived || uses.any(|uses| uses.reworks.contains_key(global))) {
+                reworked.push(*global);
+            }
+            self.is_built.entry(*global).or_insert(value.bound().is_some_and(|value| !value.is_true()));
+        }
+        let Some(&global) = reworked.iter().find(|global| self.is_built.get(global) != Some(&true)) else {
+            return Ok(());
+        };
+        let name = self.parsed.name(global);
+        let fault =
+            fault!("this line reworks `{name}`, so it is not clear whether --set gives its value before or after");
+        let help = format!("give the first value a name of its own, such as `raw_{name}`, and set either one");
+        Err(fault.help(help).at(top.statement.span))
+    }
+}

@@ -1,0 +1,117 @@
+//! Sorts the settings into arguments and globals, and refuses those that could not mean what the user thinks.
+
+use super::literal::Literal;
+use super::{Parsed, entry};
+use crate::model::diagnostic::{DiagnosticKind, Fallible, Fault, fault, listed, shortened};
+use crate::model::syntax::tree::ExpressionKind as E;
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
+
+const DATA_FILES: [&str; 11] = ["csv", "dat", "json", "npy", "parquet", "pkl", "py", "tsv", "txt", "xls", "xlsx"];
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub arguments: Vec<(String, Literal)>,
+    pub pinned: IndexMap<u32, Literal>,
+    /// The names that the file has nowhere.
+    strangers: Vec<String>,
+}
+
+impl Settings {
+    pub fn new(parsed: &Parsed, settings: &[(String, String)], notices: &mut Vec<Fault>) -> Fallible<Self> {
+        let mut values = IndexMap::new();
+        for (name, text) in settings {
+            let value = value_of(parsed, name, text.trim(), notices);
+            let value = value.map_err(|fault| fault.reword(|cause| format!("--set {}: {cause}", shortened(name))));
+            values.insert(name, value.map_err(|fault| fault.blame(DiagnosticKind::Setting))?);
+        }
+        let (mut sorted, parameters) = (Self::default(), parameters(parsed));
+        for (name, value) in values {
+            let global = (0..).zip(&parsed.module.globals).find(|(_, global)| global.name == *name);
+            match global.map(|(number, _)| number).filter(|&global| Some(global) != parsed.function) {
+                _ if parameters.contains(&name.as_str()) => sorted.arguments.push((name.clone(), value)),
+                Some(global) => drop(sorted.pinned.insert(global, value)),
+                None => sorted.strangers.push(name.clone()),
+            }
+        }
+        Ok(sorted)
+    }
+
+    /// The globals that hold the functions which are given as values.
+    pub fn functions(&self) -> impl Iterator<Item = u32> {
+        let values = self.arguments.iter().map(|(_, value)| value).chain(self.pinned.values());
+        values.filter_map(|value| if let Literal::Function(global) = value { Some(*global) } else { None })
+    }
+
+    /// Refuses a name that is not among the parameters or these globals, and a parameter that has no value.
+    pub fn check_names(&self, parsed: &Parsed, globals: &BTreeSet<u32>) -> Fallible {
+        let (functions, parameters) = (entry::functions(&parsed.module), parameters(parsed));
+        let names = globals.iter().filter(|global| !functions.contains_key(*global)).map(|&global| parsed.name(global));
+        let names = parameters.iter().copied().chain(names.filter(|name| !parameters.contains(name)));
+        let there_are = || match listed(names.clone()) {
+            names if names.is_empty() => "it has no parameter or module-level value to set".into(),
+            names => format!("it has {names}"),
+        };
+        let unused = self.pinned.keys().filter(|global| !globals.contains(global)).map(|&global| parsed.name(global));
+        if let Some(name) = self.strangers.iter().map(String::as_str).chain(unused).next().filter(|_| parsed.is_checked)
+        {
+            let fault = fault!("the model uses no value named `{}`", shortened(name)).suggest(name, names.clone());
+            let help = fault.advice().map_or_else(there_are, |advice| format!("{advice} In all, {}", there_are()));
+            return Err(fault.help(help).blame(DiagnosticKind::Setting));
+        }
+        let Some((_, function)) = parsed.definition() else { return Ok(()) };
+        let is_set = |name: &str| self.arguments.iter().any(|(own, _)| own == name);
+        let required = function.signature.parameters.iter().filter(|(_, optional)| !optional);
+        let missing: Vec<&str> = required.map(|(name, _)| &**name).filter(|name| !is_set(name)).collect();
+        if !missing.is_empty() {
+            let options: Vec<String> = missing.iter().take(8).map(|name| format!("--set {name}=VALUE")).collect();
+            let fault = fault!("`{}` needs a value for {}", function.name, listed(missing)).at(function.span);
+            return Err(fault
+                .help(format!("add {}; {}", options.join(" "), there_are()))
+                .blame(DiagnosticKind::Setting));
+        }
+        match function.overwritten.iter().find(|(slot, _)| is_set(parameters[*slot as usize])) {
+            Some(&(slot, span)) if parsed.is_checked => Err(overwritten(parameters[slot as usize]).at(span)),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn overwritten(name: &str) -> Fault {
+    fault!("--set {name} would have no effect, as the trial assigns `{name}` before it reads it")
+        .help(format!("write `start_{name} = ...` at the top, assign `{name} = start_{name}` here, and set that"))
+}
+
+fn parameters(parsed: &Parsed) -> Vec<&str> {
+    parsed.definition().into_iter().flat_map(|(_, function)| function.signature.names()).collect()
+}
+
+fn value_of(parsed: &Parsed, name: &str, text: &str, notices: &mut Vec<Fault>) -> Fallible<Literal> {
+    // Where the source has a string, a bare word is one too, even if a function has that name.
+    let written = parsed.written_value(name);
+    let is_text = matches!(written, Some(E::Text(_) | E::Format(_)));
+    let is_file = text.rsplit_once('.').is_some_and(|(_, ending)| DATA_FILES.contains(&&*ending.to_lowercase()));
+    if is_file && !is_text && parsed.is_checked {
+        let fault = fault!("`{}` looks like a file, and a model reads none", shortened(text));
+        return Err(fault.help("give the values themselves, as in [0.1, -0.05]; for a string, put it in quotes"));
+    }
+    let functions = entry::functions(&parsed.module);
+    let function = |word: &str| functions.keys().copied().find(|&global| !is_text && parsed.name(global) == word);
+    let value = Literal::parse(text, function)?;
+    if value != Literal::Text(text.into()) || !parsed.is_checked {
+        return Ok(value);
+    }
+    let is_a_word = |kind| fault!("`{}` is a string, where the model has {kind}", shortened(text));
+    match written {
+        Some(E::Bool(_)) => Err(is_a_word("a bool").help("write true or false; for a string, put it in quotes")),
+        Some(E::Display(..) | E::Dict(_) | E::Comprehension(..)) => {
+            Err(is_a_word("several values").help("write them out, as in [1, 2]; for a string, put it in quotes"))
+        }
+        Some(E::Int(_) | E::Float(_)) => {
+            let fault = fault!("`{name}` is set to the string \"{}\", where the model has a number", shortened(text));
+            notices.push(fault.help("any word counts as true in an `if`; write true, false or a number"));
+            Ok(value)
+        }
+        _ => Ok(value),
+    }
+}
