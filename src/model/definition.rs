@@ -7,6 +7,9 @@ pub const MAX_SOURCE_BYTES: usize = 1_000_000;
 /// The loop passes and calls that one trial may make, unless the user says otherwise.
 pub const DEFAULT_MAX_STEPS: u64 = 100_000_000;
 
+/// The version of the language's meaning. It goes up whenever a model that ran comes to give other results.
+pub const MEANING: u32 = 2;
+
 /// A file of Python.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Source {
@@ -42,6 +45,13 @@ pub struct Definition {
     /// Whether the user means each trial to start afresh, even if a Python loop would carry something over.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fresh_state: bool,
+    /// The [`MEANING`] under which its trials were played.
+    #[serde(default = "first_meaning")]
+    pub meaning: u32,
+}
+
+fn first_meaning() -> u32 {
+    1
 }
 
 /// The way to run a model. It never changes a result.

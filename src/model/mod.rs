@@ -20,12 +20,12 @@ mod vector;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use decoding::decode_source;
-pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, Tier};
+pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, MEANING, Source, Tier};
 pub use diagnostic::{Caller, Diagnostic, DiagnosticKind, Place};
 pub use draws::{DrawSource, Draws};
 pub use outputs::{
     Bar, Bars, DEFAULT_PERCENTS, Failed, Frequency, MAX_LABELS, MIN_TRIALS, OutputKind, OutputValue, Outputs,
-    Percentile, Sampler, Shape, Summary,
+    Percentile, Sampler, Shape, Summary, check_meaning,
 };
 pub use plan::Site;
 pub use program::Program;

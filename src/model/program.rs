@@ -1,6 +1,6 @@
 //! A model that is ready to run.
 
-use super::definition::{Definition, Tier};
+use super::definition::{Definition, MEANING, Tier};
 use super::diagnostic::{Diagnostic, Fallible, Fault};
 use super::plan::{Layout, Parsed, Plan, Site};
 use super::reference::Machine;
@@ -16,7 +16,11 @@ pub(super) struct Compiled {
     pub plan: Plan,
     pub layout: Layout,
     pub tape: Option<Tape>,
-    settings: Vec<(String, String)>,
+    definition: Arc<Definition>,
+    /// Those that come after the definition's own.
+    more_settings: Vec<(String, String)>,
+    /// Why it can only be reported.
+    refusal: Option<Box<Diagnostic>>,
     wanted: Tier,
     parameters: Vec<(String, serde_json::Value)>,
     notices: Vec<Diagnostic>,
@@ -24,18 +28,57 @@ pub(super) struct Compiled {
 
 impl Program {
     /// Reads a model, works out its module-level values and names its outputs.
+    ///
+    /// A saved run of an earlier meaning must open even if its model is now refused. Then it can only be reported.
     pub fn compile(definition: &Definition, tier: Tier) -> Result<Self, Box<Diagnostic>> {
-        Self::new(&Arc::new(Parsed::new(definition, true)?), definition.settings.clone(), tier)
+        Self::new(Parsed::new(definition, true).map(Arc::new), &Arc::new(definition.clone()), Vec::new(), tier)
     }
 
     /// The same source with more settings. Its outputs and sites may differ.
     pub fn with_settings(&self, more: &[(String, String)]) -> Result<Self, Box<Diagnostic>> {
-        Self::new(&self.0.plan.parsed, [&self.0.settings, more].concat(), self.0.wanted)
+        let Compiled { plan, definition, more_settings, wanted, refusal, .. } = &*self.0;
+        let parsed = refusal.clone().map_or(Ok(Arc::clone(&plan.parsed)), Err);
+        Self::new(parsed, definition, [more_settings, more].concat(), *wanted)
     }
 
-    fn new(parsed: &Arc<Parsed>, settings: Vec<(String, String)>, wanted: Tier) -> Result<Self, Box<Diagnostic>> {
-        let compiled = Compiled::new(parsed, settings, wanted);
-        compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|fault| Box::new(parsed.sources.diagnostic(fault)))
+    fn new(
+        parsed: Result<Arc<Parsed>, Box<Diagnostic>>,
+        definition: &Arc<Definition>,
+        more_settings: Vec<(String, String)>,
+        wanted: Tier,
+    ) -> Result<Self, Box<Diagnostic>> {
+        if definition.meaning > MEANING {
+            let message = "the model is from a later release, which may give it another meaning".into();
+            return Err(Box::new(Diagnostic { message, ..Diagnostic::default() }));
+        }
+        // Nor may it be refused for a tier that once took it.
+        let wanted = if definition.meaning < MEANING && wanted == Tier::Vector { Tier::Auto } else { wanted };
+        let compile = |parsed: Arc<Parsed>, wanted| {
+            let compiled = Compiled::new(&parsed, definition, more_settings.clone(), wanted);
+            compiled.map_err(|fault| Box::new(parsed.sources.diagnostic(fault)))
+        };
+        let compiled = match parsed.and_then(|parsed| compile(parsed, wanted)) {
+            Err(refusal) if definition.meaning < MEANING => {
+                let unchecked =
+                    Parsed::new(definition, false).and_then(|parsed| compile(parsed.into(), Tier::Reference));
+                Compiled { refusal: Some(refusal.clone()), ..unchecked.map_err(|_| refusal)? }
+            }
+            compiled => compiled?,
+        };
+        Ok(Self(Arc::new(compiled)))
+    }
+
+    pub(super) fn check_is_playable(&self) -> Result<(), Box<Diagnostic>> {
+        self.0.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn has_moved_sites(&self) -> bool {
+        self.0.plan.has_moved_sites
+    }
+
+    /// Runs the top-level statements on this thread, for the sake of what they meet.
+    pub(super) fn set_up_again(&self) {
+        drop(self.0.plan.set_up(&|| false));
     }
 
     /// The trial function's name. A script or a snippet has none.
@@ -76,8 +119,13 @@ impl Program {
 }
 
 impl Compiled {
-    fn new(parsed: &Arc<Parsed>, settings: Vec<(String, String)>, wanted: Tier) -> Fallible<Self> {
-        let (mut plan, mut memory) = Plan::new(parsed, &settings)?;
+    fn new(
+        parsed: &Arc<Parsed>,
+        definition: &Arc<Definition>,
+        more_settings: Vec<(String, String)>,
+        wanted: Tier,
+    ) -> Fallible<Self> {
+        let (mut plan, mut memory) = Plan::new(parsed, &[&definition.settings[..], &more_settings].concat())?;
         let mut notices: Vec<Fault> = std::mem::take(&mut plan.notices);
         let layout = Layout::new(&plan, &mut memory)?;
         let mut machine = Machine::new(plan.host(None, &|| false), memory);
@@ -94,6 +142,16 @@ impl Compiled {
                 }
             };
         let notices = notices.into_iter().map(|notice| parsed.sources.diagnostic(notice)).collect();
-        Ok(Self { plan, layout, tape, settings, wanted, parameters, notices })
+        Ok(Self {
+            plan,
+            layout,
+            tape,
+            definition: Arc::clone(definition),
+            more_settings,
+            refusal: None,
+            wanted,
+            parameters,
+            notices,
+        })
     }
 }

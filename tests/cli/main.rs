@@ -5,6 +5,7 @@ mod blocked_output;
 mod boards;
 mod convergence;
 mod darts;
+mod earlier_meanings;
 mod encodings;
 #[cfg(target_os = "linux")]
 mod file_systems;

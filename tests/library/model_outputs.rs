@@ -2,8 +2,8 @@
 
 use montecarlo::internal::Level;
 use montecarlo::internal::model::{
-    Columns, DEFAULT_MAX_STEPS, Definition, Entry, Failed, OutputKind, OutputValue, Outputs, Program, Sampler, Source,
-    Summary, Tier,
+    Columns, DEFAULT_MAX_STEPS, Definition, Entry, Failed, MEANING, OutputKind, OutputValue, Outputs, Program, Sampler,
+    Source, Summary, Tier,
 };
 use montecarlo::{Chunk, ChunkSizes, Confidence, Model, Run, Simulation, Status, Tally};
 
@@ -20,6 +20,7 @@ pub fn sampler(code: &str) -> Sampler {
         settings: Vec::new(),
         max_steps: DEFAULT_MAX_STEPS,
         fresh_state: false,
+        meaning: MEANING,
     };
     Sampler::new(Program::compile(&definition, Tier::Auto).unwrap(), Level::best())
 }

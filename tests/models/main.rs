@@ -14,7 +14,7 @@ mod sobol;
 mod tiers;
 
 use montecarlo::internal::model::{
-    DEFAULT_MAX_STEPS, Definition, Diagnostic, Draws, Entry, Halt, Program, Source, Tier,
+    DEFAULT_MAX_STEPS, Definition, Diagnostic, Draws, Entry, Halt, MEANING, Program, Source, Tier,
 };
 
 fn definition(text: &str, entry: Entry, settings: &[(&str, &str)]) -> Definition {
@@ -24,6 +24,7 @@ fn definition(text: &str, entry: Entry, settings: &[(&str, &str)]) -> Definition
         settings: settings.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
         max_steps: DEFAULT_MAX_STEPS / 100,
         fresh_state: false,
+        meaning: MEANING,
     }
 }
 

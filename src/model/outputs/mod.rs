@@ -2,6 +2,7 @@
 
 pub(super) mod details;
 mod failed;
+mod meaning;
 pub(super) mod moments;
 pub(super) mod packed;
 pub(super) mod pairwise;
@@ -16,6 +17,7 @@ pub(super) mod totals;
 
 pub use details::MAX_LABELS;
 pub use failed::Failed;
+pub use meaning::check_meaning;
 pub(super) use sampler::{CHUNK_SIZES, trials_of};
 pub use sampler::{MIN_TRIALS, Sampler};
 pub use shape::{Bar, Bars, Shape};

@@ -42,7 +42,7 @@ impl Parsed {
         }
         let file = Part { text: &source.text, start: sources.add(&source.name, &source.text) };
         let snippet = snippet.map(|text| Part { text, start: sources.add("<eval>", text) });
-        let (module, from_file) = syntax::parse(file, snippet)?;
+        let (module, from_file) = syntax::parse(file, snippet, is_checked)?;
         let (function, reported, first_of_trial) = match entry {
             Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
             Entry::Script(names) => (None, script::reported(&module, names)?, 0),

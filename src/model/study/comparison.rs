@@ -53,6 +53,13 @@ pub struct Row {
     pub label_differences: Vec<(String, Estimate)>,
 }
 
+impl Compared {
+    /// The outputs of all rows.
+    pub fn outputs(&self) -> &Outputs {
+        &self.outputs
+    }
+}
+
 impl Comparison {
     /// There must be at least one row, and all take the sampling of the first. Quantiles take up to a megabyte
     /// for each output of each row.

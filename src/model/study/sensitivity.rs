@@ -48,6 +48,13 @@ pub struct Influence {
     pub total: Estimate,
 }
 
+impl Sensitivities {
+    /// What the plain run would have.
+    pub fn outputs(&self) -> &Outputs {
+        &self.outputs
+    }
+}
+
 impl Sensitivity {
     /// The program should have at most [`MAX_INPUTS`] sites, and random sampling.
     pub fn new(sampler: Sampler) -> Self {

@@ -41,9 +41,10 @@ pub struct Part<'a> {
 /// Reads a file and then a snippet, as one module. Gives the number of the file's statements too.
 ///
 /// A snippet can use `random`, `math` and the helpers without importing them, and its last expression
-/// becomes a `return`.
-pub fn parse(file: Part<'_>, snippet: Option<Part<'_>>) -> Fallible<(Module, usize)> {
+/// becomes a `return`. Unless it `is_checked`, anything that the parser can read passes.
+pub fn parse(file: Part<'_>, snippet: Option<Part<'_>>, is_checked: bool) -> Fallible<(Module, usize)> {
     stacker::maybe_grow(STACK / 2, STACK, || {
+        let suite = |part| suite(part, is_checked);
         let (file_suite, snippet_suite) = (suite(file)?, snippet.map(suite).transpose()?.unwrap_or_default());
         let mut lowering = Lowering::new(Bindings::of(file_suite.iter().chain(&snippet_suite)));
         lowering.top_level(&file_suite, file.start);

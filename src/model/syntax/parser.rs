@@ -11,15 +11,17 @@ use ruff_python_ast::{self as ast, PySourceType};
 use ruff_python_parser::{ParseError, ParseErrorType};
 use ruff_text_size::{Ranged, TextRange};
 
-pub fn suite(part: Part<'_>) -> Fallible<Vec<ast::Stmt>> {
+pub fn suite(part: Part<'_>, is_checked: bool) -> Fallible<Vec<ast::Stmt>> {
     nesting::check(part)?;
     let parsed = ruff_python_parser::parse_unchecked_source(part.text, PySourceType::Python);
     let tokens = parsed.tokens();
     if let Some(error) = parsed.errors().iter().find(|error| !is_name_after_semicolon(error, tokens)) {
         return Err(hints::explain(part, tokens, error));
     }
-    hints::check_names(part, tokens)?;
-    semantic::check(part, parsed.suite())?;
+    if is_checked {
+        hints::check_names(part, tokens)?;
+        semantic::check(part, parsed.suite())?;
+    }
     Ok(parsed.into_suite().into_iter().collect())
 }
 

@@ -86,6 +86,14 @@ impl<G: Converges> Game for Converging<G> {
             && tally.has_possible_stages(trials, |tally, trials| self.0.could_give_abridged(tally, trials))
     }
 
+    fn is_outdated(&self) -> bool {
+        self.0.is_outdated()
+    }
+
+    fn bring_up_to_date(&mut self, run: &Run<Self::Tally>) -> CliResult {
+        self.0.bring_up_to_date(&run.map(|tally| tally.whole.clone()))
+    }
+
     fn check_tally(&self, tally: &Self::Tally) -> CliResult {
         self.0.check_tally(&tally.whole)
     }

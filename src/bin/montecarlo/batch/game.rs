@@ -48,6 +48,16 @@ pub trait Game: PartialEq + Serialize + DeserializeOwned {
         Ok(())
     }
 
+    /// Whether its trials were played under an earlier meaning of the language.
+    fn is_outdated(&self) -> bool {
+        false
+    }
+
+    /// Readies such a run for new trials, unless the meaning of its own trials has changed.
+    fn bring_up_to_date(&mut self, _run: &Run<Self::Tally>) -> CliResult {
+        Ok(())
+    }
+
     /// Takes `--quantiles` for a saved run.
     fn set_percentiles(&mut self, _percentiles: Percentiles) -> CliResult {
         Err(Failure::Usage(format!("--quantiles applies to a model, and this is a run of {}", Self::NAME)))

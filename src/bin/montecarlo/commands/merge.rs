@@ -75,9 +75,14 @@ impl SavedRunTask for MergeTask<'_> {
             if document.model.name != G::SAVED_AS {
                 return Err(clash(0, position, "are from different games"));
             }
-            let (other, run) = saved::open::<G>(document, path)?;
+            let (mut other, run) = saved::open::<G>(document, path)?;
             if other != game {
                 return Err(clash(0, position, "have different settings"));
+            }
+            if other.is_outdated() && !game.is_outdated() {
+                other.bring_up_to_date(&run)?;
+            } else if game.is_outdated() && !other.is_outdated() {
+                runs.iter().try_for_each(|earlier| game.bring_up_to_date(earlier))?;
             }
             runs.push(run);
         }

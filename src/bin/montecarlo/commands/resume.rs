@@ -81,6 +81,9 @@ impl SavedRunTask for ResumeTask<'_> {
         // A finished run is only shown, so its file may be read-only.
         let stays_as_is =
             run.is_finished() && keeps_target && (reporting.confidence.is_none() || run.precision_target().is_none());
+        if game.is_outdated() && !stays_as_is {
+            game.bring_up_to_date(&run)?;
+        }
         let saving = match &saving.save {
             Some(other) if !is_same_file(other, file) => Saving { save: Some(other.clone()), force: saving.force },
             same => Saving { save: (!stays_as_is).then(|| same.as_ref().unwrap_or(file).clone()), force: true },

@@ -43,6 +43,14 @@ pub fn refusal(definition: &Definition, diagnostic: &Diagnostic) -> Failure {
     Failure::Run(message)
 }
 
+/// The error for a saved run whose trials must not be mixed with new ones.
+pub fn outdated(cause: &Diagnostic) -> Failure {
+    Failure::Run(format!(
+        "this run cannot be mixed with new trials: {}\nIt can still be shown with `report`. For a right answer, run it again.",
+        render(cause)
+    ))
+}
+
 /// Words the error that ended a batch.
 pub fn explain(definition: &Definition, sampling: Sampling, error: Error) -> Failure {
     match (Failed::of(&error), &error) {
@@ -102,7 +110,7 @@ fn brief(Place { file, line, text, .. }: &Place) -> String {
 }
 
 /// The command that runs this model, quoted for a shell.
-fn command(Definition { source, entry, settings, max_steps, fresh_state }: &Definition) -> String {
+fn command(Definition { source, entry, settings, max_steps, fresh_state, .. }: &Definition) -> String {
     // Without a folder, a name such as -x.py would be taken for an option.
     let file = if source.name.starts_with('-') { format!("./{}", source.name) } else { source.name.clone() };
     let mut words = match entry {

@@ -7,7 +7,7 @@ use crate::batch::options::Reporting;
 use crate::batch::values::{Percentiles, Precision};
 use crate::report::Report;
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::model::{MIN_TRIALS, Outputs, Sampler, Summary, Tier};
+use montecarlo::internal::model::{MEANING, MIN_TRIALS, Outputs, Sampler, Summary, Tier};
 use montecarlo::internal::{Footprint, Level};
 use montecarlo::{Confidence, Error, Run};
 use serde::Serialize;
@@ -54,6 +54,14 @@ impl Game for Settings {
     fn set_percentiles(&mut self, percentiles: Percentiles) -> CliResult {
         self.choose_percents(percentiles);
         Ok(())
+    }
+
+    fn is_outdated(&self) -> bool {
+        self.definition().meaning < MEANING
+    }
+
+    fn bring_up_to_date(&mut self, run: &Run<Outputs>) -> CliResult {
+        Self::bring_up_to_date(self, run, |tally| tally)
     }
 
     fn check_tally(&self, tally: &Outputs) -> CliResult {

@@ -4,8 +4,11 @@ use super::diagnostics;
 use super::options::Options;
 use crate::batch::values::Percentiles;
 use crate::terminal::failure::CliResult;
-use montecarlo::internal::model::{DEFAULT_PERCENTS, Definition, Program, Sampler, Tier};
+use montecarlo::internal::model::{
+    DEFAULT_PERCENTS, Definition, MEANING, Outputs, Program, Sampler, Tier, check_meaning,
+};
 use montecarlo::internal::{Level, Sampling};
+use montecarlo::{Run, Tally};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,6 +48,14 @@ impl Settings {
 
     pub fn sampler(&self, level: Level) -> Sampler {
         Sampler::new(self.program.clone(), level).with_sampling(self.sampling())
+    }
+
+    pub fn bring_up_to_date<T: Tally>(&mut self, run: &Run<T>, outputs: impl Fn(&T) -> &Outputs) -> CliResult {
+        let parts: Vec<_> = run.held().map(|(trials, tally)| (trials, outputs(tally))).collect();
+        check_meaning(&[self.sampler(Level::best())], run.seed(), &parts)
+            .map_err(|cause| diagnostics::outdated(&cause))?;
+        self.stored.model.meaning = MEANING;
+        Ok(())
     }
 
     pub fn percents(&self) -> &[f64] {

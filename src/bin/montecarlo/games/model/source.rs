@@ -3,7 +3,9 @@
 use super::example;
 use super::options::{EvalOptions, Options, RunOptions};
 use crate::terminal::failure::{CliResult, Failure};
-use montecarlo::internal::model::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, Source, decode_source};
+use montecarlo::internal::model::{
+    DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, MEANING, Source, decode_source,
+};
 use montecarlo::internal::{is_same_file, read_bytes};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -36,7 +38,14 @@ pub fn of_eval(EvalOptions { code, with, options }: &EvalOptions) -> CliResult<D
 
 fn definition(source: Source, entry: Entry, options: &Options) -> Definition {
     let max_steps = options.max_steps.unwrap_or(DEFAULT_MAX_STEPS);
-    Definition { source, entry, settings: options.set.clone(), max_steps, fresh_state: options.fresh_state }
+    Definition {
+        source,
+        entry,
+        settings: options.set.clone(),
+        max_steps,
+        fresh_state: options.fresh_state,
+        meaning: MEANING,
+    }
 }
 
 /// Splits `FILE.py:FUNCTION`. A colon may also be part of the path, as in `C:\model.py`.

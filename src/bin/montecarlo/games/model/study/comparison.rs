@@ -12,7 +12,7 @@ use crate::report::study::{self, Dimension};
 use crate::terminal::console;
 use crate::terminal::failure::{CliResult, Failure};
 use montecarlo::internal::model::{
-    Compared, Comparison, Definition, Entry, Failed, MIN_TRIALS, Program, Row, Sampler, Tier,
+    Compared, Comparison, Definition, Entry, Failed, MEANING, MIN_TRIALS, Program, Row, Sampler, Tier, check_meaning,
 };
 use montecarlo::internal::{Footprint, Level, Sampling};
 use montecarlo::{Confidence, Error, Model, Run};
@@ -220,6 +220,18 @@ impl Game for ComparisonSettings {
 
     fn could_give(&self, tally: &Compared, trials: Range<u64>) -> bool {
         self.comparison(Level::best()).could_give(tally, trials)
+    }
+
+    fn is_outdated(&self) -> bool {
+        self.stored.models.iter().any(|model| model.meaning < MEANING)
+    }
+
+    fn bring_up_to_date(&mut self, run: &Run<Compared>) -> CliResult {
+        let parts: Vec<_> = run.held().map(|(trials, tally)| (trials, tally.outputs())).collect();
+        let checked = check_meaning(self.comparison(Level::best()).rows(), run.seed(), &parts);
+        checked.map_err(|cause| diagnostics::outdated(&cause))?;
+        self.stored.models.iter_mut().for_each(|model| model.meaning = MEANING);
+        Ok(())
     }
 
     fn check_tally(&self, tally: &Compared) -> CliResult {

@@ -57,6 +57,14 @@ impl Game for SensitivitySettings {
         Settings::show_precision(half_width, name)
     }
 
+    fn is_outdated(&self) -> bool {
+        self.0.is_outdated()
+    }
+
+    fn bring_up_to_date(&mut self, run: &Run<Sensitivities>) -> CliResult {
+        self.0.bring_up_to_date(run, Sensitivities::outputs)
+    }
+
     fn could_give(&self, tally: &Sensitivities, trials: Range<u64>) -> bool {
         self.sensitivity(Level::best()).could_give(tally, trials)
     }
