@@ -1,11 +1,17 @@
 #![doc = include_str!("../docs/library.md")]
 
+#[cfg(feature = "cli")]
+mod cli;
 mod engine;
 mod error;
 mod games;
+#[cfg(feature = "cli")]
+mod job;
 #[cfg(feature = "model")]
 mod model;
 mod random;
+#[cfg(feature = "cli")]
+mod report;
 mod simd;
 mod stats;
 mod store;
@@ -25,6 +31,8 @@ pub use store::RunFile;
 /// the compatibility promise and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
     pub use crate::engine::{
         Abridge, Footprint, HalfWidth, MAX_THREADS, MAX_TRIALS, Precision, Staged, WithStages, check_shard,
         default_threads, launched_processes, random_seed,

@@ -1,0 +1,181 @@
+//! The options that the batches of all games share.
+
+use super::count::parse_count;
+use super::values::{self, Percentiles, Precision};
+use crate::Confidence;
+use crate::engine::default_threads;
+use crate::simd::Level;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, ValueEnum};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The options that only a batch takes.
+pub const BATCH_ONLY: [&str; 16] = [
+    "shard",
+    "convergence",
+    "threads",
+    "simd",
+    "mpi",
+    "precision",
+    "relative_precision",
+    "min_trials",
+    "time_limit",
+    "save_every",
+    "save",
+    "force",
+    "stats",
+    "confidence",
+    "format",
+    "plot",
+];
+
+#[derive(Args)]
+pub struct Batch {
+    /// Fix the result: any whole number below 2^64 [default: drawn, and printed on stderr]
+    #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// Also show the estimates and their intervals at doubling counts
+    #[arg(long)]
+    pub convergence: bool,
+
+    /// Run part I, from 0, of N. Needs --seed, a count and --save
+    #[arg(long, value_name = "I/N", value_parser = values::shard, allow_hyphen_values = true, help_heading = "Running")]
+    #[arg(requires_all = ["seed", "save"], conflicts_with_all = ["precision", "relative_precision", "mpi"])]
+    pub shard: Option<(u64, u64)>,
+
+    #[command(flatten)]
+    pub running: Running,
+
+    #[command(flatten)]
+    pub saving: Saving,
+
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Run until the interval's half-width is at most P, on what the game estimates or only on NAME
+    #[arg(long, value_name = "[NAME=]P", value_parser = values::precision, allow_negative_numbers = true)]
+    precision: Option<Precision>,
+
+    /// As --precision, with the half-width as a share of the estimate, such as 1%
+    #[arg(long, value_name = "[NAME=]P", value_parser = values::relative_precision, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "precision")]
+    relative_precision: Option<Precision>,
+
+    /// Let no precision stop the run before this many trials
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
+    pub min_trials: Option<u64>,
+
+    /// Stop after this long, such as 30s, 5m or 2h, and report what was counted
+    #[arg(long, value_name = "D", value_parser = values::duration, allow_hyphen_values = true)]
+    pub time_limit: Option<Duration>,
+
+    /// Threads, at most 256 [default and 0: the CPUs that this process may use]
+    #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// The vector instructions to use [default: auto]
+    #[arg(long, value_name = "LEVEL")]
+    #[arg(value_parser = PossibleValuesParser::new(["auto", "avx512", "avx2", "neon", "baseline"]).try_map(|name| Level::named(&name)))]
+    simd: Option<Level>,
+
+    /// Spread the run over the ranks of an MPI job (needs the cargo feature `mpi`)
+    #[arg(long)]
+    pub mpi: bool,
+
+    /// Show no progress bar and no notices
+    #[arg(short, long)]
+    pub quiet: bool,
+
+    /// How often to save while running [default: 10s]
+    #[arg(long, value_name = "D", value_parser = values::duration, allow_hyphen_values = true, help_heading = "Saving")]
+    pub save_every: Option<Duration>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Saving")]
+pub struct Saving {
+    /// Keep the run in this file, for `resume`, `merge` and `report`
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+
+    /// Let --save overwrite a file
+    #[arg(long, requires = "save")]
+    pub force: bool,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Reporting")]
+pub struct Reporting {
+    /// Add intervals, and the exact answer beside each estimate
+    #[arg(long)]
+    pub stats: bool,
+
+    /// The intervals' level: 0.95, 95% or 95 [default: 0.95, or the saved run's]
+    #[arg(long, value_name = "C", value_parser = values::confidence, allow_negative_numbers = true)]
+    pub confidence: Option<Confidence>,
+
+    /// How to print the result [default: text]
+    #[arg(long, value_name = "F", ignore_case = true)]
+    pub format: Option<Format>,
+
+    /// Draw the result
+    #[arg(long, value_name = "FILE.svg", value_parser = values::svg_path)]
+    pub plot: Option<PathBuf>,
+}
+
+/// For a saved run. It stands apart from [`Reporting`] because only some games take it.
+#[derive(Args)]
+#[command(next_help_heading = "Reporting")]
+pub struct PercentilesOption {
+    /// The percentiles to report of a model, such as 10,50,90 [default: the saved run's]
+    #[arg(long, value_name = "P,P", value_parser = values::percentiles, allow_hyphen_values = true)]
+    pub quantiles: Option<Percentiles>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+impl Running {
+    /// The precision of either kind.
+    pub fn precision(&self) -> Option<&Precision> {
+        self.precision.as_ref().or(self.relative_precision.as_ref())
+    }
+
+    /// Whether something other than a count will end the run.
+    pub fn has_own_end(&self) -> bool {
+        self.precision().is_some() || self.time_limit.is_some()
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.filter(|&threads| threads > 0).unwrap_or_else(default_threads)
+    }
+
+    pub fn level(&self) -> Level {
+        self.simd.unwrap_or_else(Level::best)
+    }
+}
+
+impl Reporting {
+    /// Whether anything is asked for beyond the plain text report.
+    pub fn wants_details(&self) -> bool {
+        self.stats || self.plot.is_some() || self.format.unwrap_or_default() != Format::Text
+    }
+}
+
+/// The first option in `matches` that only a batch takes, as it is typed.
+pub fn first_batch_option(matches: &ArgMatches) -> Option<String> {
+    let given = BATCH_ONLY.iter().find(|id| matches.value_source(id) == Some(ValueSource::CommandLine))?;
+    Some(format!("--{}", given.replace('_', "-")))
+}

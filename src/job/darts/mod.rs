@@ -1,0 +1,5 @@
+//! Darts as a job.
+
+pub mod convergence;
+pub mod game;
+pub mod sweep;

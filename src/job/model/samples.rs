@@ -1,0 +1,97 @@
+//! `--samples`: a row of CSV for each trial.
+//!
+//! The rows are written after the batch, by running its trials again. That gives the very same values
+//! in order, whichever threads or ranks counted them.
+
+use super::settings::Settings;
+use crate::cli::failure::{CliResult, Failure};
+use crate::cli::options::Batch;
+use crate::job::Afterwards;
+use crate::model::{Columns, Kind, Sampler};
+use crate::report::RunFacts;
+use crate::report::csv::{number_cell, text_cell};
+use crate::store::Export;
+use crate::{Error, FileProblem};
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Where a run without a count stops at the latest, so that its samples do not fill the disk.
+pub const DEFAULT_CAP: u64 = 1 << 24;
+
+pub struct Samples<'a> {
+    path: &'a Path,
+    sampler: Sampler,
+}
+
+impl<'a> Samples<'a> {
+    /// Refuses, before any work, a name that does not suit CSV.
+    pub fn new(path: &'a Path, settings: &Settings, args: &Batch) -> CliResult<Self> {
+        if path.as_os_str() == "-" {
+            return Err(Failure::Usage("--samples needs the name of a file; the report goes to stdout".into()));
+        }
+        if !Export::Samples.suits_name(path) {
+            let path = path.display();
+            return Err(Failure::Usage(format!(
+                "--samples: samples are CSV, so the name must end in .csv, and {path} does not"
+            )));
+        }
+        Ok(Self { path, sampler: settings.sampler(args.running.level()) })
+    }
+
+    fn write(
+        &self,
+        run: &RunFacts,
+        threads: usize,
+        stop: &(dyn Fn() -> bool + Sync),
+        mut file: &mut dyn Write,
+    ) -> io::Result<()> {
+        let mut header = csv::Writer::from_writer(Vec::new());
+        let names = self.sampler.program().outputs().iter().map(|name| text_cell(name));
+        header.write_record(["trial".to_owned()].into_iter().chain(names))?;
+        header.flush()?;
+
+        file.write_all(header.get_ref())?;
+        // Writing to memory cannot fail.
+        let format = |first, batch: &Columns| rows(first, batch).unwrap_or_default();
+        for trials in &run.counted {
+            self.sampler.write_samples(run.seed, trials.clone(), threads, stop, &format, &mut file)?;
+        }
+        Ok(())
+    }
+}
+
+impl Afterwards for Samples<'_> {
+    fn path(&self) -> &Path {
+        self.path
+    }
+
+    fn run(&self, run: &RunFacts, threads: usize, stop: &(dyn Fn() -> bool + Sync)) -> CliResult {
+        Export::Samples.write(self.path, |file| self.write(run, threads, stop, file)).map_err(|error| match error {
+            Error::File { problem: FileProblem::Unwritable(cause), .. }
+                if cause.kind() == io::ErrorKind::Interrupted =>
+            {
+                let again = format!("-n {} --seed {}", run.trials, run.seed);
+                Failure::file(self.path, format!("not written, as a signal came first; {again} gives the same trials"))
+            }
+            other => other.into(),
+        })
+    }
+}
+
+/// `first` is the batch's first trial, from 0.
+fn rows(first: u64, batch: &Columns) -> io::Result<Vec<u8>> {
+    let (mut out, mut digits) = (csv::Writer::from_writer(Vec::new()), itoa::Buffer::new());
+    let labels: Vec<String> = batch.labels.iter().map(|label| text_cell(label)).collect();
+    for row in 0..batch.columns.first().map_or(0, |column| column.values.len()) {
+        out.write_field(digits.format(first + row as u64 + 1))?;
+        for column in &batch.columns {
+            match column.kind(row) {
+                Kind::Missing => out.write_field("")?,
+                Kind::Label => out.write_field(&labels[column.values[row] as usize])?,
+                Kind::Bool | Kind::Number => out.write_field(number_cell(column.values[row]))?,
+            }
+        }
+        out.write_record(None::<&[u8]>)?;
+    }
+    out.into_inner().map_err(csv::IntoInnerError::into_error)
+}

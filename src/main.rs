@@ -1,0 +1,5 @@
+//! The `montecarlo` command.
+
+fn main() -> std::process::ExitCode {
+    montecarlo::internal::main()
+}

@@ -1,0 +1,149 @@
+//! Each input's share of an output's variance, as text, JSON and CSV.
+
+pub mod plot;
+
+use super::model::json::OutputKeys;
+use super::model::text::{self, Detail};
+use super::model::{csv, wording};
+use super::rounding::Rounding;
+use super::{Report, table};
+use crate::Estimate;
+use crate::cli::console::shortened;
+use crate::model::{Influence, Site, Summary};
+use serde::Serialize;
+use std::io::{self, Write};
+
+const EXPLANATION: &str = "\
+Alone: knowing this input would remove this share of the uncertainty (the variance).
+In all: this share would remain if every other input were known.";
+pub const NOISE: &str = "about 0";
+
+/// One output.
+pub struct Analysis {
+    pub summary: Summary,
+    /// In the order of the source. The error says why the output has no shares, and follows its name.
+    pub inputs: Result<Vec<Input>, &'static str>,
+}
+
+#[derive(Serialize)]
+pub struct Input {
+    #[serde(rename = "input")]
+    pub name: String,
+    pub line: usize,
+    pub first_order: Estimate,
+    pub total: Estimate,
+}
+
+impl Input {
+    /// Draws that share a name and a line are numbered from left to right.
+    pub fn all(sites: &[Site], influences: Vec<Influence>) -> Vec<Self> {
+        let input = |(index, Influence { first_order, total }): (usize, Influence)| {
+            let Site { name, line } = &sites[index];
+            let twins = |sites: &[Site]| sites.iter().filter(|site| site.name == *name && site.line == *line).count();
+            let name = if twins(sites) > 1 { format!("{name} #{}", twins(&sites[..=index])) } else { name.clone() };
+            Self { name, line: *line, first_order, total }
+        };
+        influences.into_iter().enumerate().map(input).collect()
+    }
+}
+
+/// The input that matters most comes first.
+pub fn ranked(inputs: &[Input]) -> Vec<&Input> {
+    let mut inputs: Vec<_> = inputs.iter().collect();
+    inputs.sort_by(|a, b| b.total.value().total_cmp(&a.total.value()));
+    inputs
+}
+
+/// One digit of the error, but no less than tenths of a per cent and two digits of a small share.
+fn rounding(share: &Estimate) -> Rounding {
+    let tenths = Rounding::to_digits_of(0.001, 1);
+    match share.interval() {
+        Some((low, _)) if low > 0.0 => tenths.finer(Rounding::to_digits_of(share.value(), 2)).as_percentage(),
+        _ => tenths.as_percentage(),
+    }
+}
+
+pub fn show(share: &Estimate) -> String {
+    match share.interval() {
+        Some((0.0, high)) if high > 0.0 => NOISE.into(),
+        _ => rounding(share).show(share.value()),
+    }
+}
+
+pub fn write_text(title: &str, report: &Report<Vec<Analysis>>, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+    let (run, level) = (&report.run, report.run.level());
+    text::write_heading(title, run, out)?;
+    for Analysis { summary, inputs } in &report.outputs {
+        let mut lines = text::block(summary, run, detail);
+        if !detail.percentiles {
+            // The first paragraph has the estimate and its warnings.
+            lines.truncate(lines.iter().position(String::is_empty).unwrap_or(lines.len()));
+        }
+        writeln!(out, "\n{}\n", lines.join("\n"))?;
+        match inputs {
+            Ok(inputs) => table_of(inputs, &level).iter().try_for_each(|line| writeln!(out, "  {line}"))?,
+            Err(reason) => writeln!(out, "  There are no shares, as this output {reason}.")?,
+        }
+    }
+    let mut inputs = report.outputs.iter().filter_map(|output| output.inputs.as_ref().ok()).flatten().peekable();
+    if inputs.peek().is_some() {
+        writeln!(out, "\n{EXPLANATION}")?;
+    }
+    if inputs.any(|input| show(&input.first_order) == NOISE || show(&input.total) == NOISE) {
+        writeln!(out, "A share of \"{NOISE}\" is within the noise of zero.")?;
+    }
+    Ok(())
+}
+
+fn table_of(inputs: &[Input], level: &str) -> Vec<String> {
+    let interval = format!("{level} interval");
+    let mut rows = vec![["Input", "Line", "Alone", &interval, "In all", &interval].map(String::from)];
+    for Input { name, line, first_order, total } in ranked(inputs) {
+        let [alone, all] = [first_order, total].map(|share| rounding(share).interval(share));
+        rows.push([
+            shortened(name, wording::WIDEST_NAME),
+            line.to_string(),
+            show(first_order),
+            alone,
+            show(total),
+            all,
+        ]);
+    }
+    table::lines(&rows, 1, "  ")
+}
+
+#[derive(Serialize)]
+pub struct Keys<'a> {
+    outputs: Vec<AnalysisKeys<'a>>,
+}
+
+#[derive(Serialize)]
+struct AnalysisKeys<'a> {
+    #[serde(flatten)]
+    output: OutputKeys<'a>,
+    sensitivity: Option<&'a [Input]>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(outputs: &'a [Analysis]) -> Self {
+        let keys = |output: &'a Analysis| AnalysisKeys {
+            output: OutputKeys::new(&output.summary),
+            sensitivity: output.inputs.as_deref().ok(),
+        };
+        Self { outputs: outputs.iter().map(keys).collect() }
+    }
+}
+
+pub fn write_csv(outputs: &[Analysis], out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = ::csv::Writer::from_writer(out);
+    writer.write_record(csv::HEADER)?;
+    for Analysis { summary, inputs } in outputs {
+        csv::rows(summary).into_iter().try_for_each(|row| writer.write_record(row))?;
+        for Input { name, line, first_order, total } in inputs.iter().flatten() {
+            for (statistic, share) in [("first_order", first_order), ("total", total)] {
+                writer.write_record(csv::row(&summary.name, &format!("{statistic}({name}:{line})"), share))?;
+            }
+        }
+    }
+    writer.flush()
+}

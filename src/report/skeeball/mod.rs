@@ -1,0 +1,5 @@
+//! The report of skee-ball.
+
+pub mod outputs;
+pub mod plot;
+pub mod text;

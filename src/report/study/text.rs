@@ -1,0 +1,157 @@
+//! A table for each measure of a study.
+
+use super::{Cell, Dimension, Measure, Study, WIDEST, abridged};
+use crate::Estimate;
+use crate::cli::console::shortened;
+use crate::report::numbers::{NONE, counted, grouped};
+use crate::report::rounding::Rounding;
+use crate::report::{RunFacts, sobol, table};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+/// With more rows than this, only the highest and the lowest are shown.
+const MOST_ROWS: usize = 101;
+const EXTREMES: usize = 5;
+
+pub fn write(study: &Study, run: &RunFacts, every_row: bool, out: &mut dyn Write) -> io::Result<()> {
+    let rows: usize = study.dimensions.iter().map(|dimension| dimension.values.len()).product();
+    let (trials, level) = (counted(run.trials, run.unit), run.level());
+    writeln!(out, "{}\n{} of {trials}, seed {}", study.title, counted(rows as u64, "rows"), run.seed)?;
+    let is_cut = rows > MOST_ROWS && !every_row;
+    let mut weaknesses = BTreeSet::new();
+    for measure in &study.measures {
+        let shown = if is_cut { extremes(measure) } else { (0..rows).map(Some).collect() };
+        let cells = shown.iter().flatten().filter_map(|&row| measure.cells[row].as_ref());
+        weaknesses.extend(cells.filter_map(|cell| Some(cell.estimate.weakness()?.to_string())));
+        writeln!(out, "\n{}{}", measure.heading(), if is_cut { ", highest and lowest" } else { "" })?;
+        for line in lines(study, measure, &shown, &level) {
+            writeln!(out, "{}", format!("  {line}").trim_end())?;
+        }
+        if let Some(gain) = sobol::gain_on_widest(measure.rows().map(|(_, cell)| &cell.estimate)) {
+            writeln!(out, "  {}", sobol::sentence(gain, run.trials, run.unit))?;
+        }
+    }
+
+    let mut notes = Vec::new();
+    let later_cells = || study.measures.iter().flat_map(|measure| measure.cells[1..].iter().flatten());
+    if later_cells().any(|cell| cell.difference.is_some()) {
+        let first = if is_cut { format!(" ({})", study.describe(0)) } else { String::new() };
+        notes.push(format!("Each difference is from the first row{first}, on the same random numbers."));
+    }
+    if later_cells().any(|cell| cell.difference.is_none()) {
+        notes.push("An output has no differences unless the first row has values of its kind under its name.".into());
+    }
+    if is_cut {
+        notes.push(
+            "The highest of many noisy estimates flatters itself: it was probably lucky too, and the lowest unlucky."
+                .into(),
+        );
+        notes.push(format!(
+            "Check the best few with another seed. --stats, CSV and JSON give all {} rows.",
+            grouped(rows)
+        ));
+    }
+    if !weaknesses.is_empty() {
+        notes.push(format!("* This interval is rough, as it rests on {}.", Vec::from_iter(weaknesses).join(", or ")));
+    }
+    notes.extend(study.notes.iter().cloned());
+    if notes.is_empty() { Ok(()) } else { writeln!(out, "\n{}", notes.join("\n")) }
+}
+
+/// `None` stands for the rows in between.
+fn extremes(measure: &Measure) -> Vec<Option<usize>> {
+    let mut rows: Vec<_> = measure.ranked().into_iter().map(|(row, _)| Some(row)).collect();
+    if rows.len() > 2 * EXTREMES {
+        rows.splice(EXTREMES..rows.len() - EXTREMES, [None]);
+    }
+    rows
+}
+
+fn lines(study: &Study, measure: &Measure, shown: &[Option<usize>], level: &str) -> Vec<String> {
+    let cells = || shown.iter().flatten().filter_map(|&row| measure.cells[row].as_ref());
+    let columns = Columns {
+        estimates: measure.rounding(cells().map(|cell| &cell.estimate)),
+        differences: measure.rounding(
+            cells().filter_map(|cell| cell.difference.as_ref().filter(|it| !is_constant(it, &cell.estimate))),
+        ),
+        is_chance: measure.is_chance,
+        has_exact: cells().any(|cell| cell.exact.is_some()),
+        has_marks: cells().any(|cell| cell.estimate.weakness().is_some()),
+    };
+    let mut heading: Vec<String> =
+        study.dimensions.iter().map(|dimension| shortened(&dimension.name, WIDEST)).collect();
+    heading.extend(["Estimate".into(), format!("{level} interval{}", if columns.has_marks { " " } else { "" })]);
+    heading.extend(columns.has_exact.then(|| "Exact".into()));
+    heading.extend(measure.more.iter().cloned());
+    heading.extend(cells().any(|cell| cell.difference.is_some()).then(|| "Difference".into()));
+
+    let (mut rows, mut verdicts) = (vec![heading], vec![""]);
+    for &row in shown {
+        let values = row.map_or(vec!["..."], |row| Dimension::values_at(&study.dimensions, row));
+        let mut texts: Vec<String> = values.into_iter().map(|value| abridged(value, WIDEST)).collect();
+        let cell = row.and_then(|row| measure.cells[row].as_ref());
+        texts.extend(cell.map(|cell| columns.of(cell)).or(row.map(|_| vec![NONE.into()])).unwrap_or_default());
+        rows.push(texts);
+        verdicts.push(cell.map_or("", verdict));
+    }
+    let names = study.dimensions.iter().take_while(|dimension| dimension.numbers().is_none()).count();
+    let lines = table::lines(&rows, names, "  ").into_iter().zip(verdicts);
+    lines.map(|(line, verdict)| format!("{line}  {verdict}")).collect()
+}
+
+/// Whether a difference was the same in every trial, but for rounding.
+fn is_constant(difference: &Estimate, row: &Estimate) -> bool {
+    difference.half_width().zip(row.half_width()).is_some_and(|(paired, own)| paired <= 1e-7 * own)
+}
+
+fn verdict(cell: &Cell) -> &'static str {
+    match &cell.difference {
+        Some(difference) if difference.covers(0.0) && is_constant(difference, &cell.estimate) => "no difference",
+        Some(difference) if difference.covers(0.0) => "within the noise",
+        _ => "",
+    }
+}
+
+/// What the rows of a table have in common.
+struct Columns {
+    estimates: Rounding,
+    differences: Rounding,
+    is_chance: bool,
+    has_exact: bool,
+    has_marks: bool,
+}
+
+impl Columns {
+    fn of(&self, Cell { estimate, difference, exact, more }: &Cell) -> Vec<String> {
+        let rounding = self.visible(self.estimates, estimate);
+        let mark = if estimate.weakness().is_some() {
+            "*"
+        } else if self.has_marks {
+            " "
+        } else {
+            ""
+        };
+        let mut texts = vec![rounding.show(estimate.value()), rounding.interval(estimate) + mark];
+        texts.extend(self.has_exact.then(|| rounding.show(exact.unwrap_or(f64::NAN))));
+        texts.extend(more.iter().cloned());
+        texts.extend(difference.map(|difference| self.difference(&difference, estimate)));
+        texts
+    }
+
+    fn difference(&self, difference: &Estimate, row: &Estimate) -> String {
+        let (value, rounding) = (difference.value(), self.visible(self.differences, difference));
+        let shown = match difference.interval().map(|(low, high)| (value - low).max(high - value)) {
+            Some(reach) if is_constant(difference, row) => Rounding::to_digits_of(1e3 * reach, 1).show_trimmed(value),
+            Some(reach) => format!("{} ± {}", rounding.show(value), rounding.show(reach)),
+            None => rounding.show(value),
+        };
+        if value > 0.0 && shown != "0" { format!("+{shown}") } else { shown }
+    }
+
+    /// A column's rounding, with more digits for an estimate whose error it would hide.
+    fn visible(&self, rounding: Rounding, estimate: &Estimate) -> Rounding {
+        let Some(error) = estimate.half_width().filter(|&error| error > 0.0) else { return rounding };
+        let least = Rounding::to_digits_of(error, 1);
+        rounding.finer(if self.is_chance { least.as_percentage() } else { least })
+    }
+}
