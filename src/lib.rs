@@ -8,6 +8,8 @@ mod games;
 #[cfg(feature = "cli")]
 mod job;
 #[cfg(feature = "model")]
+mod mention;
+#[cfg(feature = "model")]
 mod model;
 mod random;
 #[cfg(feature = "cli")]
@@ -38,6 +40,11 @@ pub mod internal {
         default_threads, launched_processes, random_seed,
     };
     pub use crate::games::{darts, skeeball, sweep};
+    /// Options in messages.
+    #[cfg(feature = "model")]
+    pub mod mention {
+        pub use crate::mention::*;
+    }
     /// Models written in Python.
     #[cfg(feature = "model")]
     pub mod model {

@@ -1,5 +1,6 @@
 //! Standard output and standard error.
 
+use crate::mention::spelt;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use unicode_width::UnicodeWidthChar;
@@ -13,9 +14,15 @@ pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::
 
 /// Writes a line to stderr. It may quote the user's text, so control characters are spelt out.
 pub fn tell(message: impl Display) {
-    let line = escaped(&message.to_string(), &['\n']) + "\n";
+    let line = escaped(&spelt(&message.to_string(), flag), &['\n']) + "\n";
     // With stderr gone, there is nowhere left to say so.
     drop(io::stderr().write_all(line.as_bytes()));
+}
+
+/// An option as it is typed on the command line.
+pub fn flag(name: &str, value: Option<&str>) -> String {
+    let flag = if name == "trials" { "-n".into() } else { format!("--{}", name.replace('_', "-")) };
+    value.map(|value| format!("{flag} {value}")).unwrap_or(flag)
 }
 
 /// As [`tell`], for what `--quiet` silences.

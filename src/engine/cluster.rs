@@ -3,7 +3,7 @@
 //! Rank 0 runs the ordinary loop. It deals chunks out in short waves, and every rank, itself
 //! included, works at its share on its own threads until the wave ends, and sends back the nodes.
 
-use super::executor::{Executor, Job};
+use super::executor::{Executor, Task};
 use super::failure::Failure;
 use super::stop::StopSignal;
 use super::threads::{Pool, Threads};
@@ -56,8 +56,8 @@ fn carry_out<M: Model>(order: &Order, threads: &mut Threads<'_, M>, stop: &StopS
     let (started, mut outcome) = (Instant::now(), Ok(None));
     let forest = Mutex::new(Forest::new(threads.model.chunk_sizes().chunk_of(order.trials)));
     for chunks in order.chunks.iter().cloned() {
-        let job = Job { seed: order.seed, trials: order.trials, chunks, begin_by: Some(started + WAVE) };
-        outcome = threads.compute(&job, stop, &|node| lock(&forest).insert(node));
+        let task = Task { seed: order.seed, trials: order.trials, chunks, begin_by: Some(started + WAVE) };
+        outcome = threads.compute(&task, stop, &|node| lock(&forest).insert(node));
         if !matches!(outcome, Ok(None)) || started.elapsed() >= WAVE {
             break;
         }
@@ -84,14 +84,14 @@ struct Ranks<'a, M> {
 impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks<'_, M> {
     fn compute(
         &mut self,
-        job: &Job,
+        task: &Task,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
     ) -> Result<Option<Failure>, Error> {
         let (cluster, sizes) = (self.cluster, self.threads.model.chunk_sizes());
-        let (mut undone, mut earliest) = (Stretches::from([job.chunks.clone()]), None::<Failure>);
+        let (mut undone, mut earliest) = (Stretches::from([task.chunks.clone()]), None::<Failure>);
         while !undone.is_empty() && stop.reason().is_none() {
-            let order = |chunks| Order { seed: job.seed, trials: job.trials, chunks, time_left: stop.time_left() };
+            let order = |chunks| Order { seed: task.seed, trials: task.trials, chunks, time_left: stop.time_left() };
             let orders: Vec<Order> = deal(&self.paces, sizes, &mut undone).into_iter().map(order).collect();
             for (rank, order) in orders.iter().enumerate().skip(1) {
                 cluster.send(rank, &Some(order));

@@ -1,7 +1,7 @@
 //! The one run loop.
 
 use super::collector::Collector;
-use super::executor::{Executor, Job};
+use super::executor::{Executor, Task};
 use super::precision::check_from;
 use super::progress::Observer;
 use super::stop::StopSignal;
@@ -114,10 +114,10 @@ fn advance<M: Model>(
             return Ok(reason);
         }
         let collector = Collector::new(run, chunks.start, observer);
-        let job = Job { seed: plan.seed, trials: plan.trials, chunks, begin_by: None };
-        let outcome = executor.compute(&job, stop, &|node| collector.add(node));
+        let task = Task { seed: plan.seed, trials: plan.trials, chunks, begin_by: None };
+        let outcome = executor.compute(&task, stop, &|node| collector.add(node));
         let nodes = collector.into_unbroken();
-        let end = nodes.last().map_or(job.chunks.start, Node::end);
+        let end = nodes.last().map_or(task.chunks.start, Node::end);
         run.parts.extend(nodes);
         // A failure beyond chunks that were stopped may not be the earliest. A resume will find that one.
         if let Some(failure) = outcome?.filter(|failure| plan.sizes.chunk_of(failure.first_trial - 1) <= end) {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::time::Instant;
 
 /// Chunks of a run of `trials` trials.
-pub(super) struct Job {
+pub(super) struct Task {
     pub seed: u64,
     pub trials: u64,
     pub chunks: Range<u64>,
@@ -18,10 +18,10 @@ pub(super) struct Job {
 
 /// A way to compute a range of chunks.
 pub(super) trait Executor<T> {
-    /// Delivers nodes that cover the job, unless told to stop or the model fails.
+    /// Delivers nodes that cover the task, unless told to stop or the model fails.
     fn compute(
         &mut self,
-        job: &Job,
+        task: &Task,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<T>) + Sync),
     ) -> Result<Option<Failure>, Error>;

@@ -1,6 +1,6 @@
 //! Puts shards back together.
 
-use super::{Forest, Plan, Run, Shard, Status};
+use super::{Forest, Run, RunPlan, Shard, Status};
 use crate::Error;
 use crate::stats::Tally;
 use std::collections::BTreeMap;
@@ -41,7 +41,7 @@ fn join<T: Tally>(mut runs: Vec<Run<T>>) -> Result<(Run<T>, Option<Error>), Erro
     }
     // The highest, so that the order of the runs does not matter.
     let confidence = runs.iter().map(Run::confidence).fold(first.confidence(), |a, b| if b > a { b } else { a });
-    let (plan, empty) = (Plan { shard: None, confidence, ..first.plan.clone() }, first.empty.clone());
+    let (plan, empty) = (RunPlan { shard: None, confidence, ..first.plan.clone() }, first.empty.clone());
     check_plans(&runs)?;
     let shards = positions_of_shards(&runs)?;
     check_no_overlap(&runs)?;
@@ -57,7 +57,7 @@ fn join<T: Tally>(mut runs: Vec<Run<T>>) -> Result<(Run<T>, Option<Error>), Erro
     let (mut missing, mut unfinished) = (Vec::new(), Vec::new());
     for index in 0..shard_count {
         let shard = Some(Shard { index, count: shard_count });
-        let has_gap = parts.first_gap(Plan { shard, ..plan.clone() }.span()).is_some();
+        let has_gap = parts.first_gap(RunPlan { shard, ..plan.clone() }.span()).is_some();
         match shards.contains_key(&index) {
             true if has_gap => unfinished.push(index),
             // An earlier partial merge may stand in for a shard.

@@ -38,7 +38,7 @@ pub use launcher::launched_processes;
 pub use memory::Footprint;
 pub use pair::PairModel;
 pub use plan::{MAX_TRIALS, check_shard};
-pub(crate) use plan::{Plan, Shard};
+pub(crate) use plan::{RunPlan, Shard};
 pub use precision::{HalfWidth, Precision};
 pub use progress::Progress;
 pub(crate) use progress::Saver;

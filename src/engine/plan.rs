@@ -12,7 +12,7 @@ pub const MAX_TRIALS: u64 = 1_000_000_000_000_000;
 const MAX_SHARDS: u64 = 1_000_000;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Plan {
+pub(crate) struct RunPlan {
     pub seed: u64,
     pub sizes: ChunkSizes,
     pub sampling: Sampling,
@@ -40,7 +40,7 @@ pub fn check_shard(index: u64, count: u64) -> Result<(), String> {
     }
 }
 
-impl Plan {
+impl RunPlan {
     pub fn validated(self) -> Result<Self, Error> {
         if self.sampling == Sampling::Sobol && self.trials == MAX_TRIALS.next_power_of_two() {
             return Err(Error::invalid("trials", "must be at most 2^49, about 5.6 × 10^14, with Sobol sampling"));
@@ -105,7 +105,7 @@ mod tests {
                 let shard = Some(Shard { index, count });
                 let sizes = ChunkSizes::new(64, 1 << 20);
                 let (sampling, confidence) = Default::default();
-                let plan = Plan { seed: 0, sizes, sampling, trials, precision: None, confidence, shard };
+                let plan = RunPlan { seed: 0, sizes, sampling, trials, precision: None, confidence, shard };
                 prop_assert_eq!(plan.span().start, end);
                 end = plan.span().end;
                 total += plan.trials_in(plan.span());

@@ -1,6 +1,6 @@
 //! When a run is precise enough.
 
-use super::{MAX_TRIALS, Model, Plan, Run};
+use super::{MAX_TRIALS, Model, Run, RunPlan};
 use crate::Error;
 use crate::stats::{Proportion, Tally};
 
@@ -94,7 +94,7 @@ pub(super) fn default_min_trials(model: &impl Model, cap: u64) -> u64 {
 ///
 /// These are the counts with at most four significant bits, so they are the same everywhere, end
 /// at a chunk's edge, and lie at most 12.5% apart. With Sobol sampling they are the powers of two.
-pub(super) fn check_from(trials: u64, plan: &Plan) -> u64 {
+pub(super) fn check_from(trials: u64, plan: &RunPlan) -> u64 {
     let trials = plan.sampling.round_up(trials.max(FIRST_CHECK));
     trials.next_multiple_of(plan.sizes.first.max(1 << (trials.ilog2() - 3)))
 }
@@ -108,7 +108,8 @@ mod tests {
     fn checks_fall_on_chunk_edges_and_close_together() {
         for sizes in [ChunkSizes::default(), ChunkSizes::new(4_096, 1 << 22)] {
             let (sampling, confidence) = Default::default();
-            let plan = Plan { seed: 0, sizes, sampling, trials: MAX_TRIALS, precision: None, confidence, shard: None };
+            let plan =
+                RunPlan { seed: 0, sizes, sampling, trials: MAX_TRIALS, precision: None, confidence, shard: None };
             let mut check = check_from(0, &plan);
             while check < MAX_TRIALS {
                 assert_eq!(sizes.start(sizes.chunk_of(check)), check);

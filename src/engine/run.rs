@@ -1,6 +1,6 @@
 //! The result of a run, whole or partial.
 
-use super::{ChunkSizes, Forest, Node, Plan, Precision};
+use super::{ChunkSizes, Forest, Node, Precision, RunPlan};
 use crate::Error;
 use crate::random::Sampling;
 use crate::stats::{Confidence, Tally};
@@ -50,7 +50,7 @@ impl fmt::Display for Status {
 /// What a simulation counted, with all that is needed to carry it on.
 #[derive(Clone, Debug)]
 pub struct Run<T> {
-    pub(crate) plan: Plan,
+    pub(crate) plan: RunPlan,
     pub(crate) parts: Forest<T>,
     pub(crate) empty: T,
     pub(super) total: T,
@@ -72,7 +72,7 @@ pub(crate) struct Milestone<T> {
 
 /// What is saved of a run. It lacks the total, which for a large tally is costly to make.
 pub(crate) struct Snapshot<'a, T> {
-    pub plan: &'a Plan,
+    pub plan: &'a RunPlan,
     pub nodes: &'a [Node<T>],
     pub milestone: Option<&'a Milestone<T>>,
     pub empty: &'a T,
@@ -100,7 +100,7 @@ impl<T: Tally> Run<T> {
         }
     }
 
-    pub(crate) fn new(plan: Plan, parts: Forest<T>, empty: T, status: Status, elapsed: Duration) -> Self {
+    pub(crate) fn new(plan: RunPlan, parts: Forest<T>, empty: T, status: Status, elapsed: Duration) -> Self {
         let total = parts.total().unwrap_or_else(|| empty.clone());
         Self { plan, parts, empty, total, status, elapsed, save_error: None, source: None, milestone: None }
     }

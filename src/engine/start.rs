@@ -1,6 +1,6 @@
 //! Turns a simulation's options, and the run that it resumes, into a plan.
 
-use super::{Forest, MAX_TRIALS, Model, Plan, Precision, Run, Simulation, Status};
+use super::{Forest, MAX_TRIALS, Model, Precision, Run, RunPlan, Simulation, Status};
 use crate::Error;
 use rand::TryRng;
 use std::time::Duration;
@@ -46,7 +46,7 @@ impl<M: Model> Simulation<'_, M> {
         Some(Precision::new(half_width, name, self.min_trials.or(old.map(|old| old.min_trials)).unwrap_or(usual)))
     }
 
-    fn fresh_plan(&self) -> Result<Plan, Error> {
+    fn fresh_plan(&self) -> Result<RunPlan, Error> {
         if self.shard.is_some() && (self.seed.is_none() || self.trials.is_none()) {
             return Err(Error::invalid("shard", "needs a seed and a number of trials"));
         }
@@ -56,7 +56,7 @@ impl<M: Model> Simulation<'_, M> {
                 "nothing would stop this run; set trials, a precision or a time limit",
             ));
         }
-        Ok(Plan {
+        Ok(RunPlan {
             seed: self.seed.map_or_else(random_seed, Ok)?,
             sizes: self.model.chunk_sizes(),
             sampling: self.model.sampling(),
@@ -67,12 +67,12 @@ impl<M: Model> Simulation<'_, M> {
         })
     }
 
-    fn continued_plan(&self, earlier: &Run<M::Tally>) -> Result<Plan, Error> {
+    fn continued_plan(&self, earlier: &Run<M::Tally>) -> Result<RunPlan, Error> {
         let old = &earlier.plan;
         let converged = earlier.status == Status::Converged;
         let precision = self.planned_precision(old.precision.as_ref());
         let same_precision = precision == old.precision;
-        let mut plan = Plan { trials: self.rounded_trials().unwrap_or(old.trials), precision, ..*old };
+        let mut plan = RunPlan { trials: self.rounded_trials().unwrap_or(old.trials), precision, ..*old };
         match (self.rounded_trials(), self.precision) {
             // Repeating the cap is not a request to go on to it.
             (Some(trials), None) if converged && same_precision && trials != old.trials => plan.precision = None,

@@ -1,6 +1,6 @@
 //! Computes a range of chunks on rayon's threads.
 
-use super::executor::{Executor, Job};
+use super::executor::{Executor, Task};
 use super::failure::Failure;
 use super::joining::Joining;
 use super::stop::StopSignal;
@@ -144,16 +144,16 @@ fn in_current_pool(workers: usize, work: impl Fn() + Sync) {
 impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
     fn compute(
         &mut self,
-        job: &Job,
+        task: &Task,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
     ) -> Result<Option<Failure>, Error> {
         let (model, sizes, joining) = (self.model, self.model.chunk_sizes(), Arc::clone(&self.joining));
         // Chunks are claimed in order, so few nodes wait for a sibling, and every chunk before
         // one that fails has been claimed and will be finished.
-        let next = AtomicU64::new(job.chunks.start);
+        let next = AtomicU64::new(task.chunks.start);
         let (failures, lowest_failed) = (Mutex::new(Vec::new()), AtomicU64::new(u64::MAX));
-        let (whole_end, workers) = (job.chunks.end.min(sizes.chunk_of(job.trials)), self.count as u64);
+        let (whole_end, workers) = (task.chunks.end.min(sizes.chunk_of(task.trials)), self.count as u64);
         let claim = || {
             if !model.joins_chunks() {
                 return (next.fetch_add(1, Ordering::Relaxed), 1);
@@ -167,7 +167,8 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
         };
         // Gives whether the node was finished.
         let compute = |first, chunks| {
-            let chunk = Chunk::new(job.seed, sizes, first, job.trials).joined(chunks).stopped_by(stop, &lowest_failed);
+            let chunk =
+                Chunk::new(task.seed, sizes, first, task.trials).joined(chunks).stopped_by(stop, &lowest_failed);
             let (mut tally, started) = (model.empty_tally(), model.joins_chunks().then(Instant::now));
             match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
                 Ok(()) if chunk.was_abandoned() => return Ok(false),
@@ -180,15 +181,15 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
             deliver(Node { first, chunks, tally });
             Ok(true)
         };
-        self.on_threads(job.chunks.end - job.chunks.start, || {
-            let _on_exit = EndClaims(&next, job.chunks.end);
+        self.on_threads(task.chunks.end - task.chunks.start, || {
+            let _on_exit = EndClaims(&next, task.chunks.end);
             while stop.reason().is_none() {
                 let (index, chunks) = claim();
-                if index >= job.chunks.end {
+                if index >= task.chunks.end {
                     return;
                 }
                 match compute(index, chunks) {
-                    Ok(true) if job.begin_by.is_none_or(|limit| Instant::now() < limit) => {}
+                    Ok(true) if task.begin_by.is_none_or(|limit| Instant::now() < limit) => {}
                     Ok(_) => return,
                     Err(failure) => {
                         let failed = sizes.chunk_of(failure.first_trial - 1);

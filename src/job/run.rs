@@ -13,7 +13,7 @@ use crate::cli::sampling::rounded_count;
 use crate::cli::signals::Signals;
 use crate::cli::values::Precision;
 use crate::engine::{MAX_TRIALS, random_seed};
-use crate::report::{Machine, RunFacts};
+use crate::report::{Resources, RunFacts};
 use crate::store::Ownership;
 use crate::{Model, Run, RunFile, Simulation, Status};
 use std::path::Path;
@@ -133,12 +133,12 @@ impl<G: Game> BatchRun<'_, G> {
         if let Some(seed) = self.drawn_seed.filter(|_| !quiet) {
             bar.announce(seed_notice(seed));
         }
-        let machine = Machine { threads, simd: self.running.level().name(), tier: self.game.tier() };
-        let simulation = set_goal(Simulation::new(model)).threads(machine.threads).cancel_on(signals.flag());
+        let resources = Resources { threads, simd: self.running.level().name(), tier: self.game.tier() };
+        let simulation = set_goal(Simulation::new(model)).threads(resources.threads).cancel_on(signals.flag());
         // The file goes with the simulation, so that it is free again before the report is printed.
         let (path, file) = self.file.take().unzip();
         let result = self.simulate(simulation.on_progress(|progress| bar.update(progress)), file).map(|run| {
-            let mut report = render(self.game, &run, Some(machine), self.reporting);
+            let mut report = render(self.game, &run, Some(resources), self.reporting);
             if let Some(work) = self.afterwards {
                 let stop = signals.stop_after_grace();
                 report.write_more(|facts| work.run(facts, threads, &stop));

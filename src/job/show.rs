@@ -7,7 +7,7 @@ use crate::cli::failure::{CliResult, Failure};
 use crate::cli::options::{Format, Reporting};
 use crate::engine::{HalfWidth, Precision};
 use crate::report::numbers::{grouped, percentage};
-use crate::report::{Machine, Report, RunFacts, json};
+use crate::report::{Report, Resources, RunFacts, json};
 use crate::store::Export;
 use std::io::{self, Write};
 
@@ -22,8 +22,8 @@ pub struct Rendered {
 }
 
 /// Draws the plot, and lays out the report in memory.
-pub fn render<G: Game>(game: &G, run: &Run<G::Tally>, machine: Option<Machine>, options: &Reporting) -> Rendered {
-    let facts = facts::<G>(run, machine, options);
+pub fn render<G: Game>(game: &G, run: &Run<G::Tally>, resources: Option<Resources>, options: &Reporting) -> Rendered {
+    let facts = facts::<G>(run, resources, options);
     let report = Report { outputs: game.outputs(run, facts.confidence, options), run: facts };
     let plotted = options.plot.as_deref().map_or(Ok(()), |path| {
         Export::Plot.write(path, |out| out.write_all(game.plot(&report)?.as_bytes())).map_err(Failure::from)
@@ -65,7 +65,7 @@ impl Rendered {
     }
 }
 
-fn facts<G: Game>(run: &Run<G::Tally>, machine: Option<Machine>, options: &Reporting) -> RunFacts {
+fn facts<G: Game>(run: &Run<G::Tally>, resources: Option<Resources>, options: &Reporting) -> RunFacts {
     RunFacts {
         game: G::NAME,
         unit: G::TRIALS,
@@ -80,7 +80,7 @@ fn facts<G: Game>(run: &Run<G::Tally>, machine: Option<Machine>, options: &Repor
         planned_precision: run.precision_target().map(|precision| in_words::<G>(precision, run)),
         precision_on: run.precision_target().and_then(|precision| precision.name.clone()),
         shard: run.planned_shard(),
-        machine,
+        resources,
     }
 }
 

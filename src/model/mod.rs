@@ -25,7 +25,7 @@ pub use diagnostic::{Caller, Diagnostic, DiagnosticKind, Place};
 pub use draws::{DrawSource, Draws};
 pub use outputs::{
     Bar, Bars, DEFAULT_PERCENTS, Failed, Frequency, MAX_LABELS, MIN_TRIALS, OutputKind, OutputValue, Outputs,
-    Percentile, Sampler, Shape, Summary, check_meaning,
+    Percentile, ProgramModel, Shape, Summary, check_meaning,
 };
 pub use plan::Site;
 pub use program::Program;

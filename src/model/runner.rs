@@ -11,8 +11,9 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-/// The most programs, and the most items, whose module-level values a thread keeps.
-const KEPT: (usize, usize) = (64, 1_000_000);
+/// The most programs whose module-level values a thread keeps, and the most items in those values.
+const MOST_KEPT_PROGRAMS: usize = 64;
+const MOST_KEPT_ITEMS: usize = 1_000_000;
 
 thread_local! {
     /// Values cannot move between threads, so each thread works out its own, and keeps them for the next batch.
@@ -200,7 +201,9 @@ impl Program {
         machine.host.print = print;
         let result = run(&mut machine);
         MEMORIES.with_borrow_mut(|memories| {
-            while memories.len() >= KEPT.0 || memories.iter().map(|(_, memory)| memory.items).sum::<usize>() > KEPT.1 {
+            while memories.len() >= MOST_KEPT_PROGRAMS
+                || memories.iter().map(|(_, memory)| memory.items).sum::<usize>() > MOST_KEPT_ITEMS
+            {
                 memories.remove(0);
             }
             memories.push((Arc::downgrade(&self.0), machine.memory));

@@ -30,12 +30,12 @@ pub struct RunFacts {
     /// The shard's index, and the number of shards.
     pub shard: Option<(u64, u64)>,
     /// `None` if this process simulated nothing.
-    pub machine: Option<Machine>,
+    pub resources: Option<Resources>,
 }
 
 /// What the trials ran on.
 #[derive(Clone, Copy)]
-pub struct Machine {
+pub struct Resources {
     pub threads: usize,
     pub simd: &'static str,
     /// How a model was run.

@@ -3,7 +3,7 @@
 use super::convergence::{Curve, Step};
 use super::distribution::{Distribution, Row};
 use super::sobol::random_trials;
-use super::{Machine, RunFacts};
+use super::{Resources, RunFacts};
 use crate::Estimate;
 use serde::Serialize;
 use std::io::{self, Write};
@@ -34,7 +34,7 @@ struct Timing {
 
 /// The keys of `outputs` go between those of the run and `timing`.
 pub fn write(run: &RunFacts, settings: impl Serialize, outputs: impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    let Machine { threads, simd, tier } = run.machine.unwrap_or(Machine { threads: 0, simd: "none", tier: None });
+    let Resources { threads, simd, tier } = run.resources.unwrap_or(Resources { threads: 0, simd: "none", tier: None });
     let seconds = run.elapsed.as_secs_f64();
     let json = Json {
         schema: 1,

@@ -19,7 +19,7 @@ pub mod sobol;
 pub mod study;
 pub mod table;
 
-pub use facts::{Machine, RunFacts};
+pub use facts::{Resources, RunFacts};
 
 /// All that is shown of a run.
 pub struct Report<Outputs> {

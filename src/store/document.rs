@@ -4,7 +4,7 @@ use super::checksum::{checksum, normalise_numbers};
 use super::disk::{Decoded, read_bytes};
 use super::header::{FORMAT, VERSION, damaged, verify};
 use super::lossless::{Role, from_json, is_longer_than, to_json};
-use crate::engine::{Forest, HalfWidth, Milestone, Node, Plan, Precision, Shard, Snapshot};
+use crate::engine::{Forest, HalfWidth, Milestone, Node, Precision, RunPlan, Shard, Snapshot};
 use crate::random::{STREAM_VERSION, Sampling};
 use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
 use serde::de::DeserializeOwned;
@@ -225,7 +225,7 @@ impl Document {
         Ok(Run::new(plan, parts, tally(self.empty)?, status, elapsed).with_milestone(milestone))
     }
 
-    fn plan(&self) -> Result<Plan, FileProblem> {
+    fn plan(&self) -> Result<RunPlan, FileProblem> {
         let Target { trials, ref precision, confidence, shard, min_trials, ref precision_on, sampling } = self.target;
         let sizes = ChunkSizes::new(self.chunk_sizes[0], self.chunk_sizes[1]);
         if [sizes.first, sizes.longest] != self.chunk_sizes {
@@ -235,7 +235,7 @@ impl Document {
             StoredPrecision::Absolute(target) => HalfWidth::Absolute(target),
             StoredPrecision::Relative(share) => HalfWidth::Relative(share),
         });
-        let plan = Plan {
+        let plan = RunPlan {
             seed: self.seed.parse().map_err(|_| damaged("its seed is not a number"))?,
             sizes,
             sampling,

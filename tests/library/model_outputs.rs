@@ -2,8 +2,8 @@
 
 use montecarlo::internal::Level;
 use montecarlo::internal::model::{
-    Columns, DEFAULT_MAX_STEPS, Definition, Entry, Failed, MEANING, OutputKind, OutputValue, Outputs, Program, Sampler,
-    Source, Summary, Tier,
+    Columns, DEFAULT_MAX_STEPS, Definition, Entry, Failed, MEANING, OutputKind, OutputValue, Outputs, Program,
+    ProgramModel, Source, Summary, Tier,
 };
 use montecarlo::{Chunk, ChunkSizes, Confidence, Model, Run, Simulation, Status, Tally};
 
@@ -12,7 +12,7 @@ pub const MIXED: &str = "
 x, roll = normal(5, 2), randint(1, 6)
 {'x': x, 'high': x > 6, 'roll': roll, 'name': 'ab'[roll % 2], 'given': x if roll > 2 else None, 'both': roll > 3 or x}";
 
-pub fn sampler(code: &str) -> Sampler {
+pub fn model_of(code: &str) -> ProgramModel {
     let entry = Entry::Snippet(code.into());
     let definition = Definition {
         source: Source::default(),
@@ -22,7 +22,7 @@ pub fn sampler(code: &str) -> Sampler {
         fresh_state: false,
         meaning: MEANING,
     };
-    Sampler::new(Program::compile(&definition, Tier::Auto).unwrap(), Level::best())
+    ProgramModel::new(Program::compile(&definition, Tier::Auto).unwrap(), Level::best())
 }
 
 /// The same model, given one chunk at a time.
@@ -45,14 +45,14 @@ impl<M: Model> Model for Unjoined<M> {
 }
 
 pub fn summaries(code: &str, trials: u64) -> Vec<Summary> {
-    let model = sampler(code);
+    let model = model_of(code);
     let run = Simulation::new(&model).seed(1).trials(trials).run().unwrap();
     assert!(model.could_give(run.tally(), 0..trials));
     model.summaries(run.tally(), Confidence::new(0.999).unwrap(), &[50.0, 97.5]).unwrap()
 }
 
 fn failure(code: &str, threads: usize) -> Failed {
-    let error = Simulation::new(sampler(code)).seed(1).trials(1_000_000_000).threads(threads).run().unwrap_err();
+    let error = Simulation::new(model_of(code)).seed(1).trials(1_000_000_000).threads(threads).run().unwrap_err();
     Failed::of(&error).unwrap()
 }
 
@@ -85,10 +85,10 @@ fn equal_absent_and_huge_values_give_no_false_figures() {
 
 #[test]
 fn joining_threads_levels_shards_and_saving_never_show() {
-    let (model, trials) = (sampler(MIXED), 40_003);
+    let (model, trials) = (model_of(MIXED), 40_003);
     let whole = Simulation::new(Unjoined(&model)).seed(2).trials(trials).run().unwrap();
     for (threads, level) in (1..).zip(Level::available()) {
-        let model = Sampler::new(model.program().clone(), level);
+        let model = ProgramModel::new(model.program().clone(), level);
         assert_eq!(
             Simulation::new(model).seed(2).trials(trials).threads(threads).run().unwrap().tally(),
             whole.tally()
@@ -104,7 +104,7 @@ fn joining_threads_levels_shards_and_saving_never_show() {
 
 #[test]
 fn a_precision_can_name_its_output() {
-    let model = sampler("{'small': random(), 'large': 1000 * random()}");
+    let model = model_of("{'small': random(), 'large': 1000 * random()}");
     let to = |name| Simulation::new(&model).seed(1).trials(20_000).precision(0.01).precision_on(name).run();
     assert_eq!(["small", "large"].map(|name| to(name).unwrap().status()), [Status::Converged, Status::Unconverged]);
     assert!(to("other").unwrap_err().to_string().contains("`large`, `small`"));
@@ -126,7 +126,7 @@ fn faults_end_a_long_run_early_and_alike_on_any_threads() {
 
 #[test]
 fn samples_come_in_the_order_of_their_trials() {
-    let model = sampler("random()");
+    let model = model_of("random()");
     let written = |trials, threads, stop: bool| {
         let format = |_, batch: &Columns| bytemuck::cast_slice(&batch.columns[0].values).to_vec();
         let mut bytes = Vec::new();
@@ -141,7 +141,7 @@ fn samples_come_in_the_order_of_their_trials() {
 
 #[test]
 fn a_damaged_tally_is_refused_or_harmless() {
-    let model = sampler(MIXED);
+    let model = model_of(MIXED);
     let run = Simulation::new(&model).seed(3).trials(12).run().unwrap();
     let (text, mut refused) = (serde_json::to_vec(run.tally()).unwrap(), 0);
     for (place, byte) in (0..text.len()).flat_map(|place| b"09/A".map(|byte| (place, byte))) {

@@ -1,6 +1,6 @@
 //! Comparisons of models, and their sensitivity.
 
-use crate::model_outputs::{MIXED, Unjoined, sampler, summaries};
+use crate::model_outputs::{MIXED, Unjoined, model_of, summaries};
 use montecarlo::internal::model::{Compared, Comparison, Failed, Influence, Row, Sensitivity};
 use montecarlo::{Confidence, Simulation};
 
@@ -11,7 +11,7 @@ const FIRST_ORDER: [f64; 3] = [0.313_905, 0.442_411, 0.0];
 const TOTAL: [f64; 3] = [0.557_589, 0.442_411, 0.243_684];
 
 fn comparison(codes: &[&str], keeps_quantiles: bool) -> Comparison {
-    Comparison::new(codes.iter().map(|code| sampler(code)).collect(), keeps_quantiles)
+    Comparison::new(codes.iter().map(|code| model_of(code)).collect(), keeps_quantiles)
 }
 
 fn rows(model: &Comparison, seed: u64, trials: u64, confidence: Confidence) -> Vec<Vec<Row>> {
@@ -41,10 +41,10 @@ fn joining_and_saving_never_show() {
     assert_eq!(run.tally(), Simulation::new(Unjoined(&model)).seed(1).trials(5_003).run().unwrap().tally());
     assert_eq!(run.tally(), &serde_json::from_str::<Compared>(&serde_json::to_string(run.tally()).unwrap()).unwrap());
 
-    let model = Sensitivity::new(sampler(MIXED));
+    let model = Sensitivity::new(model_of(MIXED));
     let run = Simulation::new(&model).seed(1).trials(5_003).threads(3).run().unwrap();
     assert_eq!(run.tally(), Simulation::new(Unjoined(&model)).seed(1).trials(5_003).run().unwrap().tally());
-    assert_eq!(&run.tally().outputs, Simulation::new(sampler(MIXED)).seed(1).trials(5_003).run().unwrap().tally());
+    assert_eq!(&run.tally().outputs, Simulation::new(model_of(MIXED)).seed(1).trials(5_003).run().unwrap().tally());
     let why_not = [3, 4].map(|output| model.influences(run.tally(), output, run.confidence()).unwrap_err());
     assert_eq!(why_not, ["is text", "is None in some trials"]);
 }
@@ -100,7 +100,7 @@ fn the_lowest_failing_trial_is_named_with_its_row() {
 
 #[test]
 fn ishigami_has_its_known_indices_with_honest_intervals() {
-    let (model, mut covered) = (Sensitivity::new(sampler(ISHIGAMI)), [0; 6]);
+    let (model, mut covered) = (Sensitivity::new(model_of(ISHIGAMI)), [0; 6]);
     for (input, Influence { first_order, total }) in influences(&model, 1, 100_000).into_iter().enumerate() {
         assert!(
             (first_order.value() - FIRST_ORDER[input]).abs() < 0.012 && (total.value() - TOTAL[input]).abs() < 0.012
@@ -120,7 +120,7 @@ fn ishigami_has_its_known_indices_with_honest_intervals() {
 #[test]
 fn correlated_inputs_count_as_one() {
     let model =
-        Sensitivity::new(sampler("u, v = correlated(0.6)\nnormal(0, 1, at=u) + normal(0, 1, at=v) + normal(0, 1e-9)"));
+        Sensitivity::new(model_of("u, v = correlated(0.6)\nnormal(0, 1, at=u) + normal(0, 1, at=v) + normal(0, 1e-9)"));
     let [both, other] = influences(&model, 1, 2_000)[..] else { panic!() };
     assert!(both.total.value() > 0.999 && other.total.value() < 1e-15);
 }

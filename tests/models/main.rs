@@ -13,6 +13,7 @@ mod sets;
 mod sobol;
 mod tiers;
 
+use montecarlo::internal::mention::spelt;
 use montecarlo::internal::model::{
     DEFAULT_MAX_STEPS, Definition, Diagnostic, Draws, Entry, Halt, MEANING, Program, Source, Tier,
 };
@@ -48,11 +49,15 @@ fn outputs(definition: &Definition) -> Result<String, Box<Diagnostic>> {
     run(0).and_then(|_| run(1))
 }
 
+fn flag(name: &str, value: Option<&str>) -> String {
+    format!("--{}{}", name.replace('_', "-"), value.map_or(String::new(), |value| format!(" {value}")))
+}
+
 /// The line, the marked text, the message and the help.
 fn refusal(definition: &Definition) -> String {
     let Diagnostic { message, place, help, .. } = *outputs(definition).unwrap_err();
     let place = place.map_or(String::new(), |place| format!("{} `{}` ", place.line, &place.text[place.marked]));
-    format!("{place}{message}; {}", help.unwrap_or_default())
+    spelt(&format!("{place}{message}; {}", help.unwrap_or_default()), flag)
 }
 
 #[track_caller]

@@ -1,6 +1,7 @@
 //! Module-level values are what CPython would make them, or the model is refused with the line and a way round.
 
-use crate::{assert_refused, definition, file, outputs, refusal, snippet};
+use crate::{assert_refused, definition, file, flag, outputs, refusal, snippet};
+use montecarlo::internal::mention::spelt;
 use montecarlo::internal::model::{Definition, Entry, Program, Tier};
 
 fn showing_a(set_up: &str) -> Definition {
@@ -88,7 +89,13 @@ fn the_way_round_names_the_value_to_set() {
     assert_refused(&showing_a("A = [1, 2]\nrandom.shuffle(A)"), &["shuffles", "move the shuffle into the trial"]);
     let logged = file("import logging\nlogger = logging.getLogger()\ndef trial():\n logger.info('x')\n return 1");
     let diagnostic = outputs(&logged).unwrap_err();
-    assert!(diagnostic.others.iter().chain([&*diagnostic]).all(|own| !format!("{:?}", own.help).contains("--set")));
+    assert!(
+        diagnostic
+            .others
+            .iter()
+            .chain([&*diagnostic])
+            .all(|own| !spelt(own.help.as_deref().unwrap_or_default(), flag).contains("--set"))
+    );
 }
 
 #[test]

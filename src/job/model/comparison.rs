@@ -11,7 +11,8 @@ use crate::cli::values::{Percentiles, Precision};
 use crate::engine::Footprint;
 use crate::job::game::Game;
 use crate::model::{
-    Compared, Comparison, Definition, Entry, Failed, MEANING, MIN_TRIALS, Program, Row, Sampler, Tier, check_meaning,
+    Compared, Comparison, Definition, Entry, Failed, MEANING, MIN_TRIALS, Program, ProgramModel, Row, Tier,
+    check_meaning,
 };
 use crate::random::Sampling;
 use crate::report::Report;
@@ -165,8 +166,10 @@ impl ComparisonSettings {
     }
 
     fn comparison(&self, level: Level) -> Comparison {
-        let rows =
-            self.programs.iter().map(|program| Sampler::new(program.clone(), level).with_sampling(self.sampling()));
+        let rows = self
+            .programs
+            .iter()
+            .map(|program| ProgramModel::new(program.clone(), level).with_sampling(self.sampling()));
         Comparison::new(rows.collect(), self.stored.quantiles.is_some())
     }
 }

@@ -8,7 +8,7 @@ use crate::cli::options::Reporting;
 use crate::cli::values::{Percentiles, Precision};
 use crate::engine::Footprint;
 use crate::job::game::Game;
-use crate::model::{MEANING, MIN_TRIALS, Outputs, Sampler, Summary, Tier};
+use crate::model::{MEANING, MIN_TRIALS, Outputs, ProgramModel, Summary, Tier};
 use crate::report::Report;
 use crate::report::model::{csv, json, plot, text, wording};
 use crate::simd::Level;
@@ -23,10 +23,10 @@ impl Game for Settings {
     const MIN_TRIALS: u64 = MIN_TRIALS;
 
     type Tally = Outputs;
-    type Model = Sampler;
+    type Model = ProgramModel;
     type Outputs = Vec<Summary>;
 
-    fn model(&self, level: Level) -> Result<Sampler, String> {
+    fn model(&self, level: Level) -> Result<ProgramModel, String> {
         Ok(self.sampler(level))
     }
 

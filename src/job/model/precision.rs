@@ -1,7 +1,7 @@
 //! Whether a precision suits a model's outputs.
 
 use crate::cli::values::Precision;
-use crate::model::{Column, Columns, Kind, Program, Sampler};
+use crate::model::{Column, Columns, Kind, Program, ProgramModel};
 use crate::simd::Level;
 use std::cell::Cell;
 
@@ -22,7 +22,7 @@ pub fn check(program: &Program, precision: Precision) -> Result<Precision, Strin
 /// Whether a few trials show that the output with this name, or else every output, is no chance or share.
 fn gives_only_amounts(program: &Program, name: Option<&str>) -> bool {
     let (draws, mut batch, polls) =
-        (Sampler::new(program.clone(), Level::best()).draws(0), Columns::default(), Cell::new(0));
+        (ProgramModel::new(program.clone(), Level::best()).draws(0), Columns::default(), Cell::new(0));
     let has_run_long = || polls.replace(polls.get() + 1) > 1_000;
     let is_amount = |column: &Column, row: usize| column.kind(row) == Kind::Number && column.values[row].abs() > 1.0;
     program.runner(Level::best()).run(&draws, 0..16, &mut batch, &has_run_long).is_ok()

@@ -7,7 +7,7 @@ use super::settings::Settings;
 use crate::cli::failure::{CliResult, Failure};
 use crate::cli::options::Batch;
 use crate::job::Afterwards;
-use crate::model::{Columns, Kind, Sampler};
+use crate::model::{Columns, Kind, ProgramModel};
 use crate::report::RunFacts;
 use crate::report::csv::{number_cell, text_cell};
 use crate::store::Export;
@@ -20,7 +20,7 @@ pub const DEFAULT_CAP: u64 = 1 << 24;
 
 pub struct Samples<'a> {
     path: &'a Path,
-    sampler: Sampler,
+    sampler: ProgramModel,
 }
 
 impl<'a> Samples<'a> {

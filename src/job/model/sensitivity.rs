@@ -93,7 +93,7 @@ impl Game for SensitivitySettings {
     fn outputs(&self, run: &Run<Sensitivities>, confidence: Confidence, _options: &Reporting) -> Vec<Analysis> {
         let (model, tally) = (self.sensitivity(Level::best()), run.tally());
         // A run or a merge whose outputs have no summaries has ended with that error by now.
-        let summaries = model.sampler().summaries(&tally.outputs, confidence, self.0.percents()).unwrap_or_default();
+        let summaries = model.plain().summaries(&tally.outputs, confidence, self.0.percents()).unwrap_or_default();
         let analysis = |(output, summary)| {
             let influences = model.influences(tally, output, confidence);
             let inputs = influences.map(|influences| Input::all(self.0.program.sites(), influences));

@@ -4,7 +4,7 @@ use crate::cli::failure::CliResult;
 use crate::cli::model::diagnostics;
 use crate::cli::model::options::Options;
 use crate::cli::values::Percentiles;
-use crate::model::{DEFAULT_PERCENTS, Definition, MEANING, Outputs, Program, Sampler, Tier, check_meaning};
+use crate::model::{DEFAULT_PERCENTS, Definition, MEANING, Outputs, Program, ProgramModel, Tier, check_meaning};
 use crate::random::Sampling;
 use crate::simd::Level;
 use crate::{Run, Tally};
@@ -45,8 +45,8 @@ impl Settings {
         self.stored.sampling
     }
 
-    pub fn sampler(&self, level: Level) -> Sampler {
-        Sampler::new(self.program.clone(), level).with_sampling(self.sampling())
+    pub fn sampler(&self, level: Level) -> ProgramModel {
+        ProgramModel::new(self.program.clone(), level).with_sampling(self.sampling())
     }
 
     pub fn bring_up_to_date<T: Tally>(&mut self, run: &Run<T>, outputs: impl Fn(&T) -> &Outputs) -> CliResult {

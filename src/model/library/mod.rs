@@ -49,7 +49,7 @@ pub(super) struct Builtin(u16);
 
 /// What a library's function does.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Action {
+pub(super) enum Behaviour {
     Core(Core),
     /// From one float to another.
     Real(Unary),
@@ -145,7 +145,7 @@ struct Row {
     library: Library,
     name: &'static str,
     signature: Signature,
-    action: Action,
+    behaviour: Behaviour,
 }
 
 static ROWS: LazyLock<Vec<Row>> = LazyLock::new(table::rows);
@@ -170,25 +170,28 @@ impl Builtin {
     }
 
     #[inline]
-    pub fn action(self) -> Action {
-        self.row().action
+    pub fn behaviour(self) -> Behaviour {
+        self.row().behaviour
     }
 
     /// Whether its result is one of NumPy's numbers. Most of NumPy's draws give Python's.
     #[inline]
     pub fn gives_numpy_numbers(self) -> bool {
-        let Row { library, action, .. } = self.row();
-        matches!((library, action), (Library::Numpy, _) | (Library::NumpyGenerator, Action::Pick(Pick::NumpyIntegers)))
+        let Row { library, behaviour, .. } = self.row();
+        matches!(
+            (library, behaviour),
+            (Library::Numpy, _) | (Library::NumpyGenerator, Behaviour::Pick(Pick::NumpyIntegers))
+        )
     }
 
     /// Whether a draw is one of NumPy's numbers if a parameter is, because Python works it out by plain arithmetic.
     pub fn passes_numpy_on(self) -> bool {
         use Distribution::{Binomial, Lognormal};
-        self.library() == Library::Random && !matches!(self.action(), Action::Distribution(Binomial | Lognormal))
+        self.library() == Library::Random && !matches!(self.behaviour(), Behaviour::Distribution(Binomial | Lognormal))
     }
 
     pub fn draws(self) -> bool {
-        matches!(self.action(), Action::Distribution(_) | Action::Pick(_))
+        matches!(self.behaviour(), Behaviour::Distribution(_) | Behaviour::Pick(_))
     }
 }
 

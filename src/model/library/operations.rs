@@ -2,7 +2,7 @@
 //!
 //! A truth value is a mask: a float whose bits are all ones or all zeros. Choosing by a mask needs no branch.
 
-use crate::random::functions::{cos, exp, ln, pow, sin};
+use crate::random::functions::{self, cos, exp, ln, pow, sin};
 use crate::random::samplers::{beta_quantile, normal_quantile, truncated_normal_quantile};
 use std::f64::consts::PI;
 
@@ -11,12 +11,12 @@ pub(in crate::model) const BOXED: u64 = 0x7ffc << 48;
 
 #[inline(always)]
 pub(in crate::model) fn mask(truth: bool) -> f64 {
-    f64::from_bits(u64::from(truth).wrapping_neg())
+    f64::from_bits(functions::mask(truth))
 }
 
 #[inline(always)]
 pub(in crate::model) fn select(mask: f64, yes: f64, no: f64) -> f64 {
-    f64::from_bits(mask.to_bits() & yes.to_bits() | !mask.to_bits() & no.to_bits())
+    functions::blend(mask.to_bits(), yes, no)
 }
 
 /// Whether a float counts as a whole number for the order of a set. Past 2^53, every float would.

@@ -1,55 +1,55 @@
 //! Every function of the libraries, with its parameters as [`Signature::new`] reads them.
 
-use super::{Action, Core, Distribution, Library, Math, PerLane, Pick, Row, Signature, Unary};
+use super::{Behaviour, Core, Distribution, Library, Math, PerLane, Pick, Row, Signature, Unary};
 
-type Rows = &'static [(&'static str, &'static str, Action)];
+type Rows = &'static [(&'static str, &'static str, Behaviour)];
 
 const BUILTINS: Rows = &[
-    ("abs", "x /", Action::Core(Core::Abs)),
-    ("all", "iterable /", Action::Core(Core::All)),
-    ("any", "iterable /", Action::Core(Core::Any)),
-    ("bool", "x? /", Action::Core(Core::Bool)),
-    ("dict", "items? / **", Action::Core(Core::Dict)),
-    ("divmod", "x y /", Action::Core(Core::Divmod)),
-    ("enumerate", "iterable start?", Action::Core(Core::Enumerate)),
-    ("filter", "function iterable /", Action::Core(Core::Filter)),
-    ("float", "x? /", Action::Core(Core::Float)),
-    ("int", "x? / base?", Action::Core(Core::Int)),
-    ("len", "collection /", Action::Core(Core::Len)),
-    ("list", "iterable? /", Action::Core(Core::List)),
-    ("map", "function iterable / ...", Action::Core(Core::Map)),
-    ("max", "values / ... key? default?", Action::Core(Core::Max)),
-    ("min", "values / ... key? default?", Action::Core(Core::Min)),
-    ("next", "iterator default? /", Action::Core(Core::Next)),
-    ("pow", "base exp mod?", Action::Core(Core::Pow)),
-    ("print", "... sep? end? flush?", Action::Core(Core::Print)),
-    ("range", "start stop? step? /", Action::Core(Core::Range)),
-    ("reversed", "sequence /", Action::Core(Core::Reversed)),
-    ("round", "number ndigits?", Action::Core(Core::Round)),
-    ("set", "iterable? /", Action::Core(Core::Set)),
-    ("sorted", "iterable / * key? reverse?", Action::Core(Core::Sorted)),
-    ("str", "object?", Action::Core(Core::Str)),
-    ("sum", "iterable / start?", Action::Core(Core::Sum)),
-    ("tuple", "iterable? /", Action::Core(Core::Tuple)),
-    ("zip", "...", Action::Core(Core::Zip)),
+    ("abs", "x /", Behaviour::Core(Core::Abs)),
+    ("all", "iterable /", Behaviour::Core(Core::All)),
+    ("any", "iterable /", Behaviour::Core(Core::Any)),
+    ("bool", "x? /", Behaviour::Core(Core::Bool)),
+    ("dict", "items? / **", Behaviour::Core(Core::Dict)),
+    ("divmod", "x y /", Behaviour::Core(Core::Divmod)),
+    ("enumerate", "iterable start?", Behaviour::Core(Core::Enumerate)),
+    ("filter", "function iterable /", Behaviour::Core(Core::Filter)),
+    ("float", "x? /", Behaviour::Core(Core::Float)),
+    ("int", "x? / base?", Behaviour::Core(Core::Int)),
+    ("len", "collection /", Behaviour::Core(Core::Len)),
+    ("list", "iterable? /", Behaviour::Core(Core::List)),
+    ("map", "function iterable / ...", Behaviour::Core(Core::Map)),
+    ("max", "values / ... key? default?", Behaviour::Core(Core::Max)),
+    ("min", "values / ... key? default?", Behaviour::Core(Core::Min)),
+    ("next", "iterator default? /", Behaviour::Core(Core::Next)),
+    ("pow", "base exp mod?", Behaviour::Core(Core::Pow)),
+    ("print", "... sep? end? flush?", Behaviour::Core(Core::Print)),
+    ("range", "start stop? step? /", Behaviour::Core(Core::Range)),
+    ("reversed", "sequence /", Behaviour::Core(Core::Reversed)),
+    ("round", "number ndigits?", Behaviour::Core(Core::Round)),
+    ("set", "iterable? /", Behaviour::Core(Core::Set)),
+    ("sorted", "iterable / * key? reverse?", Behaviour::Core(Core::Sorted)),
+    ("str", "object?", Behaviour::Core(Core::Str)),
+    ("sum", "iterable / start?", Behaviour::Core(Core::Sum)),
+    ("tuple", "iterable? /", Behaviour::Core(Core::Tuple)),
+    ("zip", "...", Behaviour::Core(Core::Zip)),
 ];
 
 /// A row for a function of one float, or of two.
 macro_rules! per_lane {
     ($name:literal, |$x:ident| $result:expr) => {
-        ($name, "x /", Action::RealPerLane(PerLane { name: $name, function: |$x, _, _| $result }))
+        ($name, "x /", Behaviour::RealPerLane(PerLane { name: $name, function: |$x, _, _| $result }))
     };
     ($name:literal, |$x:ident, $y:ident| $result:expr) => {
-        ($name, "x y /", Action::RealPerLane(PerLane { name: $name, function: |$x, $y, _| $result }))
+        ($name, "x y /", Behaviour::RealPerLane(PerLane { name: $name, function: |$x, $y, _| $result }))
     };
 }
 
 /// In both `math` and NumPy.
 const ELEMENTARY: Rows = &[
-    ("cos", "x /", Action::Real(Unary::Cos)),
-    ("exp", "x /", Action::Real(Unary::Exp)),
-    ("sin", "x /", Action::Real(Unary::Sin)),
-    ("sqrt", "x /", Action::Real(Unary::Sqrt)),
+    ("cos", "x /", Behaviour::Real(Unary::Cos)),
+    ("exp", "x /", Behaviour::Real(Unary::Exp)),
+    ("sin", "x /", Behaviour::Real(Unary::Sin)),
+    ("sqrt", "x /", Behaviour::Real(Unary::Sqrt)),
 ];
 
 const MATH: Rows = &[
@@ -79,31 +79,31 @@ const MATH: Rows = &[
     per_lane!("tan", |x| libm::tan(x)),
     per_lane!("tanh", |x| libm::tanh(x)),
     per_lane!("ulp", |x| ulp(x.abs())),
-    ("degrees", "x /", Action::Real(Unary::Degrees)),
-    ("fabs", "x /", Action::Real(Unary::Abs)),
-    ("radians", "x /", Action::Real(Unary::Radians)),
-    ("ceil", "x /", Action::Math(Math::Ceil)),
-    ("floor", "x /", Action::Math(Math::Floor)),
-    ("comb", "n k /", Action::Math(Math::Comb)),
-    ("dist", "p q /", Action::Math(Math::Dist)),
-    ("factorial", "n /", Action::Math(Math::Factorial)),
-    ("frexp", "x /", Action::Math(Math::Frexp)),
-    ("fsum", "iterable /", Action::Math(Math::Fsum)),
-    ("gcd", "...", Action::Math(Math::Gcd)),
-    ("hypot", "...", Action::Math(Math::Hypot)),
-    ("isclose", "a b * rel_tol? abs_tol?", Action::Math(Math::IsClose)),
-    ("isfinite", "x /", Action::Math(Math::IsFinite)),
-    ("isinf", "x /", Action::Math(Math::IsInf)),
-    ("isnan", "x /", Action::Math(Math::IsNan)),
-    ("isqrt", "n /", Action::Math(Math::Isqrt)),
-    ("lcm", "...", Action::Math(Math::Lcm)),
-    ("ldexp", "x i /", Action::Math(Math::Ldexp)),
-    ("log", "x base? /", Action::Math(Math::Log)),
-    ("modf", "x /", Action::Math(Math::Modf)),
-    ("perm", "n k? /", Action::Math(Math::Perm)),
-    ("pow", "x y /", Action::Math(Math::Pow)),
-    ("prod", "iterable / * start?", Action::Math(Math::Prod)),
-    ("trunc", "x /", Action::Math(Math::Trunc)),
+    ("degrees", "x /", Behaviour::Real(Unary::Degrees)),
+    ("fabs", "x /", Behaviour::Real(Unary::Abs)),
+    ("radians", "x /", Behaviour::Real(Unary::Radians)),
+    ("ceil", "x /", Behaviour::Math(Math::Ceil)),
+    ("floor", "x /", Behaviour::Math(Math::Floor)),
+    ("comb", "n k /", Behaviour::Math(Math::Comb)),
+    ("dist", "p q /", Behaviour::Math(Math::Dist)),
+    ("factorial", "n /", Behaviour::Math(Math::Factorial)),
+    ("frexp", "x /", Behaviour::Math(Math::Frexp)),
+    ("fsum", "iterable /", Behaviour::Math(Math::Fsum)),
+    ("gcd", "...", Behaviour::Math(Math::Gcd)),
+    ("hypot", "...", Behaviour::Math(Math::Hypot)),
+    ("isclose", "a b * rel_tol? abs_tol?", Behaviour::Math(Math::IsClose)),
+    ("isfinite", "x /", Behaviour::Math(Math::IsFinite)),
+    ("isinf", "x /", Behaviour::Math(Math::IsInf)),
+    ("isnan", "x /", Behaviour::Math(Math::IsNan)),
+    ("isqrt", "n /", Behaviour::Math(Math::Isqrt)),
+    ("lcm", "...", Behaviour::Math(Math::Lcm)),
+    ("ldexp", "x i /", Behaviour::Math(Math::Ldexp)),
+    ("log", "x base? /", Behaviour::Math(Math::Log)),
+    ("modf", "x /", Behaviour::Math(Math::Modf)),
+    ("perm", "n k? /", Behaviour::Math(Math::Perm)),
+    ("pow", "x y /", Behaviour::Math(Math::Pow)),
+    ("prod", "iterable / * start?", Behaviour::Math(Math::Prod)),
+    ("trunc", "x /", Behaviour::Math(Math::Trunc)),
 ];
 
 /// Exact for the small whole numbers, as CPython's is.
@@ -120,73 +120,73 @@ fn ulp(size: f64) -> f64 {
 }
 
 const RANDOM: Rows = &[
-    ("betavariate", "alpha beta", Action::Distribution(Distribution::Beta)),
-    ("binomialvariate", "n? p?", Action::Distribution(Distribution::Binomial)),
-    ("choice", "seq", Action::Pick(Pick::Choice)),
-    ("choices", "population weights? * cum_weights? k?", Action::Pick(Pick::Choices)),
-    ("expovariate", "lambd?", Action::Distribution(Distribution::ExponentialByRate)),
-    ("gammavariate", "alpha beta", Action::Distribution(Distribution::Gamma)),
-    ("gauss", "mu? sigma?", Action::Distribution(Distribution::Normal)),
-    ("getrandbits", "k /", Action::Pick(Pick::GetRandBits)),
-    ("lognormvariate", "mu sigma", Action::Distribution(Distribution::Lognormal)),
-    ("normalvariate", "mu? sigma?", Action::Distribution(Distribution::Normal)),
-    ("paretovariate", "alpha", Action::Distribution(Distribution::Pareto)),
-    ("randint", "a b", Action::Pick(Pick::RandInt)),
-    ("random", "", Action::Distribution(Distribution::Unit)),
-    ("Random", "x?", Action::NewGenerator(Library::Random)),
-    ("randrange", "start stop? step?", Action::Pick(Pick::RandRange)),
-    ("sample", "population k", Action::Pick(Pick::Sample)),
-    ("seed", "a? version?", Action::Seed),
-    ("shuffle", "x", Action::Pick(Pick::Shuffle)),
-    ("triangular", "low? high? mode?", Action::Distribution(Distribution::TriangularModeLast)),
-    ("uniform", "a b", Action::Distribution(Distribution::Uniform)),
-    ("weibullvariate", "alpha beta", Action::Distribution(Distribution::Weibull)),
+    ("betavariate", "alpha beta", Behaviour::Distribution(Distribution::Beta)),
+    ("binomialvariate", "n? p?", Behaviour::Distribution(Distribution::Binomial)),
+    ("choice", "seq", Behaviour::Pick(Pick::Choice)),
+    ("choices", "population weights? * cum_weights? k?", Behaviour::Pick(Pick::Choices)),
+    ("expovariate", "lambd?", Behaviour::Distribution(Distribution::ExponentialByRate)),
+    ("gammavariate", "alpha beta", Behaviour::Distribution(Distribution::Gamma)),
+    ("gauss", "mu? sigma?", Behaviour::Distribution(Distribution::Normal)),
+    ("getrandbits", "k /", Behaviour::Pick(Pick::GetRandBits)),
+    ("lognormvariate", "mu sigma", Behaviour::Distribution(Distribution::Lognormal)),
+    ("normalvariate", "mu? sigma?", Behaviour::Distribution(Distribution::Normal)),
+    ("paretovariate", "alpha", Behaviour::Distribution(Distribution::Pareto)),
+    ("randint", "a b", Behaviour::Pick(Pick::RandInt)),
+    ("random", "", Behaviour::Distribution(Distribution::Unit)),
+    ("Random", "x?", Behaviour::NewGenerator(Library::Random)),
+    ("randrange", "start stop? step?", Behaviour::Pick(Pick::RandRange)),
+    ("sample", "population k", Behaviour::Pick(Pick::Sample)),
+    ("seed", "a? version?", Behaviour::Seed),
+    ("shuffle", "x", Behaviour::Pick(Pick::Shuffle)),
+    ("triangular", "low? high? mode?", Behaviour::Distribution(Distribution::TriangularModeLast)),
+    ("uniform", "a b", Behaviour::Distribution(Distribution::Uniform)),
+    ("weibullvariate", "alpha beta", Behaviour::Distribution(Distribution::Weibull)),
 ];
 
 const NUMPY: Rows = &[
-    ("abs", "x /", Action::Core(Core::Abs)),
-    ("log", "x /", Action::Math(Math::Log)),
-    ("maximum", "x1 x2 /", Action::Math(Math::Maximum)),
-    ("minimum", "x1 x2 /", Action::Math(Math::Minimum)),
+    ("abs", "x /", Behaviour::Core(Core::Abs)),
+    ("log", "x /", Behaviour::Math(Math::Log)),
+    ("maximum", "x1 x2 /", Behaviour::Math(Math::Maximum)),
+    ("minimum", "x1 x2 /", Behaviour::Math(Math::Minimum)),
 ];
 
 /// In both `numpy.random` and its generators.
 const NUMPY_DRAWS: Rows = &[
-    ("beta", "a b", Action::Distribution(Distribution::Beta)),
-    ("binomial", "n p", Action::Distribution(Distribution::Binomial)),
-    ("choice", "a * p? replace?", Action::Pick(Pick::NumpyChoice)),
-    ("exponential", "scale?", Action::Distribution(Distribution::ExponentialByMean)),
-    ("gamma", "shape scale?", Action::Distribution(Distribution::GammaOrZero)),
-    ("geometric", "p", Action::Distribution(Distribution::Geometric)),
-    ("lognormal", "mean? sigma?", Action::Distribution(Distribution::Lognormal)),
-    ("normal", "loc? scale?", Action::Distribution(Distribution::Normal)),
-    ("poisson", "lam?", Action::Distribution(Distribution::Poisson)),
-    ("random", "", Action::Distribution(Distribution::Unit)),
-    ("shuffle", "x", Action::Pick(Pick::Shuffle)),
-    ("standard_normal", "", Action::Distribution(Distribution::Normal)),
-    ("triangular", "left mode right", Action::Distribution(Distribution::Triangle)),
-    ("uniform", "low? high?", Action::Distribution(Distribution::Uniform)),
+    ("beta", "a b", Behaviour::Distribution(Distribution::Beta)),
+    ("binomial", "n p", Behaviour::Distribution(Distribution::Binomial)),
+    ("choice", "a * p? replace?", Behaviour::Pick(Pick::NumpyChoice)),
+    ("exponential", "scale?", Behaviour::Distribution(Distribution::ExponentialByMean)),
+    ("gamma", "shape scale?", Behaviour::Distribution(Distribution::GammaOrZero)),
+    ("geometric", "p", Behaviour::Distribution(Distribution::Geometric)),
+    ("lognormal", "mean? sigma?", Behaviour::Distribution(Distribution::Lognormal)),
+    ("normal", "loc? scale?", Behaviour::Distribution(Distribution::Normal)),
+    ("poisson", "lam?", Behaviour::Distribution(Distribution::Poisson)),
+    ("random", "", Behaviour::Distribution(Distribution::Unit)),
+    ("shuffle", "x", Behaviour::Pick(Pick::Shuffle)),
+    ("standard_normal", "", Behaviour::Distribution(Distribution::Normal)),
+    ("triangular", "left mode right", Behaviour::Distribution(Distribution::Triangle)),
+    ("uniform", "low? high?", Behaviour::Distribution(Distribution::Uniform)),
 ];
 
 const NUMPY_RANDOM: Rows = &[
-    ("default_rng", "seed?", Action::NewGenerator(Library::NumpyGenerator)),
-    ("rand", "", Action::Distribution(Distribution::Unit)),
-    ("randint", "low high?", Action::Pick(Pick::NumpyIntegers)),
-    ("randn", "", Action::Distribution(Distribution::Normal)),
-    ("seed", "seed?", Action::Seed),
+    ("default_rng", "seed?", Behaviour::NewGenerator(Library::NumpyGenerator)),
+    ("rand", "", Behaviour::Distribution(Distribution::Unit)),
+    ("randint", "low high?", Behaviour::Pick(Pick::NumpyIntegers)),
+    ("randn", "", Behaviour::Distribution(Distribution::Normal)),
+    ("seed", "seed?", Behaviour::Seed),
 ];
 
-const NUMPY_GENERATOR: Rows = &[("integers", "low high? * endpoint?", Action::Pick(Pick::NumpyIntegers))];
+const NUMPY_GENERATOR: Rows = &[("integers", "low high? * endpoint?", Behaviour::Pick(Pick::NumpyIntegers))];
 
 const ESTIMATED: &str = "mean? sd? * p10? p90? p5? p95? low? high? at?";
 
 const HELPERS: Rows = &[
-    ("correlated", "r", Action::Pick(Pick::Correlated)),
-    ("dice", "count sides", Action::Pick(Pick::Dice)),
-    ("lognormal", ESTIMATED, Action::Distribution(Distribution::EstimatedLognormal)),
-    ("normal", ESTIMATED, Action::Distribution(Distribution::EstimatedNormal)),
-    ("pert", "low mode high * at?", Action::Distribution(Distribution::Pert)),
-    ("triangle", "low mode high * at?", Action::Distribution(Distribution::Triangle)),
+    ("correlated", "r", Behaviour::Pick(Pick::Correlated)),
+    ("dice", "count sides", Behaviour::Pick(Pick::Dice)),
+    ("lognormal", ESTIMATED, Behaviour::Distribution(Distribution::EstimatedLognormal)),
+    ("normal", ESTIMATED, Behaviour::Distribution(Distribution::EstimatedNormal)),
+    ("pert", "low mode high * at?", Behaviour::Distribution(Distribution::Pert)),
+    ("triangle", "low mode high * at?", Behaviour::Distribution(Distribution::Triangle)),
 ];
 
 pub(super) fn rows() -> Vec<Row> {
@@ -203,7 +203,11 @@ pub(super) fn rows() -> Vec<Row> {
         (Library::NumpyGenerator, NUMPY_GENERATOR),
         (Library::Helpers, HELPERS),
     ];
-    let row =
-        |library, &(name, parameters, action)| Row { library, name, signature: Signature::new(parameters), action };
+    let row = |library, &(name, parameters, behaviour)| Row {
+        library,
+        name,
+        signature: Signature::new(parameters),
+        behaviour,
+    };
     libraries.into_iter().flat_map(|(library, rows)| rows.iter().map(move |entry| row(library, entry))).collect()
 }

@@ -1,7 +1,7 @@
 //! Whether a saved run from before the language's meaning last changed can take further trials.
 
 use super::pairwise::batches;
-use super::sampler::Sampler;
+use super::program_model::ProgramModel;
 use super::tally::{Outputs, Recorder};
 use crate::model::{Change, Columns, Diagnostic, Draws, Program};
 use crate::random::Sampling;
@@ -24,7 +24,7 @@ pub type SavedParts<'a> = [(Range<u64>, &'a Outputs)];
 ///
 /// # Errors
 /// With the cause.
-pub fn check_meaning(rows: &[Sampler], seed: u64, parts: &SavedParts<'_>) -> Result<(), Box<Diagnostic>> {
+pub fn check_meaning(rows: &[ProgramModel], seed: u64, parts: &SavedParts<'_>) -> Result<(), Box<Diagnostic>> {
     let (mut parts, mut first_output) = (parts.to_vec(), 0);
     parts.sort_by_key(|(trials, _)| trials.end - trials.start);
     let share = u32::try_from(rows.len()).unwrap_or(u32::MAX);
@@ -48,7 +48,13 @@ pub fn check_meaning(rows: &[Sampler], seed: u64, parts: &SavedParts<'_>) -> Res
 }
 
 /// Whether these trials give the saved outputs. `None` if the time ran out before they were seen to differ.
-fn replay(row: &Sampler, draws: &Draws, trials: Range<u64>, saved: (&Outputs, usize), end: Instant) -> Option<bool> {
+fn replay(
+    row: &ProgramModel,
+    draws: &Draws,
+    trials: Range<u64>,
+    saved: (&Outputs, usize),
+    end: Instant,
+) -> Option<bool> {
     let (program, is_late) = (row.program(), || Instant::now() > end);
     let (mut tally, mut columns, mut played) = (Outputs::new(program.outputs().len()), Columns::default(), 0);
     let mut recorder = Recorder::new(&mut tally, false, row.level, Sampling::Random);

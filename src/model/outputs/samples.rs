@@ -1,6 +1,6 @@
 //! Plays a run's trials again, to write each of them out in order.
 
-use super::sampler::Sampler;
+use super::program_model::ProgramModel;
 use crate::model::columns::{BATCH, Columns};
 use crate::model::runner::Halt;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
-impl Sampler {
+impl ProgramModel {
     /// Writes what `format` makes of each batch, given its first trial. Trials count from 0.
     ///
     /// # Errors

@@ -6,6 +6,7 @@
 use super::effects::Analysis;
 use super::needs::Reached;
 use super::{Plan, settings};
+use crate::mention::FRESH_STATE;
 use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, fault, listed};
 use crate::model::reference::{Host, Interruption, Machine, Memory, Value};
@@ -255,9 +256,9 @@ fn refusal(plan: &Plan, reached: &Reached, changed: &[u32]) -> Fault {
         names => names,
     };
     fault!("a trial's result depends on what earlier trials left in {names}, but here each trial starts afresh")
-        .help(
+        .help(format!(
             "make one trial of a whole series of calls, with that value as a variable of the trial function\n\
-             or else: if each trial is meant to start afresh, add --fresh-state",
-        )
+             or else: if each trial is meant to start afresh, add {FRESH_STATE}"
+        ))
         .at(span)
 }

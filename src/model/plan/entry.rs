@@ -2,6 +2,7 @@
 
 use super::needs::Mentions;
 use super::results::returned;
+use crate::mention::OUTPUT;
 use crate::model::DiagnosticKind;
 use crate::model::diagnostic::{Fallible, fault, listed, shortened};
 use crate::model::syntax::tree::{ExpressionKind, Function, Module, StandsFor, Statement, StatementKind};
@@ -74,9 +75,10 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
     candidates.sort_by_key(|global| !outermost.contains(global));
     match &candidates[..] {
         [only] if functions.len() == 1 => Ok(*only),
-        [] => Err(fault!("the file has no function that draws random numbers and returns a result").help(
-            "put one trial in a top-level `def trial():` and return what happened, or run the whole script with --output VARIABLE",
-        )),
+        [] => Err(fault!("the file has no function that draws random numbers and returns a result").help(format!(
+            "put one trial in a top-level `def trial():` and return what happened, or run the whole script with {}",
+            OUTPUT.with("VARIABLE")
+        ))),
         _ => {
             let names = candidates.iter().map(|global| name_of(global).into()).collect();
             let fault = match &candidates[..] {

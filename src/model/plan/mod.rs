@@ -21,6 +21,7 @@ pub(super) use parsed::Parsed;
 use super::diagnostic::{Fallible, Fault, fault};
 use super::reference::Memory;
 use super::syntax::{self, Uses};
+use crate::mention::SEED;
 use needs::Reached;
 use set_up::Survey;
 use settings::Settings;
@@ -146,7 +147,8 @@ impl Plan {
         }
         // Wherever a seed stands in the file, its writer expects it to count.
         let seeds = module.statements.iter().flat_map(|top| top.now.seeds.iter().chain(&top.later.seeds));
-        let seed = seeds.min().map(|&span| fault!("a seed in the model has no effect").help("use --seed").at(span));
+        let seed =
+            seeds.min().map(|&span| fault!("a seed in the model has no effect").help(format!("use {SEED}")).at(span));
         self.notices.extend(seed);
         if self.sites.is_empty() {
             let fault = fault!("the model draws no random numbers, so every trial is the same");

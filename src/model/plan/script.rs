@@ -5,6 +5,7 @@ use super::layout::MOST_OUTPUTS;
 use super::settings::Settings;
 use super::unknown::{Cause, Unknown};
 use super::{Parsed, Step};
+use crate::mention::{OUTPUT, SET};
 use crate::model::DiagnosticKind;
 use crate::model::diagnostic::{Fallible, Fault, fault, listed, shortened};
 use crate::model::reference::Memory;
@@ -18,7 +19,7 @@ pub fn reported(module: &Module, names: &[String]) -> Fallible<Vec<u32>> {
         (0..).zip(&module.globals).filter(|(number, global)| global.is_bound && !functions.contains_key(number));
     let known = variables.clone().map(|(_, global)| global.name.as_str());
     let find = |(index, name): (usize, &String)| match variables.clone().find(|(_, global)| global.name == *name) {
-        _ if names[..index].contains(name) => Err(fault!("--output names `{}` twice", shortened(name))),
+        _ if names[..index].contains(name) => Err(fault!("{OUTPUT} names `{}` twice", shortened(name))),
         Some((number, _)) => Ok(number),
         None => Err(fault!("the script has no top-level variable `{}`", shortened(name))
             .help(format!(
@@ -29,7 +30,7 @@ pub fn reported(module: &Module, names: &[String]) -> Fallible<Vec<u32>> {
     };
     let found = match names.len() {
         1..=MOST_OUTPUTS => names.iter().enumerate().map(find).collect(),
-        _ => Err(fault!("--output takes from 1 to {MOST_OUTPUTS} names")),
+        _ => Err(fault!("{OUTPUT} takes from 1 to {MOST_OUTPUTS} names")),
     };
     found.map_err(|fault| fault.blame(DiagnosticKind::Setting))
 }
@@ -54,7 +55,7 @@ fn first_assignments(parsed: &Parsed, globals: impl Iterator<Item = u32>) -> Fal
         let at_top = statements.clone().find(|(_, top)| top.now.binds.contains_key(&global));
         let (index, top) = at_top.or(statements.clone().find(|(_, top)| top.later.binds.contains_key(&global)))?;
         let fault = || {
-            let fault = fault!("`{name}` is first assigned inside a block, where --set cannot reach it");
+            let fault = fault!("`{name}` is first assigned inside a block, where {SET} cannot reach it");
             let help = format!("write `start_{name} = ...` at the top, assign `{name} = start_{name}`, and set that");
             fault.help(help).at(top.statement.span).blame(DiagnosticKind::Setting)
         };

@@ -9,6 +9,7 @@ use super::pins::{Pins, held_in};
 use super::settings::Settings;
 use super::unknown::{Cause, Unknown};
 use super::{Parsed, Step};
+use crate::mention::SET;
 use crate::model::definition::DEFAULT_MAX_STEPS;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::Library;
@@ -322,7 +323,7 @@ impl<'a> Surveyor<'a> {
         };
         let name = self.parsed.name(global);
         let fault =
-            fault!("this line reworks `{name}`, so it is not clear whether --set gives its value before or after");
+            fault!("this line reworks `{name}`, so it is not clear whether {SET} gives its value before or after");
         let help = format!("give the first value a name of its own, such as `raw_{name}`, and set either one");
         Err(fault.help(help).at(top.statement.span))
     }

@@ -2,6 +2,7 @@
 
 use super::literal::Literal;
 use super::{Parsed, entry};
+use crate::mention::SET;
 use crate::model::diagnostic::{DiagnosticKind, Fallible, Fault, fault, listed, shortened};
 use crate::model::syntax::tree::ExpressionKind as E;
 use indexmap::IndexMap;
@@ -22,7 +23,7 @@ impl Settings {
         let mut values = IndexMap::new();
         for (name, text) in settings {
             let value = value_of(parsed, name, text.trim(), notices);
-            let value = value.map_err(|fault| fault.reword(|cause| format!("--set {}: {cause}", shortened(name))));
+            let value = value.map_err(|fault| fault.reword(|cause| format!("{SET} {}: {cause}", shortened(name))));
             values.insert(name, value.map_err(|fault| fault.blame(DiagnosticKind::Setting))?);
         }
         let (mut sorted, parameters) = (Self::default(), parameters(parsed));
@@ -64,7 +65,7 @@ impl Settings {
         let required = function.signature.parameters.iter().filter(|(_, optional)| !optional);
         let missing: Vec<&str> = required.map(|(name, _)| &**name).filter(|name| !is_set(name)).collect();
         if !missing.is_empty() {
-            let options: Vec<String> = missing.iter().take(8).map(|name| format!("--set {name}=VALUE")).collect();
+            let options: Vec<String> = missing.iter().take(8).map(|name| SET.with(format!("{name}=VALUE"))).collect();
             let fault = fault!("`{}` needs a value for {}", function.name, listed(missing)).at(function.span);
             return Err(fault
                 .help(format!("add {}; {}", options.join(" "), there_are()))
@@ -78,7 +79,7 @@ impl Settings {
 }
 
 pub fn overwritten(name: &str) -> Fault {
-    fault!("--set {name} would have no effect, as the trial assigns `{name}` before it reads it")
+    fault!("{SET} {name} would have no effect, as the trial assigns `{name}` before it reads it")
         .help(format!("write `start_{name} = ...` at the top, assign `{name} = start_{name}` here, and set that"))
 }
 

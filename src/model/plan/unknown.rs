@@ -2,6 +2,7 @@
 
 use super::Parsed;
 use super::needs::Reached;
+use crate::mention::SET;
 use crate::model::diagnostic::Fault;
 use std::collections::BTreeMap;
 
@@ -31,7 +32,7 @@ impl Cause {
         let mut help = format!("the model needs `{name}`, which line {} sets or changes", parsed.sources.line(span));
         let advice = self.fault.advice();
         if is_value || self.origin.is_some() {
-            help += &format!("; give it with --set {name}=VALUE");
+            help += &format!("; give it with {}", SET.with(format!("{name}=VALUE")));
             help.extend(advice.map(|advice| format!("\nor else: {advice}")));
         } else {
             help.extend(advice.map(|advice| format!("; {advice}")));

@@ -5,7 +5,7 @@ use super::machine::Machine;
 use super::statements::Flow;
 use super::value::{Closure, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Action, Builtin, Core, Distribution, Method, Signature};
+use crate::model::library::{Behaviour, Builtin, Core, Distribution, Method, Signature};
 use crate::model::syntax::tree::{Attribute, Body, Call, Expression, ExpressionKind};
 use crate::random::samplers::unit;
 
@@ -88,7 +88,7 @@ impl Machine<'_> {
         // `random()` is the commonest call, and has no arguments to sort out.
         if let ExpressionKind::Builtin(builtin, site) = call.callee.kind
             && call.positional.is_empty()
-            && matches!(builtin.action(), Action::Distribution(Distribution::Unit))
+            && matches!(builtin.behaviour(), Behaviour::Distribution(Distribution::Unit))
         {
             return self.step().and_then(|()| self.word(site)).map(|word| Value::Float(unit(word)));
         }
@@ -241,21 +241,21 @@ impl Machine<'_> {
     #[inline]
     fn builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Value> {
         self.step()?;
-        let result = match builtin.action() {
-            Action::Core(core) => self.core(core, given),
-            Action::Real(operation) => {
+        let result = match builtin.behaviour() {
+            Behaviour::Core(core) => self.core(core, given),
+            Behaviour::Real(operation) => {
                 let x = given.at(0).float()?;
                 super::math::checked(builtin.name(), operation.apply(x), &[x])
             }
-            Action::RealPerLane(operation) => {
+            Behaviour::RealPerLane(operation) => {
                 let (x, y) = (given.at(0).float()?, given.at(1).bound().map_or(Ok(0.0), Value::float)?);
                 super::math::checked(builtin.name(), (operation.function)(x, y, 0.0), &[x, y][..given.values.len()])
             }
-            Action::Math(function) => self.math(function, builtin.name(), given),
-            Action::Distribution(distribution) => self.distribution(distribution, (builtin, site), given),
-            Action::Pick(pick) => self.pick(pick, site, given),
-            Action::Seed => self.note_seed(builtin.library(), given.at(0)).map(|()| Value::None),
-            Action::NewGenerator(library) => self.note_seed(library, given.at(0)).map(|()| Value::Library(library)),
+            Behaviour::Math(function) => self.math(function, builtin.name(), given),
+            Behaviour::Distribution(distribution) => self.distribution(distribution, (builtin, site), given),
+            Behaviour::Pick(pick) => self.pick(pick, site, given),
+            Behaviour::Seed => self.note_seed(builtin.library(), given.at(0)).map(|()| Value::None),
+            Behaviour::NewGenerator(library) => self.note_seed(library, given.at(0)).map(|()| Value::Library(library)),
         };
         if builtin.gives_numpy_numbers() { result.map(Value::into_numpy) } else { result }
     }
@@ -271,7 +271,9 @@ impl Machine<'_> {
             (Value::Set(set), _) => self.set_method(set, method, given),
             (Value::Dict(dict), _) => self.dict_method(dict, method, given),
             (Value::Text(text), _) => self.string_method(&text.get().string, method, given),
-            (Value::Builtin(builtin, _), Method::FromKeys) if matches!(builtin.action(), Action::Core(Core::Dict)) => {
+            (Value::Builtin(builtin, _), Method::FromKeys)
+                if matches!(builtin.behaviour(), Behaviour::Core(Core::Dict)) =>
+            {
                 self.dict_method(&Shared::new(Default::default()), method, given)
             }
             (Value::Float(_) | Value::Int(_) | Value::NumpyFloat(_) | Value::NumpyInt(_), Method::IsInteger) => {

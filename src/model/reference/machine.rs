@@ -4,6 +4,7 @@ use super::heap::{self, MOST_ITEMS, Shared};
 use super::set_up::Interruption;
 use super::statements::Flow;
 use super::value::Value;
+use crate::mention::MAX_STEPS;
 use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, Sources, Span, fault};
 use crate::model::library::Library;
@@ -243,9 +244,8 @@ impl<'a> Machine<'a> {
             self.blamed_passes = Some(0);
             self.interruption.set(Some(Interruption::OutOfSteps));
             let fault = fault!("this made more than {most} loop passes and calls, so it may never end");
-            return Err(
-                fault.help("check that the loop's condition can turn false; for a long trial, raise --max-steps")
-            );
+            return Err(fault
+                .help(format!("check that the loop's condition can turn false; for a long trial, raise {MAX_STEPS}")));
         }
         self.check_stop()?;
         self.steps_at_poll = steps.saturating_add(STEPS_BETWEEN_POLLS).min(most);

@@ -7,7 +7,7 @@ use super::format::float_repr;
 use super::machine::Machine;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Action, Builtin, Math, whole_numbers};
+use crate::model::library::{Behaviour, Builtin, Math, whole_numbers};
 use crate::model::syntax::tree::{Comparison, Expression, ExpressionKind, Operator};
 use crate::random::functions::{is_near_whole, ln, log_to_base, pow, rough_ln, rough_pow};
 
@@ -58,7 +58,7 @@ pub fn quotient_of_logarithms(operands: &[Expression; 2]) -> Option<[(Builtin, &
         let ExpressionKind::Call(call) = &operand.kind else { return None };
         match (&call.callee.kind, &call.positional[..]) {
             (ExpressionKind::Builtin(builtin, _), [x]) if call.named.is_empty() && !x.is_starred() => {
-                matches!(builtin.action(), Action::Math(Math::Log)).then_some((*builtin, x))
+                matches!(builtin.behaviour(), Behaviour::Math(Math::Log)).then_some((*builtin, x))
             }
             _ => None,
         }

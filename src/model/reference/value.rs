@@ -3,6 +3,7 @@
 use super::heap::{Content, Shared};
 use super::iteration::Iter;
 use super::set::Set;
+use crate::mention::TRANSCRIPT;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{Builtin, Library, Method};
 use indexmap::IndexMap;
@@ -156,13 +157,14 @@ impl Value {
 
     /// The usual reason for a value of this type to turn up where it does not fit.
     pub fn misplaced(&self, fault: Fault) -> Fault {
+        let otherwise = format!("check what each name on this line holds; {TRANSCRIPT} shows what print() writes");
         fault.help(match self {
             Self::None => "a function without `return`, and a method such as `sort` or `append`, gives None",
             Self::Function(_) | Self::Builtin(..) | Self::Method(..) => "to call a function, put brackets after it",
             Self::Text(_) => "turn a string into a number with int() or float(), or a number into a string with str()",
             Self::Iterator(_) | Self::View(..) | Self::Set(_) => "make a list of it first, with list(...)",
             Self::List(_) | Self::Tuple(_) => "take one item, as in items[0], or combine them, as in sum(items)",
-            _ => "check what each name on this line holds; --transcript shows what print() writes",
+            _ => &otherwise,
         })
     }
 

@@ -7,7 +7,7 @@ use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
 use crate::model::outputs::replicates::{Parts, Value};
 use crate::model::outputs::tally::Recorder;
 use crate::model::outputs::{
-    CHUNK_SIZES, Failed, OutputKind, OutputValue, Outputs, Sampler, Summary, packed, trials_of,
+    CHUNK_SIZES, Failed, OutputKind, OutputValue, Outputs, ProgramModel, Summary, packed, trials_of,
 };
 use crate::model::runner::Halt;
 use crate::random::Sampling;
@@ -19,7 +19,7 @@ use std::ops::Range;
 /// Plays each trial once for every row.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    rows: Vec<Sampler>,
+    rows: Vec<ProgramModel>,
     /// Where each row's outputs start in the tally, and last the number of all.
     starts: Vec<usize>,
     /// For each output, the one of the first row that it is compared with.
@@ -63,7 +63,7 @@ impl Compared {
 impl Comparison {
     /// There must be at least one row, and all take the sampling of the first. Quantiles take up to a megabyte
     /// for each output of each row.
-    pub fn new(rows: Vec<Sampler>, keeps_quantiles: bool) -> Self {
+    pub fn new(rows: Vec<ProgramModel>, keeps_quantiles: bool) -> Self {
         let first = rows[0].program().outputs();
         let (mut starts, mut partners) = (vec![0, first.len()], vec![None; first.len()]);
         for names in rows[1..].iter().map(|row| row.program().outputs()) {
@@ -76,7 +76,7 @@ impl Comparison {
     }
 
     /// What it plays.
-    pub fn rows(&self) -> &[Sampler] {
+    pub fn rows(&self) -> &[ProgramModel] {
         &self.rows
     }
 
@@ -92,7 +92,7 @@ impl Comparison {
     /// For each row, the estimates for each of its outputs.
     ///
     /// # Errors
-    /// As for [`Sampler::summaries`].
+    /// As for [`ProgramModel::summaries`].
     pub fn summaries(
         &self,
         tally: &Compared,
@@ -237,16 +237,16 @@ impl Model for Comparison {
         }
         for batch in batches(trials_of(chunk)) {
             let mut trials = batch.clone();
-            for (row, sampler) in self.rows.iter().enumerate() {
+            for (row, model) in self.rows.iter().enumerate() {
                 if chunk.should_stop() || trials.is_empty() {
                     return;
                 }
-                let draws = draws.entry(sampler.program().sites().len());
+                let draws = draws.entry(model.program().sites().len());
                 let draws =
                     draws.or_insert_with_key(|&sites| self.rows[0].source.for_seed(chunk.address().seed, sites));
                 let columns = if row == 0 { &mut first } else { &mut later };
                 if let Err(halt) =
-                    sampler.program().runner(level).run(draws, trials.clone(), columns, &|| chunk.should_stop())
+                    model.program().runner(level).run(draws, trials.clone(), columns, &|| chunk.should_stop())
                 {
                     // Later rows are played only to see whether one fails in an earlier trial.
                     trials.end = if let Halt::Failed { trial, .. } = halt { trial } else { trials.start };

@@ -1,12 +1,13 @@
 //! Finds the share of each output's variance that is due to each input, by playing trials again with inputs redrawn.
 
 use super::variance_shares::{Levels, Shares, Sharing};
+use crate::mention::SENSITIVITY;
 use crate::model::columns::{Column, Columns, Kind, Kinds};
 use crate::model::diagnostic::{Diagnostic, shortened};
 use crate::model::draws::Draws;
 use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
 use crate::model::outputs::tally::Recorder;
-use crate::model::outputs::{CHUNK_SIZES, Failed, Outputs, Sampler, packed, trials_of};
+use crate::model::outputs::{CHUNK_SIZES, Failed, Outputs, ProgramModel, packed, trials_of};
 use crate::model::runner::Halt;
 use crate::random::Sampling;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
@@ -22,7 +23,7 @@ const PILOT: u64 = 16;
 /// Plays each trial of a program with d inputs d + 2 times.
 #[derive(Debug)]
 pub struct Sensitivity {
-    sampler: Sampler,
+    model: ProgramModel,
     /// A seed, and the centre of each output for it.
     centres: Mutex<Option<(u64, Vec<f64>)>>,
 }
@@ -57,18 +58,18 @@ impl Sensitivities {
 
 impl Sensitivity {
     /// The program should have at most [`MAX_INPUTS`] sites, and random sampling.
-    pub fn new(sampler: Sampler) -> Self {
-        Self { sampler, centres: Mutex::default() }
+    pub fn new(model: ProgramModel) -> Self {
+        Self { model, centres: Mutex::default() }
     }
 
     /// What it plays.
-    pub fn sampler(&self) -> &Sampler {
-        &self.sampler
+    pub fn plain(&self) -> &ProgramModel {
+        &self.model
     }
 
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
     pub fn could_give(&self, tally: &Sensitivities, trials: Range<u64>) -> bool {
-        self.sampler.could_give(&tally.outputs, trials) && tally.shares.len() == self.outputs() * (self.inputs() + 1)
+        self.model.could_give(&tally.outputs, trials) && tally.shares.len() == self.outputs() * (self.inputs() + 1)
     }
 
     /// The influence of each of the program's sites on an output.
@@ -95,11 +96,11 @@ impl Sensitivity {
     }
 
     fn inputs(&self) -> usize {
-        self.sampler.program().sites().len()
+        self.model.program().sites().len()
     }
 
     fn outputs(&self) -> usize {
-        self.sampler.program().outputs().len()
+        self.model.program().outputs().len()
     }
 
     /// The first thread to ask works them out. A trial that fails here will fail again in its own chunk.
@@ -108,7 +109,7 @@ impl Sensitivity {
         if let Some((_, centres)) = known.as_ref().filter(|known| known.0 == seed) {
             return Ok(centres.clone());
         }
-        let (mut runner, mut columns) = (self.sampler.program().runner(self.sampler.level), Columns::default());
+        let (mut runner, mut columns) = (self.model.program().runner(self.model.level), Columns::default());
         let mean = |column: &Column| {
             let values = column.values.iter().enumerate().filter(|&(trial, _)| column.kind(trial) != Kind::Label);
             values.map(|(_, value)| value / PILOT as f64).sum()
@@ -123,10 +124,10 @@ impl Sensitivity {
 
     /// Fails a trial in which something was redrawn. No transcript can replay that, so the message says what happened.
     fn fail_redrawn(&self, trial: u64, mut cause: Diagnostic, input: Option<usize>, chunk: &Chunk<'_>) {
-        let site = input.map(|input| &self.sampler.program().sites()[input]);
+        let site = input.map(|input| &self.model.program().sites()[input]);
         let what =
             site.map_or("every input".into(), |site| format!("`{}` on line {}", shortened(&site.name), site.line));
-        cause.message += &format!(", in trial {} when --sensitivity drew {what} again", trial + 1);
+        cause.message += &format!(", in trial {} when {SENSITIVITY} drew {what} again", trial + 1);
         chunk.fail(trial + 1, Failed { trial: None, row: None, cause }.message());
     }
 }
@@ -168,17 +169,17 @@ impl Model for Sensitivity {
 
     fn empty_tally(&self) -> Sensitivities {
         let shares = vec![Shares::default(); self.outputs() * (self.inputs() + 1)];
-        Sensitivities { outputs: self.sampler.empty_tally(), shares, unsuitable: 0 }
+        Sensitivities { outputs: self.model.empty_tally(), shares, unsuitable: 0 }
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Sensitivities) {
-        let (plain, level) = (self.sampler.draws(chunk.address().seed), self.sampler.level);
+        let (plain, level) = (self.model.draws(chunk.address().seed), self.model.level);
         let Ok(centres) = self.centres(&plain, chunk) else { return };
         let mut draws = vec![plain.clone(), plain.redrawn(0..self.inputs())];
         draws.extend((0..self.inputs()).map(|input| plain.redrawn(input..input + 1)));
 
         let (mut runner, mut recorder) =
-            (self.sampler.program().runner(level), Recorder::new(&mut tally.outputs, true, level, Sampling::Random));
+            (self.model.program().runner(level), Recorder::new(&mut tally.outputs, true, level, Sampling::Random));
         let (mut shares, mut levels): (_, Levels) =
             (Pairwise::new(tally.shares.len()), Box::new(bytemuck::Zeroable::zeroed()));
         // The plain trials, those with all inputs redrawn, and those with one.
@@ -238,7 +239,7 @@ impl Model for Sensitivity {
         name: &str,
         confidence: Confidence,
     ) -> Result<Vec<Estimate>, Error> {
-        self.sampler.estimates_named(&tally.outputs, name, confidence)
+        self.model.estimates_named(&tally.outputs, name, confidence)
     }
 
     fn joins_chunks(&self) -> bool {
@@ -250,12 +251,12 @@ impl Model for Sensitivity {
     }
 
     fn check(&self, tally: &Sensitivities) -> Result<(), Error> {
-        self.sampler.check(&tally.outputs)?;
+        self.model.check(&tally.outputs)?;
         if (tally.unsuitable.count_ones() as usize) < self.outputs() {
             return Ok(());
         }
         let cause = Diagnostic {
-            message: "--sensitivity needs an output that is a number, True or False in every trial".into(),
+            message: format!("{SENSITIVITY} needs an output that is a number, True or False in every trial"),
             help: Some("text and None have no variance to share out; return a test such as `result == \"win\"`".into()),
             ..Diagnostic::default()
         };

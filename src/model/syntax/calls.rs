@@ -5,7 +5,7 @@ use super::foreign::access_of_member;
 use super::names::missing_member;
 use super::tree::{Access, Attribute, Call, Expression, ExpressionKind as E, StandsFor, Variable};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::{Action, Builtin, Core, Library, Member, Method};
+use crate::model::library::{Behaviour, Builtin, Core, Library, Member, Method};
 use ruff_python_ast as ast;
 
 impl Lowering {
@@ -73,7 +73,7 @@ impl Lowering {
         self.used_as_object(&callee);
         let builtin = callee.builtin();
         let was_printing = self.is_printing;
-        self.is_printing |= matches!(builtin.map(Builtin::action), Some(Action::Core(Core::Print)));
+        self.is_printing |= matches!(builtin.map(Builtin::behaviour), Some(Behaviour::Core(Core::Print)));
         let positional = node.arguments.args.iter().map(|argument| self.item_or_starred(argument)).collect();
         let (mut call, mut lacking) = (Call { callee, positional, named: Vec::new() }, None);
         for keyword in &node.arguments.keywords {
@@ -88,13 +88,13 @@ impl Lowering {
             }
         }
         self.is_printing = was_printing;
-        if let Some(Action::NewGenerator(_)) = builtin.map(Builtin::action) {
+        if let Some(Behaviour::NewGenerator(_)) = builtin.map(Builtin::behaviour) {
             let given = call.positional.iter().chain(call.named.iter().map(|(_, value)| value));
             self.uses().seeds.extend(given.filter(|seed| !matches!(seed.kind, E::None)).map(|seed| seed.span));
         }
         if let E::Builtin(_, site) = call.callee.kind
             && call.named.iter().any(|(name, value)| name == "at" && !matches!(value.kind, E::None))
-            && matches!(builtin.map(Builtin::action), Some(Action::Distribution(_)))
+            && matches!(builtin.map(Builtin::behaviour), Some(Behaviour::Distribution(_)))
         {
             // It takes its number from elsewhere, so it is no input of the model.
             self.uses().sites.retain(|&other| other != site);

@@ -4,8 +4,9 @@ use super::Lowering;
 use super::bindings::{Binding, Bindings, Imported};
 use super::foreign::{access_of_builtin, access_of_member, access_of_module};
 use super::tree::{Access, Body, Expression, ExpressionKind, Function, Global, Module, Site, Variable};
+use crate::mention::{PLOT, SET};
 use crate::model::diagnostic::{Fault, Span, fault};
-use crate::model::library::{Action, Library, Member, Signature};
+use crate::model::library::{Behaviour, Library, Member, Signature};
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -228,7 +229,7 @@ impl Lowering {
             Member::Library(library) => ExpressionKind::Library(library),
             Member::Number(number) => ExpressionKind::Float(number),
             Member::Function(builtin) => {
-                if matches!(builtin.action(), Action::Seed) {
+                if matches!(builtin.behaviour(), Behaviour::Seed) {
                     self.uses().seeds.push(span);
                 }
                 ExpressionKind::Builtin(builtin, if builtin.draws() { self.site(builtin.name(), span) } else { 0 })
@@ -273,7 +274,8 @@ pub fn undefined(module: &Module, name: &str, span: Span) -> Fault {
     let own = || locals.clone().chain(globals.clone()).chain(&module.imported).map(String::as_str);
     let built_in = Library::Builtins.members().map(|(name, _)| name).chain(["True", "False", "None"]);
     // The model's own names go last, so that they win.
-    fault.help(format!("give it a value, or add --set {name}=VALUE")).suggest(name, built_in).suggest(name, own())
+    let help = format!("give it a value, or add {}", SET.with(format!("{name}=VALUE")));
+    fault.help(help).suggest(name, built_in).suggest(name, own())
 }
 
 pub fn missing_member(library: Library, name: &str) -> Fault {
@@ -298,14 +300,16 @@ pub fn missing_member(library: Library, name: &str) -> Fault {
 }
 
 pub fn foreign_module(module: &str) -> Fault {
-    let help = match module.split('.').next().unwrap_or("") {
-        "matplotlib" | "pylab" | "seaborn" | "plotly" => "return the value, and draw it with --plot",
+    let help: &str = match module.split('.').next().unwrap_or("") {
+        "matplotlib" | "pylab" | "seaborn" | "plotly" => &format!("return the value, and draw it with {PLOT}"),
         "collections" => "use a plain list or dict; to count, write `counts[key] = counts.get(key, 0) + 1`",
         "statistics" => "write a mean as `sum(values) / len(values)`, or return the value and let the run report it",
         "itertools" => "write the loops out, or use a comprehension",
         "copy" => "copy a list with `list(items)`, and a list of lists with `[list(row) for row in rows]`",
         "time" | "datetime" => "a model has no clock; remove the call",
-        "os" | "sys" => "a model has no files or arguments; pass values with --set, and end a trial with `return`",
+        "os" | "sys" => {
+            &format!("a model has no files or arguments; pass values with {SET}, and end a trial with `return`")
+        }
         "secrets" => "use `random`",
         _ => "a model is one file, and can use `random`, `math`, `montecarlo`, and NumPy on single numbers",
     };
@@ -314,8 +318,8 @@ pub fn foreign_module(module: &str) -> Fault {
 
 /// For a name that Python has and models do not.
 fn missing_builtin(name: &str) -> Option<Fault> {
-    let help = match name {
-        "input" | "raw_input" => "make the value a parameter of the function, and give it with --set",
+    let help: &str = match name {
+        "input" | "raw_input" => &format!("make the value a parameter of the function, and give it with {SET}"),
         "open" => "a model can reach no file; put the data in a list in the source",
         "exit" | "quit" => "use `return`",
         "xrange" => "this is Python 2; write `range`",

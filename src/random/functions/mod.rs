@@ -53,13 +53,13 @@ trait Function {
 
 /// All ones or all zeros.
 #[inline(always)]
-pub(super) fn mask(condition: bool) -> u64 {
+pub(crate) fn mask(condition: bool) -> u64 {
     u64::from(condition).wrapping_neg()
 }
 
 /// Chooses by a mask. An `if` may become a branch, which stops a loop from vectorising.
 #[inline(always)]
-pub(super) fn blend(mask: u64, if_set: f64, if_clear: f64) -> f64 {
+pub(crate) fn blend(mask: u64, if_set: f64, if_clear: f64) -> f64 {
     f64::from_bits(if_set.to_bits() & mask | if_clear.to_bits() & !mask)
 }
 

@@ -44,14 +44,14 @@ pub fn write_heading(title: &str, run: &RunFacts, out: &mut dyn Write) -> io::Re
 }
 
 fn write_speed(run: &RunFacts, out: &mut dyn Write) -> io::Result<()> {
-    let (seconds, Some(machine)) = (run.elapsed.as_secs_f64(), run.machine) else { return Ok(()) };
+    let (seconds, Some(resources)) = (run.elapsed.as_secs_f64(), run.resources) else { return Ok(()) };
     let rate = run.simulated as f64 / seconds.max(1e-9);
     writeln!(
         out,
         "\nExecution time: {seconds:.2} seconds ({} trials a second, {}, {} tier)",
         Rounding::to_digits_of(rate, 2).show(rate),
-        counted(machine.threads as u64, "threads"),
-        machine.tier.unwrap_or_default(),
+        counted(resources.threads as u64, "threads"),
+        resources.tier.unwrap_or_default(),
     )
 }
 

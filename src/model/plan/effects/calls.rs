@@ -3,7 +3,7 @@
 use super::Analysis;
 use super::things::{Thing, Things};
 use crate::model::diagnostic::Span;
-use crate::model::library::{Action, Builtin, Core, Method, Pick};
+use crate::model::library::{Behaviour, Builtin, Core, Method, Pick};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Access, Attribute, Call, ExpressionKind as E, Function};
 
@@ -47,7 +47,7 @@ impl<'a> Analysis<'a> {
 
     fn builtin(&mut self, builtin: Builtin, arguments: &Arguments<'_>, span: Span) -> Things {
         let (all, first) = (arguments.all(), arguments.positional.first().cloned().unwrap_or_default());
-        let is_higher_order = matches!(builtin.action(), Action::Core(Core::Map | Core::Filter));
+        let is_higher_order = matches!(builtin.behaviour(), Behaviour::Core(Core::Map | Core::Filter));
         let key = arguments.named.iter().find(|(name, _)| *name == "key").map(|(_, key)| key);
         if let Some(function) = key.or(is_higher_order.then_some(&first)) {
             let items = self.items(&all);
@@ -57,17 +57,17 @@ impl<'a> Analysis<'a> {
             let results = self.call(function, &Arguments { positional, are_spread: true, ..Default::default() }, span);
             self.store(Thing::Iterator(self.statement, span), &results);
         }
-        match builtin.action() {
-            Action::Pick(Pick::Shuffle) => {
+        match builtin.behaviour() {
+            Behaviour::Pick(Pick::Shuffle) => {
                 self.change(&all, &Things::new());
                 Things::new()
             }
-            Action::Pick(Pick::Choice | Pick::NumpyChoice) => self.items(&all),
-            Action::Core(Core::Max | Core::Min | Core::Next) => {
+            Behaviour::Pick(Pick::Choice | Pick::NumpyChoice) => self.items(&all),
+            Behaviour::Core(Core::Max | Core::Min | Core::Next) => {
                 let may_be_given = arguments.positional.len() + arguments.named.len() > 1 || arguments.are_spread;
                 &self.items(&all) | &if may_be_given { all } else { Things::new() }
             }
-            Action::Core(Core::Enumerate | Core::Filter | Core::Map | Core::Reversed | Core::Zip) => {
+            Behaviour::Core(Core::Enumerate | Core::Filter | Core::Map | Core::Reversed | Core::Zip) => {
                 let (iterator, mut items) = (Thing::Iterator(self.statement, span), self.items(&all));
                 // Some give tuples of the items.
                 items.extend(self.made(span, &items.clone()));
@@ -75,17 +75,17 @@ impl<'a> Analysis<'a> {
                 self.add_sources(iterator, &all);
                 Things::from([iterator])
             }
-            Action::Core(Core::List | Core::Set | Core::Sorted | Core::Tuple)
-            | Action::Pick(Pick::Choices | Pick::Sample | Pick::Dice) => {
+            Behaviour::Core(Core::List | Core::Set | Core::Sorted | Core::Tuple)
+            | Behaviour::Pick(Pick::Choices | Pick::Sample | Pick::Dice) => {
                 let items = self.items(&all);
                 self.made(span, &items)
             }
-            Action::Core(Core::Dict | Core::Sum) => {
+            Behaviour::Core(Core::Dict | Core::Sum) => {
                 let named = arguments.named.iter().flat_map(|(_, things)| things).copied().collect();
                 let items = &self.inside(&all) | &named;
                 self.made(span, &items)
             }
-            Action::Core(Core::Print) => {
+            Behaviour::Core(Core::Print) => {
                 self.effects.prints = true;
                 Things::new()
             }

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::model::diagnostic::Span;
-use crate::model::library::{Action, Pick};
+use crate::model::library::{Behaviour, Pick};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::Access;
 use std::collections::BTreeSet;
@@ -34,7 +34,7 @@ pub type Things = BTreeSet<Thing>;
 impl Analysis<'_> {
     pub(super) fn things_of(&mut self, value: &Value) -> Things {
         let thing = match value {
-            Value::Builtin(builtin, _) if matches!(builtin.action(), Action::Pick(Pick::Shuffle)) => {
+            Value::Builtin(builtin, _) if matches!(builtin.behaviour(), Behaviour::Pick(Pick::Shuffle)) => {
                 Some(Thing::Foreign(Access::Changes))
             }
             Value::Builtin(..) => Some(Thing::Foreign(Access::Calls)),

@@ -3,7 +3,7 @@
 use super::symbol::{Function, NUMPY, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::diagnostic::Fallible;
-use crate::model::library::{Action, Builtin, Core, Signature};
+use crate::model::library::{Behaviour, Builtin, Core, Signature};
 use crate::model::reference::{self, Machine, Value};
 use crate::model::syntax::tree::{Body, Call, ExpressionKind};
 use std::rc::Rc;
@@ -55,7 +55,7 @@ impl Compiler<'_, '_> {
             _ => (self.evaluate(&call.callee)?, None),
         };
         let prints = attribute.is_none()
-            && callee.builtin().is_some_and(|(builtin, _)| matches!(builtin.action(), Action::Core(Core::Print)));
+            && callee.builtin().is_some_and(|(builtin, _)| matches!(builtin.behaviour(), Behaviour::Core(Core::Print)));
         let was_printing = self.is_printing;
         self.is_printing |= prints;
         let arguments = self.arguments(call, prints);
@@ -177,40 +177,44 @@ impl Compiler<'_, '_> {
 
     fn builtin(&mut self, builtin: Builtin, site: u32, arguments: Arguments<'_>) -> Step<Symbol> {
         let (flat, on_reference) = arguments.for_reference(Symbol::Known(Value::Builtin(builtin, site)), Ok);
-        let action = builtin.action();
-        let is_lazy =
-            matches!(action, Action::Core(Core::Enumerate | Core::Filter | Core::Map | Core::Reversed | Core::Zip));
+        let behaviour = builtin.behaviour();
+        let is_lazy = matches!(
+            behaviour,
+            Behaviour::Core(Core::Enumerate | Core::Filter | Core::Map | Core::Reversed | Core::Zip)
+        );
         // A key may be a function of the model, which may draw or read what the trial has changed.
         let has_key = arguments.named.iter().any(|(name, key)| {
             *name == "key" && key.given().is_some() && key.builtin().is_none_or(|(key, _)| key.draws())
         });
         let is_pure = !builtin.draws() && !is_lazy && !has_key;
         // The reference refuses a seed that is set twice.
-        let may_repeat_a_seed = matches!(action, Action::Seed | Action::NewGenerator(_))
+        let may_repeat_a_seed = matches!(behaviour, Behaviour::Seed | Behaviour::NewGenerator(_))
             && flat.iter().any(|seed| !matches!(seed, Symbol::Known(Value::None)))
             && (!self.seeded.insert(builtin.library().name()) || !self.loops.is_empty());
-        let result = match action {
-            Action::Core(Core::Print | Core::Str) => return self.text(&flat, on_reference),
-            Action::Seed | Action::NewGenerator(_) if may_repeat_a_seed => {
+        let result = match behaviour {
+            Behaviour::Core(Core::Print | Core::Str) => return self.text(&flat, on_reference),
+            Behaviour::Seed | Behaviour::NewGenerator(_) if may_repeat_a_seed => {
                 return self.decline("setting a seed more than once", "remove the seeds, which have no effect");
             }
             _ if is_pure && Symbol::all_known(&flat).is_some() => None,
-            Action::Core(Core::Dict) if arguments.positional.is_empty() => {
+            Behaviour::Core(Core::Dict) if arguments.positional.is_empty() => {
                 let pair = |(name, value): (&str, Symbol)| Symbol::tuple(vec![Symbol::Known(Value::text(name)), value]);
                 Some(self.dict_of(&Symbol::tuple(arguments.named.into_iter().map(pair).collect()))?)
             }
-            Action::Core(Core::Dict) => None,
+            Behaviour::Core(Core::Dict) => None,
             _ => {
                 let given = self.bind(builtin.signature(), arguments)?;
-                match action {
-                    Action::Core(core) => self.core(core, &given)?,
-                    Action::Distribution(distribution) => {
+                match behaviour {
+                    Behaviour::Core(core) => self.core(core, &given)?,
+                    Behaviour::Distribution(distribution) => {
                         Some(self.distribution(distribution, (builtin, site), &given)?)
                     }
-                    Action::Pick(pick) => Some(self.pick(pick, site, &given)?),
-                    Action::Seed => Some(Symbol::NONE),
-                    Action::NewGenerator(library) => Some(Symbol::Known(Value::Library(library))),
-                    Action::Real(_) | Action::RealPerLane(_) | Action::Math(_) => self.math(action, &given)?,
+                    Behaviour::Pick(pick) => Some(self.pick(pick, site, &given)?),
+                    Behaviour::Seed => Some(Symbol::NONE),
+                    Behaviour::NewGenerator(library) => Some(Symbol::Known(Value::Library(library))),
+                    Behaviour::Real(_) | Behaviour::RealPerLane(_) | Behaviour::Math(_) => {
+                        self.math(behaviour, &given)?
+                    }
                 }
             }
         };

@@ -2,7 +2,7 @@
 
 use super::symbol::{BOOL, FLOAT, INT, NUMPY, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Action, Binary, Builtin, Math, PerLane, Unary, whole_numbers};
+use crate::model::library::{Behaviour, Binary, Builtin, Math, PerLane, Unary, whole_numbers};
 use crate::model::syntax::tree::{Expression, Operator};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
@@ -10,13 +10,13 @@ use crate::random::functions::{NEARNESS, log_to_base};
 
 impl Compiler<'_, '_> {
     /// Gives `None` for what only a table could do.
-    pub(super) fn math(&mut self, action: Action, given: &[Symbol]) -> Step<Option<Symbol>> {
+    pub(super) fn math(&mut self, behaviour: Behaviour, given: &[Symbol]) -> Step<Option<Symbol>> {
         let at = |index: usize| given.get(index).unwrap_or(&Symbol::Unbound);
         let (first, second) = (at(0), at(1));
-        let function = match action {
-            Action::Math(function) => function,
-            Action::Real(operation) => return self.real(operation, first).map(Some),
-            Action::RealPerLane(operation) => {
+        let function = match behaviour {
+            Behaviour::Math(function) => function,
+            Behaviour::Real(operation) => return self.real(operation, first).map(Some),
+            Behaviour::RealPerLane(operation) => {
                 let (x, y) = (self.float(first)?, second.bound().map_or(Ok(1.0.into()), |y| self.float(y))?);
                 // These can tell the two zeros apart, which a tape cannot.
                 match operation.name {

@@ -25,13 +25,13 @@ pub(crate) fn trials_of(chunk: &Chunk<'_>) -> Range<u64> {
 
 /// Plays a program's trials and tallies its outputs.
 #[derive(Clone, Debug)]
-pub struct Sampler {
+pub struct ProgramModel {
     program: Program,
     pub(crate) level: Level,
     pub(crate) source: DrawSource,
 }
 
-impl Sampler {
+impl ProgramModel {
     /// The level never changes a result.
     pub fn new(program: Program, level: Level) -> Self {
         Self { program, level, source: DrawSource::default() }
@@ -77,7 +77,7 @@ impl Sampler {
     }
 }
 
-impl Model for Sampler {
+impl Model for ProgramModel {
     type Tally = Outputs;
 
     fn empty_tally(&self) -> Outputs {
