@@ -7,6 +7,7 @@ mod methods;
 mod narrow;
 mod operations;
 mod signature;
+mod steps;
 mod table;
 pub(super) mod whole_numbers;
 
@@ -19,6 +20,7 @@ pub(super) use operations::{
     BOXED, Binary, PerLane, Quantile, Unary, float_divmod, is_whole, mask, round_to_places, select,
 };
 pub(super) use signature::Signature;
+pub(super) use steps::{FEW_INTS, Work};
 
 use std::sync::LazyLock;
 

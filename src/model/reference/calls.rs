@@ -5,7 +5,7 @@ use super::machine::Machine;
 use super::statements::Flow;
 use super::value::{Closure, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Behaviour, Builtin, Core, Distribution, Method, Signature};
+use crate::model::library::{Behaviour, Builtin, Core, Distribution, Method, Signature, Work};
 use crate::model::syntax::tree::{Attribute, Body, Call, Expression, ExpressionKind};
 use crate::random::samplers::unit;
 
@@ -90,7 +90,7 @@ impl Machine<'_> {
             && call.positional.is_empty()
             && matches!(builtin.behaviour(), Behaviour::Distribution(Distribution::Unit))
         {
-            return self.step().and_then(|()| self.word(site)).map(|word| Value::Float(unit(word)));
+            return self.charge(Work::Call).and_then(|()| self.word(site)).map(|word| Value::Float(unit(word)));
         }
         let is_plain = call.named.is_empty() && !call.positional.iter().any(Expression::is_starred);
         let fits = |signature: &Signature| is_plain && signature.takes_in_order(call.positional.len());
@@ -230,7 +230,7 @@ impl Machine<'_> {
         }
         let outer = std::mem::replace(&mut self.base, base);
         let flow = match &function.body {
-            Body::Statements(body) => self.step().and_then(|()| self.deeper(|this| this.block(body))),
+            Body::Statements(body) => self.charge(Work::Call).and_then(|()| self.deeper(|this| this.block(body))),
             Body::Generator(_) => Ok(Flow::Next),
         };
         self.base = outer;
@@ -240,7 +240,7 @@ impl Machine<'_> {
 
     #[inline]
     fn builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Value> {
-        self.step()?;
+        self.charge(Work::Call)?;
         let result = match builtin.behaviour() {
             Behaviour::Core(core) => self.core(core, given),
             Behaviour::Real(operation) => {
@@ -262,7 +262,7 @@ impl Machine<'_> {
 
     #[inline]
     fn method(&mut self, object: &Value, method: Method, given: Given<'_>) -> Fallible<Value> {
-        self.step()?;
+        self.charge(Work::Call)?;
         match (object, method) {
             (Value::List(_) | Value::Tuple(_) | Value::Range(_), Method::Count | Method::Index) => {
                 self.search(object, method, given)

@@ -4,6 +4,7 @@ use super::changes::Change;
 use super::machine::Machine;
 use super::value::{Items, Key, Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
+use crate::model::library::Work;
 use crate::model::syntax::tree::Comparison;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Ordering;
@@ -143,13 +144,15 @@ impl Machine<'_> {
             }
             (Value::Dict(x), Value::Dict(y)) => Ok(a.len() == b.len() && self.equal_entries(&x.get(), &y.get())?),
             _ if a.is_set_like() && b.is_set_like() => Ok(a.len() == b.len() && self.is_subset(a, b)?),
-            (Value::Text(text), _) => self.spend(text.get().string.len() / 256).map(|()| equal_as_keys(a, b)),
+            (Value::Text(text), _) => {
+                self.charge(Work::CompareText(text.get().string.len())).map(|()| equal_as_keys(a, b))
+            }
             _ => Ok(equal_as_keys(a, b)),
         }
     }
 
     fn equal_entries(&mut self, a: &Table, b: &Table) -> Fallible<bool> {
-        self.spend(1 + a.len())?;
+        self.charge(Work::CompareDicts(a.len()))?;
         self.deeper(|this| {
             for (key, value) in a {
                 if !b.get(key).map_or(Ok(false), |other| this.equal_items(value, other))? {
@@ -164,7 +167,7 @@ impl Machine<'_> {
         let (a, b) = (a.get(), b.get());
         self.deeper(|this| {
             for (index, (a, b)) in a.iter().zip(b.iter()).enumerate() {
-                this.spend(usize::from(index % 4 == 3 || a.address().is_some()))?;
+                this.charge(Work::CompareItems { number: index + 1, is_shared: a.address().is_some() })?;
                 if !this.equal_items(a, b)? {
                     return Ok(Some((a.clone(), b.clone())));
                 }
@@ -185,7 +188,7 @@ impl Machine<'_> {
     fn order(&mut self, a: &Value, b: &Value) -> Fallible<Option<Ordering>> {
         match (a, b) {
             (Value::Text(a), Value::Text(b)) => {
-                self.spend(a.get().string.len() / 256).map(|()| Some(a.get().string.cmp(&b.get().string)))
+                self.charge(Work::CompareText(a.get().string.len())).map(|()| Some(a.get().string.cmp(&b.get().string)))
             }
             (Value::List(x), Value::List(y)) | (Value::Tuple(x), Value::Tuple(y)) => {
                 match self.first_difference(x, y)? {
@@ -227,7 +230,7 @@ impl Machine<'_> {
                     .is_some_and(|int| equal_as_keys(&Value::Int(int), item) && range.get().position(int).is_some()))
             }
             (Value::Text(text), _) => {
-                self.spend(text.get().string.len() / 64)?;
+                self.charge(Work::SearchText(text.get().string.len()))?;
                 Ok(text.get().string.contains(&item.string()?))
             }
             _ => {
@@ -255,11 +258,11 @@ impl Machine<'_> {
             Value::Float(float) => refuse_nan(value).map(|()| float.to_bits())?,
             _ if value.is_numpy() => self.hash(&value.plain())?,
             Value::Text(text) => {
-                self.spend(text.get().string.len() / 256)?;
+                self.charge(Work::CompareText(text.get().string.len()))?;
                 FxBuildHasher.hash_one(&text.get().string)
             }
             Value::Tuple(items) => self.deeper(|this| {
-                this.spend(1 + items.get().len() / 4)?;
+                this.charge(Work::HashTuple(items.get().len()))?;
                 items.get().iter().try_fold(1, |hash, item| Ok(crate::random::mix(hash) ^ this.hash(item)?))
             })?,
             Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::View(..) => {

@@ -5,6 +5,7 @@ use super::machine::Machine;
 use super::specifier::Specifier;
 use super::value::{Value, View};
 use crate::model::diagnostic::{Fallible, Fault, fault};
+use crate::model::library::Work;
 use std::fmt::Write;
 
 /// The shortest digits that read back as this float, laid out as Python does.
@@ -48,14 +49,13 @@ fn bad_template(reason: &str) -> Fault {
     fault!("this format string {reason}").help("an f-string is simpler, as in f\"{value:.2f}\"")
 }
 
-/// Making text takes as long as several loop passes. Counting it so keeps an endless loop that prints from lasting minutes.
-fn steps_for_text(value: &Value) -> usize {
-    if matches!(value, Value::Float(_) | Value::NumpyFloat(_)) { 12 } else { 4 }
+fn is_float(value: &Value) -> bool {
+    matches!(value, Value::Float(_) | Value::NumpyFloat(_))
 }
 
 impl Machine<'_> {
     pub fn str(&mut self, value: &Value) -> Fallible<String> {
-        self.spend(steps_for_text(value))?;
+        self.charge(Work::ToText { is_float: is_float(value) })?;
         match value {
             Value::Text(text) => self.allocate(text.get().string.len() as u64 / 4).and_then(|()| value.string()),
             _ => self.repr(value),
@@ -79,7 +79,7 @@ impl Machine<'_> {
             Value::View(View::Values, _) => ("dict_values([", "])"),
             Value::View(View::Items, _) => ("dict_items([", "])"),
             Value::Text(text) => {
-                return self.spend(text.get().string.len() / 16).map(|()| quoted(&text.get().string, out));
+                return self.charge(Work::QuoteText(text.get().string.len())).map(|()| quoted(&text.get().string, out));
             }
             _ => {
                 *out += &self.plain_repr(value);
@@ -93,7 +93,7 @@ impl Machine<'_> {
         }
         open.push(value.address());
         for (index, item) in self.collect(value)?.iter().enumerate() {
-            self.step()?;
+            self.charge(Work::Handle(1))?;
             *out += if index == 0 { "" } else { ", " };
             self.deeper(|this| this.write_repr(item, out, open))?;
             if let Value::Dict(table) = value {
@@ -142,7 +142,8 @@ impl Machine<'_> {
     }
 
     fn formatted(&mut self, value: &Value, specifier: &Specifier) -> Fallible<String> {
-        self.spend(2 + steps_for_text(value) + specifier.width.max(specifier.precision.unwrap_or(0)) / 16)?;
+        let width = specifier.width.max(specifier.precision.unwrap_or(0));
+        self.charge(Work::Format { is_float: is_float(value), width })?;
         specifier.apply(value)
     }
 

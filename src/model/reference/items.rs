@@ -5,6 +5,7 @@ use super::heap::Shared;
 use super::machine::Machine;
 use super::value::{Items, Range, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault, shortened};
+use crate::model::library::Work;
 
 /// The place that an index means. A negative one counts from the end.
 #[inline]
@@ -78,7 +79,7 @@ impl Machine<'_> {
                 if text.characters == text.string.len() {
                     return Ok(Value::text(&text.string[place..=place]));
                 }
-                self.spend(place / 64)?;
+                self.charge(Work::SearchText(place))?;
                 Ok(Value::text(text.string.chars().skip(place).take(1).collect::<String>()))
             }
             _ => Err(object.has_no_items()),
@@ -149,7 +150,7 @@ impl Machine<'_> {
         let new = value.map(|value| self.collect(value)).transpose()?;
         let len = list.get().len();
         let places = positions(bounds, len as u64)?;
-        self.spend(len / 16)?;
+        self.charge(Work::Copy(len))?;
         match new {
             None => {
                 let mut is_kept = (0..).map(|place| places.position(place).is_none());

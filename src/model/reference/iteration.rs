@@ -6,6 +6,7 @@ use super::machine::Machine;
 use super::set::{Cursor, Set};
 use super::value::{Items, Table, Text, Value, View};
 use crate::model::diagnostic::{Fallible, Fault, fault};
+use crate::model::library::Work;
 use crate::model::syntax::tree::{Body, Comprehension, Expression};
 use std::rc::Rc;
 
@@ -165,7 +166,7 @@ impl Machine<'_> {
                 if set.len() != *len {
                     return Err(changed_size());
                 }
-                self.spend(if set.has_changed_under(*cursor) { set.len() / 8 } else { 0 })?;
+                self.charge(Work::Reorder(if set.has_changed_under(*cursor) { set.len() } else { 0 }))?;
                 set.next(cursor)
             }
             Iter::Shared(shared) => {
@@ -185,7 +186,7 @@ impl Machine<'_> {
             }
             Iter::Filter(test, inner) => loop {
                 let Some(item) = self.next(inner)? else { break None };
-                self.step()?;
+                self.charge(Work::Handle(1))?;
                 if self.keyed(test, &item)?.is_true() {
                     break Some(item);
                 }
@@ -195,7 +196,7 @@ impl Machine<'_> {
     }
 
     fn next_of_each(&mut self, parts: &mut [Iter]) -> Fallible<Option<Vec<Value>>> {
-        self.spend(parts.len() / 4)?;
+        self.charge(Work::Visit(parts.len()))?;
         let mut items = Vec::with_capacity(parts.len());
         for part in parts {
             let Some(item) = self.next(part)? else { return Ok(None) };
@@ -243,7 +244,7 @@ impl Machine<'_> {
                 }
                 continue;
             };
-            self.step()?;
+            self.charge(Work::LoopPass)?;
             self.assign(&clauses[level].target, item)?;
             for condition in &clauses[level].conditions {
                 if !self.evaluate(condition)?.is_true() {
@@ -264,10 +265,10 @@ impl Machine<'_> {
         value: &Value,
         mut visit: impl FnMut(&mut Self, Value) -> Fallible<bool>,
     ) -> Fallible {
-        let (mut items, mut count) = (self.iterate(value)?, 0_u64);
+        let (mut items, mut count) = (self.iterate(value)?, 0);
         while let Some(item) = self.next(&mut items)? {
             count += 1;
-            self.spend(usize::from(count % 4 == 0))?;
+            self.charge(Work::VisitNumber(count))?;
             if !visit(self, item)? {
                 break;
             }

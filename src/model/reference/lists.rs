@@ -5,7 +5,7 @@ use super::items::{position, positions};
 use super::machine::Machine;
 use super::value::{Items, Value};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::Method;
+use crate::model::library::{FEW_INTS, Method, Work};
 use std::rc::Rc;
 
 impl Machine<'_> {
@@ -23,14 +23,14 @@ impl Machine<'_> {
             Method::Extend => self.extend(list, given.at(0))?,
             Method::Insert => {
                 let place = positions(&[Value::Int(given.at(0).int()?), Value::None, Value::None], len as u64)?.start;
-                self.spend(len / 64)?;
+                self.charge(Work::Shift(len))?;
                 list.change(|items| items.insert(place as usize, given.at(1).clone()));
             }
             Method::Remove => {
                 let index = self.search(&Value::List(Rc::clone(list)), Method::Index, given)?;
                 self.pop(list, &index)?;
             }
-            Method::Reverse => self.spend(len / 16).map(|()| list.change(|items| items.reverse()))?,
+            Method::Reverse => self.charge(Work::Copy(len)).map(|()| list.change(|items| items.reverse()))?,
             Method::Sort => {
                 // As in Python, the list is empty while it is sorted.
                 let sorted = self.sorted(list.change(std::mem::take), given.at(0), given.at(1))?;
@@ -46,7 +46,7 @@ impl Machine<'_> {
     pub(super) fn pop(&mut self, list: &Items, index: &Value) -> Fallible<Value> {
         let len = list.get().len();
         let place = position(index, len as u64)? as usize;
-        self.spend((len - place) / 64)?;
+        self.charge(Work::Shift(len - place))?;
         Ok(list.change(|items| items.remove(place)))
     }
 
@@ -81,9 +81,9 @@ impl Machine<'_> {
     /// Stable, in reverse too.
     pub(super) fn sorted(&mut self, mut items: Vec<Value>, key: &Value, reverse: &Value) -> Fallible<Vec<Value>> {
         let is_reversed = reverse.bound().map_or(Ok(0), Value::int)? != 0;
-        if key.given().is_none() && items.len() <= 64 && items.iter().all(|item| matches!(item, Value::Int(_))) {
+        if key.given().is_none() && items.len() <= FEW_INTS && items.iter().all(|item| matches!(item, Value::Int(_))) {
             // Equal ints cannot be told apart, and no comparison of them can fail.
-            self.spend(items.len())?;
+            self.charge(Work::SortFewInts(items.len()))?;
             items.sort_unstable_by_key(|item| item.as_int().map(|int| if is_reversed { !int } else { int }));
             return Ok(items);
         }
@@ -107,7 +107,7 @@ impl Machine<'_> {
         while from_left < middle && from_right < order.len() {
             let (a, b) = (&keys[left[from_left] as usize], &keys[order[from_right] as usize]);
             let place = from_left + from_right - middle;
-            self.spend(usize::from(place % 4 == 3))?;
+            self.charge(Work::VisitNumber(place + 1))?;
             if if is_reversed { self.sorts_before(a, b)? } else { self.sorts_before(b, a)? } {
                 (order[place], from_right) = (order[from_right], from_right + 1);
             } else {

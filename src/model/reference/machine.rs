@@ -7,7 +7,7 @@ use super::value::Value;
 use crate::mention::MAX_STEPS;
 use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, Sources, Span, fault};
-use crate::model::library::Library;
+use crate::model::library::{Library, Work};
 use crate::model::syntax::tree::{Module, Statement, Variable};
 use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, TryLockError};
@@ -186,14 +186,10 @@ impl<'a> Machine<'a> {
         self.steps_at_poll.wrapping_sub(self.steps_to_poll as u64)
     }
 
-    #[inline]
-    pub(super) fn step(&mut self) -> Fallible {
-        self.spend(1)
-    }
-
-    #[inline]
-    pub(super) fn spend(&mut self, steps: usize) -> Fallible {
-        self.steps_to_poll -= steps as i64;
+    /// Counts work against the limit on steps.
+    #[inline(always)]
+    pub(super) fn charge(&mut self, work: Work) -> Fallible {
+        self.steps_to_poll -= work.steps() as i64;
         if self.steps_to_poll < 0 { self.poll() } else { Ok(()) }
     }
 
@@ -201,7 +197,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn allocate(&mut self, items: u64) -> Fallible {
         self.has_room(items)?;
-        self.spend(items as usize / 16)
+        self.charge(Work::Copy(items as usize))
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use super::format::float_repr;
 use super::machine::Machine;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Behaviour, Builtin, Math, whole_numbers};
+use crate::model::library::{Behaviour, Builtin, Math, Work, whole_numbers};
 use crate::model::syntax::tree::{Comparison, Expression, ExpressionKind, Operator};
 use crate::random::functions::{is_near_whole, ln, log_to_base, pow, rough_ln, rough_pow};
 
@@ -132,7 +132,7 @@ impl Machine<'_> {
         let mut numbers = [0.0; 2];
         for (number, (_, argument)) in numbers.iter_mut().zip(calls) {
             let value = self.evaluate(argument)?;
-            *number = self.step().and_then(|()| value.float())?;
+            *number = self.charge(Work::Call).and_then(|()| value.float())?;
             checked("log", ln(*number), &[*number])?;
         }
         let result = log_with_base(numbers[0], numbers[1])?;

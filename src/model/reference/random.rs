@@ -7,8 +7,8 @@ use super::machine::Machine;
 use super::value::{Range, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, Drawing, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, PerLane, Pick, Quantile,
-    Sampler, Unary, below, copula, perfect_partner, select,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, Floats, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, PerLane, Pick,
+    Quantile, Sampler, Unary, Work, below, copula, perfect_partner,
 };
 use crate::random::samplers::{copula_factor, unit};
 use rustc_hash::FxHashMap;
@@ -26,21 +26,21 @@ impl Arithmetic for OneTrial<'_, '_> {
     type Number = f64;
 
     fn constant(&mut self, value: f64) -> f64 {
-        value
+        Floats.constant(value)
     }
 
     #[inline(always)]
     fn unary(&mut self, operation: Unary, x: f64) -> f64 {
-        operation.apply(x)
+        Floats.unary(operation, x)
     }
 
     #[inline(always)]
     fn binary(&mut self, operation: Binary, a: f64, b: f64) -> f64 {
-        operation.apply(a, b)
+        Floats.binary(operation, a, b)
     }
 
     fn select(&mut self, mask: f64, yes: f64, no: f64) -> f64 {
-        select(mask, yes, no)
+        Floats.select(mask, yes, no)
     }
 }
 
@@ -71,7 +71,7 @@ impl Drawing for OneTrial<'_, '_> {
     }
 
     fn sample(&mut self, sampler: Sampler, a: f64, b: f64) -> Fallible<f64> {
-        self.machine.spend(2)?;
+        self.machine.charge(Work::Sample)?;
         Ok(sampler.apply(self.machine.word(self.site)?, a, b))
     }
 }
@@ -190,7 +190,7 @@ impl Machine<'_> {
                 self.before_shuffle(list)?;
                 let len = list.get().len();
                 for last in (1..len).rev() {
-                    let other = self.step().and_then(|()| self.below(site, last as u64 + 1))?;
+                    let other = self.charge(Work::Handle(1)).and_then(|()| self.below(site, last as u64 + 1))?;
                     list.change(|items| items.swap(last, other as usize));
                 }
                 Ok(Value::None)
@@ -208,7 +208,10 @@ impl Machine<'_> {
 
     fn repeated(&mut self, count: i64, mut draw: impl FnMut(&mut Self) -> Fallible<Value>) -> Fallible<Value> {
         self.has_room(count as u64)?;
-        (0..count).map(|_| self.step().and_then(|()| draw(self))).collect::<Fallible<_>>().map(Value::list)
+        (0..count)
+            .map(|_| self.charge(Work::Handle(1)).and_then(|()| draw(self)))
+            .collect::<Fallible<_>>()
+            .map(Value::list)
     }
 
     fn choice(&mut self, site: u32, population: &Value, cumulative: Option<&[f64]>) -> Fallible<Value> {
@@ -266,7 +269,9 @@ impl Machine<'_> {
             |items: &[Value]| items.iter().all(|item| kind(item).is_some() && kind(item) == kind(&items[0]));
         match population {
             Value::Range(_) => Ok(()),
-            Value::List(items) | Value::Tuple(items) if is_uniform(&items.get()) => self.spend(items.get().len() / 16),
+            Value::List(items) | Value::Tuple(items) if is_uniform(&items.get()) => {
+                self.charge(Work::Copy(items.get().len()))
+            }
             _ => Err(fault!("NumPy's `choice` needs a list of numbers, or of strings").help("use `random.choice`")),
         }
     }
@@ -302,7 +307,7 @@ impl Machine<'_> {
                 }
             }
         }
-        self.spend(matrix.len().pow(2))?;
+        self.charge(Work::Correlate(matrix.len()))?;
         let help = "give a number from -1 to 1, or a symmetric matrix of them with 1 on its diagonal";
         copula_factor(&matrix).map_err(|reason| Fault::new(reason).help(help))
     }

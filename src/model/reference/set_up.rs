@@ -4,7 +4,7 @@ use super::heap::{self, Emptied};
 use super::machine::Machine;
 use super::value::{Items, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::Library;
+use crate::model::library::{Library, Work};
 use crate::model::syntax::tree::{Access, StandsFor, Statement, Unsupported};
 use std::rc::Weak;
 
@@ -92,7 +92,7 @@ impl Machine<'_> {
         }
         if self.is_probing {
             let mut items = list.get().clone();
-            self.spend(4 * items.len())?;
+            self.charge(Work::SortToProbe(items.len()))?;
             items.sort_by_cached_key(Value::fingerprint);
             list.change(|own| *own = items);
         }

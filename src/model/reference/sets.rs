@@ -6,7 +6,7 @@ use super::machine::Machine;
 use super::set::{Cursor, Set};
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::Method;
+use crate::model::library::{Method, Work};
 use crate::model::syntax::tree::Operator;
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ impl Machine<'_> {
         let mut set = Set::with_capacity(items.len().min(64));
         for item in items {
             set.add(self.key(item)?);
-            self.step()?;
+            self.charge(Work::Handle(1))?;
             self.has_room(3 * set.len() as u64)?;
         }
         Ok(set)
@@ -53,7 +53,7 @@ impl Machine<'_> {
         if operator == Operator::BitOr {
             return self.edit_set(set, |set| other.oldest_first().into_iter().for_each(|key| set.add(key)));
         }
-        self.spend(set.get().len() / 4)?;
+        self.charge(Work::Visit(set.get().len()))?;
         let mut kept = set.get().oldest_first();
         kept.retain(|key| other.contains(key) == (operator == Operator::BitAnd));
         if operator == Operator::BitXor {
@@ -67,7 +67,7 @@ impl Machine<'_> {
     fn edit_set<T>(&mut self, set: &SharedSet, edit: impl FnOnce(&mut Set) -> T) -> Fallible<T> {
         let was_ascending = set.get().is_ascending();
         let result = set.change(edit);
-        self.spend(if set.get().is_ascending() == was_ascending { 0 } else { set.get().len() / 8 })?;
+        self.charge(Work::Reorder(if set.get().is_ascending() == was_ascending { 0 } else { set.get().len() }))?;
         Ok(result)
     }
 

@@ -4,6 +4,7 @@ use super::machine::Machine;
 use super::set_up::Interruption;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
+use crate::model::library::Work;
 use crate::model::syntax::tree::{
     Collection, Expression, ExpressionKind, Loop, Operator, Statement, StatementKind, Target, TargetKind,
 };
@@ -103,7 +104,7 @@ impl Machine<'_> {
         let mut run = |this: &mut Self| {
             while begin_pass(this)? {
                 passes += 1;
-                this.step()?;
+                this.charge(Work::LoopPass)?;
                 match this.block(&repeated.body)? {
                     Flow::Next | Flow::Continue => {}
                     Flow::Break => return Ok(Flow::Next),
@@ -168,7 +169,7 @@ impl Machine<'_> {
                 if let Value::Tuple(items) = &value
                     && items.get().len() == targets.len() =>
             {
-                self.spend(targets.len() / 4)?;
+                self.charge(Work::Visit(targets.len()))?;
                 targets.iter().zip(items.get().iter()).try_for_each(|(target, item)| self.assign(target, item.clone()))
             }
             TargetKind::Unpack(targets, starred) => {
@@ -186,7 +187,7 @@ impl Machine<'_> {
         {
             items.push(item);
             self.has_room(items.len() as u64)?;
-            self.spend(usize::from(items.len().is_multiple_of(4)))?;
+            self.charge(Work::VisitNumber(items.len()))?;
         }
         match starred {
             None if items.len() == count => {}

@@ -5,7 +5,7 @@ use super::heap::Shared;
 use super::machine::Machine;
 use super::value::{Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::Method;
+use crate::model::library::{Method, Work};
 use std::rc::Rc;
 
 type SharedTable = Rc<Shared<Table>>;
@@ -21,7 +21,7 @@ impl Machine<'_> {
             let mut pair = this.unpack(&pair, 2, None)?.into_iter();
             let key = this.key(pair.next().unwrap_or_default())?;
             table.change(|table| table.insert(key, pair.next().unwrap_or_default()));
-            this.step().map(|()| true)
+            this.charge(Work::Handle(1)).map(|()| true)
         })?;
         Ok(table.change(std::mem::take))
     }
@@ -30,7 +30,7 @@ impl Machine<'_> {
     pub(super) fn take(&mut self, table: &SharedTable, key: &Value) -> Fallible<Option<Value>> {
         let key = self.key(key.clone())?;
         let Some((place, _, value)) = table.change(|table| table.shift_remove_full(&key)) else { return Ok(None) };
-        self.spend((table.get().len() - place) / 8)?;
+        self.charge(Work::Reorder(table.get().len() - place))?;
         Ok(Some(value))
     }
 
@@ -62,7 +62,7 @@ impl Machine<'_> {
                 let mut table = Table::default();
                 for item in self.collect(given.at(0))? {
                     table.insert(self.key(item)?, default());
-                    self.step()?;
+                    self.charge(Work::Handle(1))?;
                     self.has_room(3 * table.len() as u64)?;
                 }
                 Value::Dict(Shared::new(table))
