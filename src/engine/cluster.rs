@@ -75,13 +75,22 @@ fn carry_out<M: Model>(order: &Order, threads: &mut Threads<'_, M>, stop: &StopS
     }
 }
 
-struct Ranks<'a, M> {
+impl<Sent> Reply<Sent> {
+    fn map<T>(self, convert: impl Fn(Sent) -> T) -> Reply<T> {
+        let Self { nodes, undone, seconds, threads, stopped, outcome } = self;
+        let node = |Node { first, chunks, tally }| Node { first, chunks, tally: convert(tally) };
+        Reply { nodes: nodes.into_iter().map(node).collect(), undone, seconds, threads, stopped, outcome }
+    }
+}
+
+struct Ranks<'a, M: Model, Sent> {
+    to_tally: &'a dyn Fn(Sent) -> Option<M::Tally>,
     cluster: &'a Cluster,
     threads: Threads<'a, M>,
     paces: Vec<Pace>,
 }
 
-impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks<'_, M> {
+impl<M: Model, Sent: DeserializeOwned> Executor<M::Tally> for Ranks<'_, M, Sent> {
     fn compute(
         &mut self,
         task: &Task,
@@ -98,7 +107,9 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Executor<M::Tally> for Ranks
             }
             let mut replies = vec![Ok(carry_out(&orders[0], &mut self.threads, stop))];
             // All are received before any error is returned, or their ranks would wait to send them.
-            replies.extend((1..cluster.ranks()).map(|rank| cluster.receive(rank)));
+            let to_tally = |sent| (self.to_tally)(sent).unwrap_or_else(|| cluster.abort());
+            let receive = |rank| cluster.receive::<Reply<Sent>>(rank).map(|reply| reply.map(to_tally));
+            replies.extend((1..cluster.ranks()).map(receive));
             for (reply, pace) in replies.into_iter().zip(&mut self.paces) {
                 let reply = reply?;
                 let trials = reply.nodes.iter().map(|node| sizes.trials_in(node.first..node.end())).sum();
@@ -134,11 +145,22 @@ impl<M: Model<Tally: Serialize + DeserializeOwned>> Simulation<'_, M> {
     /// As for `run`, on rank 0, whichever rank failed. [`Error::System`] if another rank has
     /// dropped its [`Cluster`].
     pub fn run_on(&self, cluster: &Cluster) -> Result<Option<Run<M::Tally>>, Error> {
+        self.run_on_via(cluster, &Some)
+    }
+}
+
+impl<M: Model<Tally: Serialize>> Simulation<'_, M> {
+    /// As `run_on`, for a tally that cannot be read by its type alone. It is read as a `Sent`, and then converted.
+    pub(crate) fn run_on_via<Sent: DeserializeOwned>(
+        &self,
+        cluster: &Cluster,
+        to_tally: &dyn Fn(Sent) -> Option<M::Tally>,
+    ) -> Result<Option<Run<M::Tally>>, Error> {
         let _guard = AbortOnPanic(cluster);
         let mut threads = Threads::new(&self.model, if cluster.allows_threads() { self.pool } else { Pool::Own(1) });
         if cluster.rank() == 0 {
             let run = threads.and_then(|threads| {
-                self.drive(&mut Ranks { cluster, threads, paces: vec![Pace::UNKNOWN; cluster.ranks()] })
+                self.drive(&mut Ranks { to_tally, cluster, threads, paces: vec![Pace::UNKNOWN; cluster.ranks()] })
             });
             cluster.share(None::<Order>);
             return run.map(Some);

@@ -60,6 +60,20 @@ impl<T: Abridge> Stage<T> {
     }
 }
 
+impl<T> Staged<T> {
+    /// The same stages, with what `convert` makes of each tally.
+    pub fn try_map<U, E>(&self, convert: impl Fn(&T) -> Result<U, E>) -> Result<Staged<U>, E> {
+        let stage = |Stage { end, pieces }: &Stage<T>| {
+            let pieces = pieces.iter().map(|(length, tally)| Ok((*length, convert(tally)?)));
+            Ok(Stage { end: *end, pieces: pieces.collect::<Result<_, E>>()? })
+        };
+        let stages = self.stages.iter().map(stage).collect::<Result<_, E>>()?;
+        Ok(Staged { whole: convert(&self.whole)?, trials: self.trials, stages })
+    }
+}
+
+impl<T: Abridge> Abridge for Staged<T> {}
+
 impl<T: Abridge> Staged<T> {
     /// Each doubling count whose trials are all here, with their tally.
     pub fn stages(&self) -> impl Iterator<Item = (u64, &T)> {

@@ -5,6 +5,7 @@
 
 use super::darts::{Darts, Lengths};
 use super::skeeball::{Scores, Skeeball};
+use crate::engine::Abridge;
 use crate::random::{REPLICATES, Sampling};
 use crate::stats::Part;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
@@ -96,6 +97,8 @@ impl<T> Swept<T> {
             && self.squares.iter().all(|squares| (0.0..f64::INFINITY).contains(squares))
     }
 }
+
+impl<T: Tally> Abridge for Swept<T> {}
 
 impl<T: Tally> Tally for Swept<T> {
     fn merge(&mut self, later: &Self) {

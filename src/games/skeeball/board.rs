@@ -70,7 +70,8 @@ pub struct SettingError {
     pub hoop: Option<usize>,
     /// The setting's name.
     pub key: &'static str,
-    reason: String,
+    /// What is wrong with it, to follow the name.
+    pub reason: String,
 }
 
 impl Default for Board {

@@ -61,7 +61,7 @@ impl Skeeball {
         })
     }
 
-    pub(super) fn row_points(&self) -> &[u32] {
+    pub(crate) fn row_points(&self) -> &[u32] {
         &self.row_points
     }
 

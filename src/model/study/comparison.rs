@@ -2,6 +2,7 @@
 
 use super::extremes::{Extremes, FindingExtremes};
 use super::pair::{LabelPairs, Pair, Pairing};
+use crate::engine::Abridge;
 use crate::model::columns::{Column, Columns, Kind, Kinds};
 use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
 use crate::model::outputs::replicates::{Parts, Value};
@@ -192,6 +193,8 @@ fn has_labels(column: &Column) -> bool {
         Kinds::Each(kinds) => kinds.contains(&Kind::Label),
     }
 }
+
+impl Abridge for Compared {}
 
 impl Tally for Compared {
     fn merge(&mut self, later: &Self) {
