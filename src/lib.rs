@@ -5,14 +5,14 @@ mod cli;
 mod engine;
 mod error;
 mod games;
-#[cfg(feature = "cli")]
+#[cfg(feature = "job")]
 mod job;
 #[cfg(feature = "model")]
 mod mention;
 #[cfg(feature = "model")]
 mod model;
 mod random;
-#[cfg(feature = "cli")]
+#[cfg(feature = "job")]
 mod report;
 mod simd;
 mod stats;
@@ -40,6 +40,11 @@ pub mod internal {
         default_threads, launched_processes, random_seed,
     };
     pub use crate::games::{darts, skeeball, sweep};
+    /// Requests and their reports, for any front end.
+    #[cfg(feature = "job")]
+    pub mod job {
+        pub use crate::job::*;
+    }
     /// Options in messages.
     #[cfg(feature = "model")]
     pub mod mention {

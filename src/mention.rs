@@ -35,6 +35,11 @@ impl Mention {
     pub fn with(self, value: impl Display) -> String {
         format!("{OPEN}{} {value}{CLOSE}", self.0)
     }
+
+    /// The option as a user is to read it.
+    pub fn spelt(self, spelling: Spelling) -> String {
+        spelling(self.0, None)
+    }
 }
 
 impl Display for Mention {

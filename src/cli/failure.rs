@@ -1,12 +1,12 @@
 //! The ways a command can end short of success, and their exit codes.
 
 use super::console;
+use super::model::advice;
+use crate::job::JobError;
 use crate::{Error, FileProblem};
 use signal_hook::consts::SIGINT;
 use std::ffi::c_int;
-use std::fmt::Display;
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::process::ExitCode;
 
 pub type CliResult<T = ()> = Result<T, Failure>;
@@ -24,17 +24,6 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn file(path: &Path, cause: impl Display) -> Self {
-        Self::Run(format!("{}: {cause}", path.display()))
-    }
-
-    pub fn exists(path: &Path) -> Self {
-        Self::file(
-            path,
-            "the file exists already; --force overwrites it, and `montecarlo resume` carries a saved run on",
-        )
-    }
-
     /// Tells the user, and gives the exit code.
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {
@@ -70,16 +59,25 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl From<JobError> for Failure {
+    /// Adds what to type next.
+    fn from(error: JobError) -> Self {
+        let advice = match &error {
+            JobError::Request(_) | JobError::NoCount => return Self::Usage(error.to_string()),
+            JobError::Model(error) => return advice::failure(error),
+            JobError::Outdated(_) => "\nIt can still be shown with `report`. For a right answer, run it again.",
+            JobError::Engine(Error::File { problem: FileProblem::Exists, .. }) => {
+                "; --force overwrites it, and `montecarlo resume` carries a saved run on"
+            }
+            JobError::Engine(Error::Incomplete { .. }) => ". --allow-partial reports what there is",
+            JobError::Engine(_) | JobError::File(..) | JobError::Mismatch(..) => "",
+        };
+        Self::Run(format!("{error}{advice}"))
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        match error {
-            Error::InvalidOption { option: "trials", reason, .. } => Self::Usage(format!("-n: {reason}")),
-            Error::InvalidOption { option: "resume", reason, .. } => Self::Run(reason),
-            Error::InvalidOption { option, reason, .. } => {
-                Self::Usage(format!("--{}: {reason}", option.replace('_', "-")))
-            }
-            Error::File { path, problem: FileProblem::Exists, .. } => Self::exists(&path),
-            other => Self::Run(other.to_string()),
-        }
+        JobError::from(error).into()
     }
 }

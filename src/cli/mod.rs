@@ -1,27 +1,28 @@
 //! The list of commands. Help, completions and the man page all come from it.
 
-pub mod console;
-pub mod count;
-pub mod darts;
-pub mod failure;
-pub mod help_files;
-pub mod merge;
-pub mod model;
-pub mod mpi_worker;
-pub mod options;
-pub mod progress;
-pub mod prompt;
-pub mod resume;
-pub mod sampling;
-pub mod signals;
-pub mod skeeball;
-pub mod sweep;
-pub mod trail;
-pub mod values;
+mod batch;
+mod console;
+mod count;
+mod darts;
+mod failure;
+mod help_files;
+mod merge;
+mod model;
+mod options;
+mod progress;
+mod prompt;
+mod ranks;
+mod resume;
+mod sampling;
+mod signals;
+mod skeeball;
+mod sweep;
+mod trail;
+mod values;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::{CliResult, Failure};
-use mpi_worker::on_rank_zero;
+use ranks::on_rank_zero;
 use std::process::ExitCode;
 
 /// A fast Monte Carlo engine: one seed gives one answer on any threads, CPU or cluster
@@ -122,19 +123,19 @@ Examples:
 Examples:
   montecarlo resume run.json
   montecarlo resume run.json -n 2e13 --time-limit 2h")]
-    Resume(resume::Resume),
+    Resume(resume::ResumeOptions),
 
     /// Report the shards of a run as that run
     #[command(after_help = "\
 Examples:
   montecarlo merge shard-*.json --stats --save whole.json")]
-    Merge(merge::Merge),
+    Merge(merge::MergeOptions),
 
     /// Show one saved run or shard again; with more files it is `merge`
     #[command(after_help = "\
 Examples:
   montecarlo report run.json --stats --plot run.svg")]
-    Report(merge::Merge),
+    Report(merge::MergeOptions),
 
     /// Print a completion script for a shell
     #[command(after_help = "\
@@ -167,16 +168,16 @@ fn run() -> CliResult {
     };
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     match Cli::from_arg_matches(&matches).map_err(Failure::Arguments)?.command {
-        Command::Run(args) => on_rank_zero(&args.options.batch.running, |runner| model::run(&args, runner)),
-        Command::Eval(args) => on_rank_zero(&args.options.batch.running, |runner| model::eval(&args, runner)),
+        Command::Run(args) => on_rank_zero(&args.options.batch.running, |workers| model::run(&args, workers)),
+        Command::Eval(args) => on_rank_zero(&args.options.batch.running, |workers| model::eval(&args, workers)),
         Command::Example { name } => model::example::print(name.as_deref()),
-        Command::Skeeball(args) => on_rank_zero(&args.batch.running, |runner| skeeball::run(&args, runner)),
+        Command::Skeeball(args) => on_rank_zero(&args.batch.running, |workers| skeeball::run(&args, workers)),
         Command::Darts(args) if args.is_batch() => {
-            on_rank_zero(&args.batch.running, |runner| darts::run_batch(&args, runner))
+            on_rank_zero(&args.batch.running, |workers| darts::run_batch(&args, workers))
         }
         Command::Darts(args) => darts::print_transcripts(&args, given),
         Command::Trail => trail::run(),
-        Command::Resume(args) => on_rank_zero(&args.running, |runner| resume::run(&args, runner)),
+        Command::Resume(args) => on_rank_zero(&args.running, |workers| resume::run(&args, workers)),
         Command::Merge(args) => merge::merge(&args),
         Command::Report(args) => merge::report(&args),
         Command::Completions { shell } => help_files::completions(Cli::command(), shell),

@@ -1,9 +1,10 @@
-//! The options that the batches of all games share.
+//! The options that all batches share.
 
 use super::count::parse_count;
-use super::values::{self, Percentiles, Precision};
+use super::sweep::SweepOption;
+use super::{console, values};
 use crate::Confidence;
-use crate::engine::default_threads;
+use crate::job::{self, Delivery, Notice, Percentiles, PrecisionRequest, Request, Subject};
 use crate::simd::Level;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource;
@@ -61,12 +62,12 @@ pub struct Batch {
 pub struct Running {
     /// Run until the interval's half-width is at most P, on what the game estimates or only on NAME
     #[arg(long, value_name = "[NAME=]P", value_parser = values::precision, allow_negative_numbers = true)]
-    precision: Option<Precision>,
+    precision: Option<PrecisionRequest>,
 
     /// As --precision, with the half-width as a share of the estimate, such as 1%
     #[arg(long, value_name = "[NAME=]P", value_parser = values::relative_precision, allow_negative_numbers = true)]
     #[arg(conflicts_with = "precision")]
-    relative_precision: Option<Precision>,
+    relative_precision: Option<PrecisionRequest>,
 
     /// Let no precision stop the run before this many trials
     #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
@@ -110,7 +111,7 @@ pub struct Saving {
     pub force: bool,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Reporting")]
 pub struct Reporting {
     /// Add intervals, and the exact answer beside each estimate
@@ -130,7 +131,7 @@ pub struct Reporting {
     pub plot: Option<PathBuf>,
 }
 
-/// For a saved run. It stands apart from [`Reporting`] because only some games take it.
+/// For a saved run. It stands apart from [`Reporting`] because only models take it.
 #[derive(Args)]
 #[command(next_help_heading = "Reporting")]
 pub struct PercentilesOption {
@@ -147,35 +148,61 @@ pub enum Format {
     Csv,
 }
 
+impl Batch {
+    pub fn request(&self, subject: Subject, trials: Option<u64>, sweep: &SweepOption) -> Request {
+        Request {
+            subject,
+            trials,
+            seed: self.seed,
+            shard: self.shard,
+            sweep: sweep.sweep.clone(),
+            convergence: self.convergence,
+            running: self.running.request(),
+            delivery: self.delivery(),
+        }
+    }
+
+    pub fn delivery(&self) -> Delivery {
+        self.reporting.delivery(&self.saving, None)
+    }
+}
+
 impl Running {
-    /// The precision of either kind.
-    pub fn precision(&self) -> Option<&Precision> {
-        self.precision.as_ref().or(self.relative_precision.as_ref())
+    pub fn request(&self) -> job::Running {
+        job::Running {
+            precision: self.precision.clone().or_else(|| self.relative_precision.clone()),
+            min_trials: self.min_trials,
+            time_limit: self.time_limit,
+            threads: self.threads.unwrap_or(0),
+            simd: self.simd,
+            save_every: self.save_every,
+        }
     }
 
-    /// Whether something other than a count will end the run.
-    pub fn has_own_end(&self) -> bool {
-        self.precision().is_some() || self.time_limit.is_some()
-    }
-
-    pub fn threads(&self) -> usize {
-        self.threads.filter(|&threads| threads > 0).unwrap_or_else(default_threads)
-    }
-
-    pub fn level(&self) -> Level {
-        self.simd.unwrap_or_else(Level::best)
+    /// Writes a job's notices to stderr, unless `--quiet` silences them.
+    pub fn notifier(&self) -> impl Fn(Notice) {
+        |notice| match notice {
+            Notice::Warning(message) => console::notice(self.quiet, format!("warning: {message}")),
+            Notice::Note(message) => console::notice(self.quiet, message),
+        }
     }
 }
 
 impl Reporting {
-    /// Whether anything is asked for beyond the plain text report.
-    pub fn wants_details(&self) -> bool {
-        self.stats || self.plot.is_some() || self.format.unwrap_or_default() != Format::Text
+    pub fn delivery(&self, saving: &Saving, percentiles: Option<Percentiles>) -> Delivery {
+        Delivery {
+            save: saving.save.clone(),
+            overwrite: saving.force,
+            plot: self.plot.clone(),
+            confidence: self.confidence,
+            percentiles,
+            is_brief: !self.stats && self.format.unwrap_or_default() == Format::Text,
+        }
     }
 }
 
 /// The first option in `matches` that only a batch takes, as it is typed.
 pub fn first_batch_option(matches: &ArgMatches) -> Option<String> {
     let given = BATCH_ONLY.iter().find(|id| matches.value_source(id) == Some(ValueSource::CommandLine))?;
-    Some(format!("--{}", given.replace('_', "-")))
+    Some(console::flag(given, None))
 }

@@ -1,15 +1,16 @@
 //! Signals stop a run so that it can report and save.
 
 use super::failure::{CliResult, Failure, dies_by_signal};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXCPU, SIGXFSZ};
+#[cfg(unix)]
+use signal_hook::consts::{SIGHUP, SIGUSR1, SIGXCPU, SIGXFSZ};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, thread};
-#[cfg(unix)]
 
 /// `timeout` and some launchers send one interrupt twice, to the process and to its group.
 const ECHO: Duration = Duration::from_millis(10);
@@ -76,12 +77,6 @@ impl Signals {
                 }
             });
         }
-    }
-
-    /// Tells work that follows a run when to give up: at a new signal, or a grace after one that stopped the run.
-    pub fn stop_after_grace(&self) -> impl Fn() -> bool + Sync {
-        let deadline = self.raised.load(SeqCst).then(|| Instant::now() + OUTPUT_GRACE);
-        move || deadline.map_or_else(|| self.raised.load(SeqCst), |deadline| Instant::now() >= deadline)
     }
 
     /// If the system refuses a thread, the first signal still stops the run.

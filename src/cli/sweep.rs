@@ -1,88 +1,23 @@
-//! `--sweep`: the values of each name, and the grid of points that they make.
+//! `--sweep`: the values of each name, as they are typed.
 
-use super::console::shortened;
-use super::failure::{CliResult, Failure};
 use crate::model::written_out;
-use crate::report::numbers::grouped;
-use crate::report::study::Dimension;
+use crate::report::escape::shortened;
+use crate::report::study::grid::{Dimension, check_points};
 use clap::Args;
-use serde::{Deserialize, Serialize};
 
-/// The most rows in a sweep.
-pub const MAX_POINTS: usize = 10_000;
 const FORMS: &str = "write a list such as 1,2,4, a range such as 10..60, or a range with a step such as 0..1:0.05";
 
 #[derive(Args)]
 pub struct SweepOption {
     /// Run each of these values on the same random numbers: 1,2,4 or 10..60 or 0..1:0.05. Twice gives a grid
     #[arg(long, value_name = "NAME=VALUES", value_parser = dimension, conflicts_with_all = ["transcript", "convergence"])]
-    sweep: Vec<Dimension>,
+    pub sweep: Vec<Dimension>,
 }
-
-/// Every combination of some names' values. The last name changes fastest.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Dimension>")]
-pub struct Grid(Vec<Dimension>);
-
-/// Names with their values, as `--set` takes them.
-pub type Point = Vec<(String, String)>;
 
 impl SweepOption {
     pub fn is_given(&self) -> bool {
         !self.sweep.is_empty()
     }
-
-    /// Without the option it has one point, which sets nothing.
-    pub fn grid(&self) -> CliResult<Grid> {
-        self.sweep.clone().try_into().map_err(|reason| Failure::Usage(format!("--sweep: {reason}")))
-    }
-}
-
-impl TryFrom<Vec<Dimension>> for Grid {
-    type Error = String;
-
-    fn try_from(dimensions: Vec<Dimension>) -> Result<Self, String> {
-        let mut names = std::collections::BTreeSet::new();
-        if let Some(Dimension { name, .. }) = dimensions.iter().find(|dimension| !names.insert(&dimension.name)) {
-            return Err(format!("`{}` is swept twice; give all its values in one list", shortened(name, 60)));
-        }
-        let grid = Self(dimensions);
-        check_points(grid.len())?;
-        Ok(grid)
-    }
-}
-
-impl Grid {
-    pub fn dimensions(&self) -> &[Dimension] {
-        &self.0
-    }
-
-    pub fn sweeps(&self, name: &str) -> bool {
-        self.0.iter().any(|dimension| dimension.name == name)
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.iter().fold(1, |points, dimension| points.saturating_mul(dimension.values.len()))
-    }
-
-    pub fn point(&self, index: usize) -> Point {
-        let values = Dimension::values_at(&self.0, index);
-        self.0.iter().zip(values).map(|(dimension, value)| (dimension.name.clone(), value.into())).collect()
-    }
-}
-
-pub fn check_points(points: usize) -> Result<(), String> {
-    match points {
-        0 => Err("there are no values".into()),
-        1..=MAX_POINTS => Ok(()),
-        _ => Err(format!("that makes {} points, and the most is 10,000; take longer steps", grouped(points))),
-    }
-}
-
-/// A point as `x=1, y=2`.
-pub fn describe(point: &Point) -> String {
-    let settings = point.iter().map(|(name, value)| format!("{}={}", shortened(name, 60), shortened(value, 60)));
-    settings.collect::<Vec<_>>().join(", ")
 }
 
 fn dimension(text: &str) -> Result<Dimension, String> {
@@ -184,6 +119,7 @@ fn with_decimals(scaled: i128, decimals: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::study::grid::{Grid, describe};
     use proptest::prelude::*;
 
     fn values(text: &str) -> Result<String, String> {

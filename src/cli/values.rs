@@ -3,63 +3,14 @@
 use super::count::parse_quantity;
 use crate::Confidence;
 use crate::engine::{MAX_THREADS, check_shard};
+use crate::job::{Percentiles, PrecisionRequest};
+use crate::report::numbers::parse_number;
 use crate::store::Export;
-use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Precision {
-    /// The one estimate that it applies to.
-    pub name: Option<String>,
-    pub half_width: f64,
-    pub is_percentage: bool,
-    /// Whether the half-width is a share of the estimate.
-    pub is_relative: bool,
-}
-
-impl Precision {
-    /// The option that asked for it.
-    pub fn option(&self) -> &'static str {
-        if self.is_relative { "--relative-precision" } else { "--precision" }
-    }
-}
-
-/// Percentiles to report: ascending, and each from 0 to 100.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<f64>")]
-pub struct Percentiles(Vec<f64>);
-
-impl Percentiles {
-    pub fn percents(&self) -> &[f64] {
-        &self.0
-    }
-}
-
-impl TryFrom<Vec<f64>> for Percentiles {
-    type Error = &'static str;
-
-    fn try_from(mut percents: Vec<f64>) -> Result<Self, Self::Error> {
-        percents.sort_by(f64::total_cmp);
-        percents.dedup();
-        if !percents.iter().all(|percent| (0.0..=100.0).contains(percent)) {
-            return Err("a percentile is from 0 to 100");
-        }
-        (percents.len() <= 1_000).then_some(Self(percents)).ok_or("there can be at most 1,000 percentiles")
-    }
-}
-
-pub fn number(text: &str) -> Result<f64, String> {
-    match text.trim().parse::<f64>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        Ok(_) => Err("it must be a finite number".into()),
-        Err(_) if text.contains(',') => Err("a decimal point is a dot, not a comma".into()),
-        Err(_) => Err("that is not a number".into()),
-    }
-}
-
 pub fn positive(text: &str) -> Result<f64, String> {
-    Some(number(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be above 0".into())
+    Some(parse_number(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be above 0".into())
 }
 
 /// Moves the decimal point in the text, so that `99.9%` is the very same float as `0.999`.
@@ -76,27 +27,27 @@ fn number_or_percentage(text: &str) -> Result<(f64, bool), String> {
 }
 
 /// `P` or `NAME=P`.
-pub fn precision(text: &str) -> Result<Precision, String> {
+pub fn precision(text: &str) -> Result<PrecisionRequest, String> {
     let (name, value) = text.rsplit_once('=').map_or((None, text), |(name, value)| (Some(name.trim()), value));
     if name == Some("") {
         return Err("a name must come before the =".into());
     }
     let (half_width, is_percentage) = number_or_percentage(value)?;
-    Ok(Precision { name: name.map(Into::into), half_width, is_percentage, is_relative: false })
+    Ok(PrecisionRequest { name: name.map(Into::into), half_width, is_percentage, is_relative: false })
 }
 
-pub fn relative_precision(text: &str) -> Result<Precision, String> {
+pub fn relative_precision(text: &str) -> Result<PrecisionRequest, String> {
     match precision(text)? {
-        Precision { half_width: 1.0.., is_percentage: false, .. } => {
+        PrecisionRequest { half_width: 1.0.., is_percentage: false, .. } => {
             Err("it is a share of the estimate, so write 1% or 0.01 for a hundredth".into())
         }
-        precision => Ok(Precision { is_relative: true, ..precision }),
+        precision => Ok(PrecisionRequest { is_relative: true, ..precision }),
     }
 }
 
 /// A list such as `10,50,90`, `P10,P90` or `2.5%,97.5%`.
 pub fn percentiles(text: &str) -> Result<Percentiles, String> {
-    let percent = |text: &str| number(text.trim().trim_start_matches(['p', 'P']).trim_end_matches('%'));
+    let percent = |text: &str| parse_number(text.trim().trim_start_matches(['p', 'P']).trim_end_matches('%'));
     let percents: Vec<f64> = text.split(',').map(percent).collect::<Result<_, _>>()?;
     let is_bare = !text.contains(['%', 'p', 'P']);
     let could_be_fractions = percents.iter().all(|percent| (0.0..=1.0).contains(percent));

@@ -56,7 +56,7 @@ pub struct Run<T> {
     pub(super) total: T,
     pub(super) status: Status,
     pub(super) elapsed: Duration,
-    pub(super) save_error: Option<Arc<Error>>,
+    pub(crate) save_error: Option<Arc<Error>>,
     pub(crate) source: Option<Source>,
     /// If there is one, it is what the run reports.
     pub(super) milestone: Option<Milestone<T>>,
@@ -164,22 +164,6 @@ impl<T: Tally> Run<T> {
         if self.plan.precision.is_none() {
             self.plan.confidence = confidence;
         }
-    }
-
-    /// This run, with a part of each tally in its place. It is only for reporting.
-    #[doc(hidden)]
-    pub fn map<U: Tally>(&self, part: impl Fn(&T) -> U) -> Run<U> {
-        let mut parts = Forest::new(self.plan.whole_chunks());
-        parts.extend(self.parts.nodes().iter().map(|&Node { first, chunks, ref tally }| Node {
-            first,
-            chunks,
-            tally: part(tally),
-        }));
-        let milestone = self
-            .milestone
-            .as_ref()
-            .map(|Milestone { trials, tally }| Milestone { trials: *trials, tally: part(tally) });
-        Run::new(self.plan.clone(), parts, part(&self.empty), self.status, self.elapsed).with_milestone(milestone)
     }
 
     /// The count or cap that was asked for.

@@ -1,114 +1,177 @@
-//! What the shared commands need to know of a game. Each game's settings implement it.
+//! A built-in game as a job, alone or in a sweep.
 
-use crate::cli::failure::{CliResult, Failure};
-use crate::cli::options::Reporting;
-use crate::cli::values::{Percentiles, Precision};
-use crate::engine::Footprint;
-use crate::report::Report;
+use super::erased::{AnyModel, AnyTally, Restorable, erase};
+use super::error::refuse;
+use super::roles::{Counts, Job, Mode, Playing, Reporting, Stopping, Storing, Terms};
+use super::{JobResult, Percentiles, PrecisionRequest};
+use crate::games::sweep::{Scored, Sweep, Swept};
+use crate::mention::{QUANTILES, SWEEP};
+use crate::report::Results;
+use crate::report::convergence::Convergence;
+use crate::report::distribution::Distribution;
+use crate::report::numbers::grouped;
+use crate::report::study::game_rows::GameRows;
+use crate::report::study::grid::{Grid, Point, describe};
 use crate::simd::Level;
-use crate::store::Ownership;
-use crate::{Confidence, Error, Model, Run, RunFile, Tally};
-use serde::Serialize;
+use crate::store::typed;
+use crate::{Confidence, Model};
 use serde::de::DeserializeOwned;
-use std::io::{self, Write};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::any::Any;
 use std::ops::Range;
-use std::path::Path;
 
-/// The version of the built-in games in saved runs. Their seeded results are frozen, so it stays.
-pub const VERSION: u32 = 1;
+/// The settings of a built-in game.
+pub trait Game: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {
+    const TERMS: Terms;
+    /// What a trial's number counts.
+    const OUTPUT: &'static str;
+    /// The most rows in a sweep.
+    const MOST_POINTS: usize;
 
-/// A game's settings. They are all that a saved run or another MPI rank is told about the game.
-pub trait Game: PartialEq + Serialize + DeserializeOwned {
-    const NAME: &'static str;
-    /// Its name in saved runs and between MPI ranks. Settings of another type need another one.
-    const SAVED_AS: &'static str = Self::NAME;
-    /// What a trial is called, in the plural.
-    const TRIALS: &'static str;
-    /// The default of `--min-trials`.
-    const MIN_TRIALS: u64 = 0;
-
-    type Tally: Tally + Serialize + DeserializeOwned;
-    type Model: Model<Tally = Self::Tally>;
-    /// The estimates that a report shows, as plain data.
-    type Outputs;
+    type Model: Scored + Restorable<Tally: DeserializeOwned>;
 
     /// Fails, with the reason, for settings out of range.
     fn model(&self, level: Level) -> Result<Self::Model, String>;
 
-    /// Refuses, with the reason, a `--precision` that does not suit what the game estimates.
-    /// Otherwise gives it as the engine is to get it.
-    fn check_precision(&self, precision: Precision) -> Result<Precision, String>;
+    /// As for [`Stopping`].
+    fn check_precision(precision: PrecisionRequest) -> JobResult<PrecisionRequest>;
 
-    /// A precision's half-width with its unit, on the estimate with this name or on all.
     fn show_precision(half_width: f64, name: Option<&str>) -> String;
 
-    /// Whether a tally from a file could be that of these trials, counted from 0.
-    fn could_give(&self, tally: &Self::Tally, trials: Range<u64>) -> bool;
+    /// As for [`Reporting`], without a sweep.
+    fn results(&self, counts: &Counts<'_, TallyOf<Self>>) -> (Box<dyn Results>, Option<Convergence>);
 
-    /// Refuses the tally of shards that each made sense, but do not together.
-    fn check_tally(&self, _tally: &Self::Tally) -> CliResult {
-        Ok(())
+    /// These settings with other values. Fails with the reason.
+    fn at(&self, point: &Point) -> Result<Self, String>;
+
+    /// The estimates for a row of a sweep, with the exact answers.
+    fn distribution(&self, tally: &TallyOf<Self>, confidence: Confidence) -> Distribution;
+
+    /// Says what all rows of a sweep have in common.
+    fn sweep_title(&self, grid: &Grid) -> String;
+}
+
+type TallyOf<G> = <<G as Game>::Model as Model>::Tally;
+
+pub struct GameJob<G> {
+    mode: Mode,
+    settings: SweepSettings<G>,
+}
+
+/// Only a sweep is saved in this form. Other runs have a grid without names, and save `first` alone.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SweepSettings<G> {
+    /// The settings of the first row.
+    first: G,
+    sweep: Grid,
+}
+
+impl<G: Game> GameJob<G> {
+    /// `settings` may have any values for the names that are swept. Fails with the reason.
+    pub fn boxed(settings: &G, mode: Mode, sweep: Grid) -> Result<Box<dyn Job>, String> {
+        let first = if mode == Mode::Sweep { at(settings, &sweep.point(0))? } else { settings.clone() };
+        Ok(Box::new(Self { mode, settings: SweepSettings { first, sweep } }))
     }
 
-    /// Whether its trials were played under an earlier meaning of the language.
-    fn is_outdated(&self) -> bool {
-        false
+    pub fn restore(mode: Mode, saved: &Value) -> serde_json::Result<Box<dyn Job>> {
+        let settings = match mode {
+            Mode::Sweep => SweepSettings::deserialize(saved)?,
+            _ => SweepSettings { first: G::deserialize(saved)?, sweep: Grid::default() },
+        };
+        Ok(Box::new(Self { mode, settings }))
     }
 
-    /// Readies such a run for new trials, unless the meaning of its own trials has changed.
-    fn bring_up_to_date(&mut self, _run: &Run<Self::Tally>) -> CliResult {
-        Ok(())
+    fn rows(&self) -> impl Iterator<Item = Result<G, String>> {
+        let SweepSettings { first, sweep } = &self.settings;
+        (0..sweep.len()).map(|row| at(first, &sweep.point(row)))
     }
 
-    /// Takes `--quantiles` for a saved run.
-    fn set_percentiles(&mut self, _percentiles: Percentiles) -> CliResult {
-        Err(Failure::Usage(format!("--quantiles applies to a model, and this is a run of {}", Self::NAME)))
-    }
-
-    /// The way that the trials are run, if there is a choice.
-    fn tier(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// The memory that a run of at most so many trials takes, unless that is always little.
-    fn footprint(&self, _trials: u64) -> Option<Footprint> {
-        None
-    }
-
-    /// As many of the `wanted` threads as fit under the process's cap on memory.
-    fn threads_that_fit(&self, wanted: usize, trials: u64) -> Result<usize, Error> {
-        self.footprint(trials).map_or(Ok(wanted), |footprint| footprint.threads_that_fit(wanted))
-    }
-
-    /// Words an error that ended a run.
-    fn explain(&self, error: Error) -> Failure {
-        error.into()
-    }
-
-    /// Works out what `options` will show. An exact answer takes time, so it is left out otherwise.
-    fn outputs(&self, run: &Run<Self::Tally>, confidence: Confidence, options: &Reporting) -> Self::Outputs;
-
-    fn write_text(&self, report: &Report<Self::Outputs>, options: &Reporting, out: &mut dyn Write) -> io::Result<()>;
-
-    /// The keys of the JSON report that are not about the run itself.
-    fn json(&self, outputs: &Self::Outputs) -> impl Serialize;
-
-    fn write_csv(&self, outputs: &Self::Outputs, out: &mut dyn Write) -> io::Result<()>;
-
-    /// The text of an SVG file.
-    fn plot(&self, report: &Report<Self::Outputs>) -> io::Result<String>;
-
-    /// The keys of `settings` in the JSON report.
-    fn json_settings(&self) -> impl Serialize {
-        self
-    }
-
-    /// Without an ownership of `path`, the file is taken when it is first saved to.
-    fn file(&self, path: &Path, ownership: Option<Ownership>) -> RunFile {
-        let file = RunFile::new(path, Self::SAVED_AS, VERSION).settings(self);
-        match ownership {
-            Some(ownership) => file.owned(ownership),
-            None => file,
+    fn sweep(&self, level: Level) -> Result<Sweep<G::Model>, String> {
+        if self.settings.sweep.len() > G::MOST_POINTS {
+            return Err(format!("{SWEEP}: {} takes at most {} points", G::TERMS.name, grouped(G::MOST_POINTS)));
         }
+        self.rows().map(|row| row?.model(level)).collect::<Result<_, _>>().map(Sweep)
+    }
+}
+
+fn at<G: Game>(settings: &G, point: &Point) -> Result<G, String> {
+    settings.at(point).map_err(|reason| format!("{}: {reason}", SWEEP.with(describe(point))))
+}
+
+impl<G: Game> Job for GameJob<G> {
+    fn terms(&self) -> Terms {
+        G::TERMS
+    }
+
+    fn mode(&self) -> Mode {
+        self.mode
+    }
+}
+
+impl<G: Game> Playing for GameJob<G> {
+    fn bare_model(&self, level: Level) -> Result<AnyModel, String> {
+        if self.mode == Mode::Sweep {
+            self.sweep(level).map(erase)
+        } else {
+            self.settings.first.model(level).map(erase)
+        }
+    }
+}
+
+impl<G: Game> Stopping for GameJob<G> {
+    fn check_precision(&self, precision: PrecisionRequest) -> JobResult<PrecisionRequest> {
+        G::check_precision(precision)
+    }
+
+    fn show_precision(&self, half_width: f64, name: Option<&str>) -> String {
+        G::show_precision(half_width, name)
+    }
+}
+
+impl<G: Game> Storing for GameJob<G> {
+    fn settings(&self) -> Box<dyn erased_serde::Serialize + '_> {
+        if self.mode == Mode::Sweep { Box::new(&self.settings) } else { Box::new(&self.settings.first) }
+    }
+
+    fn plays_like(&self, other: &dyn Any) -> bool {
+        other.downcast_ref::<Self>().is_some_and(|other| other.settings == self.settings)
+    }
+}
+
+impl<G: Game> Reporting for GameJob<G> {
+    fn set_percentiles(&mut self, _percentiles: &Percentiles) -> JobResult {
+        refuse!("{QUANTILES} applies to a model, and this is a run of {}", G::TERMS.name)
+    }
+
+    fn results(&self, counts: &Counts<'_, AnyTally>) -> (Box<dyn Results>, Option<Convergence>) {
+        let SweepSettings { first, sweep: grid } = &self.settings;
+        if self.mode != Mode::Sweep {
+            return first.results(&counts.typed());
+        }
+        let tally: &Swept<TallyOf<G>> = counts.tally.get();
+        let confidence = counts.run.confidence;
+        let mut rows = Vec::new();
+        // A sweep is reported only once it has given a model, so no row is missing.
+        if let Ok(sweep) = self.sweep(Level::best()) {
+            for (row, settings) in self.rows().flatten().enumerate() {
+                let difference = (row > 0).then(|| sweep.difference(tally, row, confidence));
+                rows.push((settings.distribution(&tally.rows[row], confidence), difference));
+            }
+        }
+        let title = first.sweep_title(grid);
+        (Box::new(GameRows { title, output: G::OUTPUT, first: first.clone(), grid: grid.clone(), rows }), None)
+    }
+}
+
+impl<M: Scored + Restorable<Tally: DeserializeOwned>> Restorable for Sweep<M> {
+    fn read_tally(&self, value: &ciborium::Value) -> Result<Self::Tally, String> {
+        typed(value)
+    }
+
+    fn could_give(&self, tally: &Self::Tally, trials: Range<u64>) -> bool {
+        tally.is_possible(self.0.len(), trials.end - trials.start)
+            && self.0.iter().zip(&tally.rows).all(|(game, row)| game.could_give(row, trials.clone()))
     }
 }

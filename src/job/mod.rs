@@ -1,22 +1,44 @@
-//! Runs a batch of any game: its options, stopping, saving, shards and MPI.
+//! Turns a request, which is plain data, into a report. Every front end goes through here.
+//!
+//! [`prepare`] or [`prepare_resume`] checks a request and tells its notices to a hook. [`Ready::run`] then plays the
+//! trials, with hooks for cancelling and progress. [`merge`] needs no trials. Nothing here prints, exits or handles a
+//! signal, and messages [mention](crate::mention) options for the front end to spell.
 
-pub mod convergence;
-pub mod darts;
-pub mod files;
-pub mod game;
-pub mod model;
+mod board_file;
+mod darts;
+mod erased;
+mod error;
+mod files;
+mod game;
+mod merge;
+mod model;
+mod model_file;
+mod precision;
+mod request;
+mod resume;
+mod roles;
+mod run;
+mod samples;
+mod saved;
+mod skeeball;
+mod start;
+mod summary;
+mod workers;
+
+pub use crate::report::study::grid::Dimension;
+pub use crate::report::{Report, Resources, RunFacts, TextStyle};
+pub use board_file::read_board;
+pub use error::{JobError, JobResult, ModelError, Moment};
+pub use merge::merge;
+pub use model::compile;
+pub use model_file::{read_model, split_function};
+pub use request::{
+    Delivery, Gaps, Merge, Models, Notice, Notify, Percentiles, PrecisionRequest, Request, Resume, Running, Subject,
+};
+pub use resume::prepare_resume;
+pub use run::{Finished, Ready};
+pub use skeeball::{UNSET_AIM, check_aim};
+pub use start::prepare;
 #[cfg(feature = "mpi")]
-pub mod mpi_job;
-pub mod named;
-pub mod precision;
-pub mod ranks;
-pub mod run;
-pub mod saved;
-pub mod show;
-pub mod skeeball;
-pub mod sweep;
-
-pub use files::{claim_outputs, take_ownership};
-pub use precision::requested_precision;
-pub use run::{Afterwards, BatchRun, seed, start};
-pub use show::render;
+pub use workers::Assignment;
+pub use workers::Workers;

@@ -2,7 +2,7 @@
 
 use super::distribution::Distribution;
 use crate::Estimate;
-use crate::cli::console::printable;
+use crate::report::escape::printable;
 use std::io::{self, Write};
 
 /// A row for each value. The cells are numbers, so nothing needs quoting.

@@ -41,6 +41,10 @@ impl Distribution {
         let rows = listed.into_iter().map(row).collect();
         Self { mean: counts.estimate(confidence), counts, rows, exact }
     }
+
+    pub fn exact_mean(&self) -> Option<f64> {
+        self.exact.as_ref().map(|exact| exact.mean)
+    }
 }
 
 impl Exact {

@@ -6,20 +6,28 @@ use crate::{Confidence, Status};
 use std::ops::Range;
 use std::time::Duration;
 
+/// How a run was asked for, and how it went.
 #[derive(Clone)]
 pub struct RunFacts {
-    pub game: &'static str,
+    /// What was simulated: `skeeball`, `darts` or `model`.
+    pub subject: &'static str,
     /// What a trial is called, in the plural.
     pub unit: &'static str,
+    /// The seed, whether it was given or drawn.
     pub seed: u64,
+    /// The trials that were counted.
     pub trials: u64,
     /// More than `trials` if a Sobol run was stopped between two of the counts that it reports at.
     pub simulated: u64,
     /// The stretches of trials, from 0, that were counted.
     pub counted: Vec<Range<u64>>,
+    /// How the run ended.
     pub status: Status,
     /// The level of the report's intervals.
     pub confidence: Confidence,
+    /// Whether that level was asked for with this report.
+    pub has_chosen_confidence: bool,
+    /// The time spent running.
     pub elapsed: Duration,
     /// The count or the cap that was asked for.
     pub planned_trials: u64,
@@ -36,7 +44,9 @@ pub struct RunFacts {
 /// What the trials ran on.
 #[derive(Clone, Copy)]
 pub struct Resources {
+    /// The threads of this process.
     pub threads: usize,
+    /// The vector instructions.
     pub simd: &'static str,
     /// How a model was run.
     pub tier: Option<&'static str>,

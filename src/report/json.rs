@@ -38,7 +38,7 @@ pub fn write(run: &RunFacts, settings: impl Serialize, outputs: impl Serialize, 
     let seconds = run.elapsed.as_secs_f64();
     let json = Json {
         schema: 1,
-        game: run.game,
+        game: run.subject,
         settings,
         seed: run.seed.to_string(),
         trials: run.trials,

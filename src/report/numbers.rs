@@ -25,6 +25,16 @@ pub fn share(count: u64, total: u64) -> String {
     format!("{:.2}%", 100.0 * count as f64 / total.max(1) as f64)
 }
 
+/// A finite number as it was typed. Fails with the reason.
+pub fn parse_number(text: &str) -> Result<f64, String> {
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        Ok(_) => Err("it must be a finite number".into()),
+        Err(_) if text.contains(',') => Err("a decimal point is a dot, not a comma".into()),
+        Err(_) => Err("that is not a number".into()),
+    }
+}
+
 /// How to print estimates so that their errors show.
 #[derive(Clone, Copy)]
 pub struct Digits {

@@ -1,9 +1,9 @@
-//! SVG pictures. The user's text must go through `console::printable` before it is drawn.
+//! SVG pictures. The user's text must go through `escape::printable` before it is drawn.
 
 use super::RunFacts;
 use super::numbers::counted;
 use crate::Status;
-use crate::cli::console::shortened;
+use crate::report::escape::shortened;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::io;

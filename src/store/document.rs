@@ -7,7 +7,7 @@ use super::lossless::{Role, from_json, is_longer_than, to_json};
 use crate::engine::{Forest, HalfWidth, Milestone, Node, Precision, RunPlan, Shard, Snapshot};
 use crate::random::{STREAM_VERSION, Sampling};
 use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
-use serde::de::DeserializeOwned;
+use ciborium::Value as Cbor;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::Path;
@@ -184,18 +184,16 @@ impl Document {
         Ok(Self { checksum, ..serde_json::from_value(json).map_err(damaged)? })
     }
 
-    /// The run, with tallies of type `T`.
-    pub fn into_run<T: Tally + DeserializeOwned>(self, path: &Path) -> Result<Run<T>, Error> {
-        self.decode().map_err(|problem| problem.at(path))
-    }
-
-    fn decode<T: Tally + DeserializeOwned>(self) -> Result<Run<T>, FileProblem> {
+    /// The run, with the tallies that `typed` makes of the stored ones.
+    pub(crate) fn into_run<T: Tally>(self, typed: &dyn Fn(&Cbor) -> Result<T, String>) -> Result<Run<T>, FileProblem> {
         let plan = self.plan()?;
         let status = Status::ALL.into_iter().find(|status| status.to_string() == self.status);
         let status = status.ok_or_else(|| damaged("its status is unknown"))?;
         let elapsed = Duration::try_from_secs_f64(self.seconds).map_err(damaged)?;
-        let tally =
-            |json| from_json(json).map_err(|cause| FileProblem::OtherModel(format!("its tally does not fit: {cause}")));
+        let tally = |json| {
+            let tally = from_json(json).and_then(|value| typed(&value));
+            tally.map_err(|cause| FileProblem::OtherModel(format!("its tally does not fit: {cause}")))
+        };
 
         let mut parts = Forest::new(plan.whole_chunks());
         let mut free = plan.span();
@@ -260,6 +258,7 @@ fn depth(value: &Value) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::typed;
     use crate::{Proportion, Simulation};
 
     /// A run of 1,025 trials, so 768 whole chunks and a short one, whose file has other nodes.
@@ -271,7 +270,7 @@ mod tests {
         document.nodes =
             nodes.iter().map(|&(first, chunks)| StoredNode { first, chunks, tally: tally.clone() }).collect();
         (document.target.shard, document.status) = (shard, status.to_string());
-        match Document::parse(&document.into_text().unwrap().0).unwrap().decode::<Proportion>() {
+        match Document::parse(&document.into_text().unwrap().0).unwrap().into_run::<Proportion>(&typed) {
             Ok(run) => Ok(run.trials()),
             Err(FileProblem::Damaged(cause)) => Err(cause),
             Err(other) => panic!("{other}"),

@@ -21,8 +21,13 @@ pub(super) fn to_json(value: &impl Serialize, role: Role) -> Result<Json, String
     encode(Cbor::serialized(value).map_err(message)?, role)
 }
 
-pub(super) fn from_json<T: DeserializeOwned>(json: Json) -> Result<T, String> {
-    decode(json).ok_or("a value is malformed")?.deserialized().map_err(message)
+pub(super) fn from_json(json: Json) -> Result<Cbor, String> {
+    decode(json).ok_or_else(|| "a value is malformed".into())
+}
+
+/// Gives a stored value its type. Fails with the reason.
+pub fn typed<T: DeserializeOwned>(value: &Cbor) -> Result<T, String> {
+    value.deserialized().map_err(message)
 }
 
 /// Whether a tally's text is sure to have more than `limit` bytes. It takes no memory to find out.
@@ -135,7 +140,7 @@ mod tests {
 
     fn through_text<T: Serialize + DeserializeOwned>(value: &T) -> T {
         let text = to_json(value, Role::Tally).unwrap().to_string();
-        from_json(serde_json::from_str(&text).unwrap()).unwrap()
+        typed(&from_json(serde_json::from_str(&text).unwrap()).unwrap()).unwrap()
     }
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ mod run_file;
 
 pub use disk::{Decoded, TextProblem, read_bytes};
 pub use document::Document;
+pub(crate) use lossless::typed;
 pub use output::{Export, check_save, is_same_file};
 pub use ownership::Ownership;
 pub use run_file::RunFile;

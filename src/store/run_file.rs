@@ -4,7 +4,7 @@ use super::atomic::{create_atomically, real_path, write_atomically};
 use super::checksum::normalise_numbers;
 use super::document::{Document, ModelName};
 use super::lossless::{Role, to_json};
-use super::ownership::Ownership;
+use super::{Ownership, typed};
 use crate::engine::{Saver, Snapshot, Source};
 use crate::{Error, FileProblem, Model, Run, Simulation, Tally};
 use serde::Serialize;
@@ -103,7 +103,7 @@ impl RunFile {
             format!("its settings are {:.200}, not {:.200}", document.settings.to_string(), settings.to_string())
         } else {
             let source = real_path(&self.path).ok().map(|path| Source { path, checksum: document.checksum.clone() });
-            let mut run = document.into_run(&self.path)?;
+            let mut run = document.into_run(&typed).map_err(|problem| problem.at(&self.path))?;
             run.source = source;
             return Ok(run);
         };

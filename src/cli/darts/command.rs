@@ -2,25 +2,22 @@
 
 use super::options::Options;
 use super::transcript;
-use crate::cli::console;
 use crate::cli::failure::{CliResult, Failure};
 use crate::cli::options::first_batch_option;
-use crate::games::darts;
-use crate::job as batch;
-use crate::job::ranks::Runner;
-use crate::job::sweep::GameSweep;
+use crate::cli::{batch, console};
+use crate::games::darts::{self, Settings};
+use crate::job::{Subject, Workers};
 use clap::ArgMatches;
 use std::io::Write;
 
-const DEFAULT_BATCH: u64 = 100_000;
+pub fn run_batch(args: &Options, workers: &Workers) -> CliResult {
+    let request = args.batch.request(Subject::Darts(args.start.unwrap_or_default()), args.games, &args.sweep);
+    batch::start(&request, &args.batch, workers)
+}
 
-pub fn run_batch(args: &Options, runner: &Runner) -> CliResult {
-    let (settings, default) = (args.start.unwrap_or_default(), || Ok(DEFAULT_BATCH));
-    if args.sweep.is_given() {
-        let sweep = GameSweep::new(&settings, args.sweep.grid()?, &args.batch)?;
-        return batch::start(runner, &sweep, args.games, &args.batch, default, None);
-    }
-    batch::convergence::start(runner, &settings, args.games, &args.batch, default, None)
+pub fn replay_command(settings: Settings, seed: u64, game: u64) -> String {
+    let start = if settings == Settings::default() { String::new() } else { format!(" --start {}", settings.start()) };
+    format!("montecarlo darts --transcript --seed {seed} --game {game}{start}")
 }
 
 /// `given` tells which options were typed.
@@ -31,7 +28,7 @@ pub fn print_transcripts(args: &Options, given: &ArgMatches) -> CliResult {
         )));
     }
     let settings = args.start.unwrap_or_default();
-    let seed = batch::seed(args.batch.seed, args.batch.running.quiet)?;
+    let seed = batch::seed(&args.batch)?;
     let first = args.game.unwrap_or(1);
     console::print(|out| {
         for (index, darts) in darts::games(settings, seed, first..first + args.games.unwrap_or(1)).enumerate() {

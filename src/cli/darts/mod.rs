@@ -1,9 +1,8 @@
 //! `montecarlo darts`
 
-pub mod command;
-pub mod options;
-pub mod transcript;
+mod command;
+mod options;
+mod transcript;
 
-pub use super::darts::command::{print_transcripts, run_batch};
-pub use super::darts::options::Options;
-pub use crate::games::darts::Settings;
+pub use command::{print_transcripts, replay_command, run_batch};
+pub use options::Options;

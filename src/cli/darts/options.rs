@@ -50,7 +50,7 @@ impl Options {
                 || reporting.stats
                 || self.batch.convergence
                 || self.sweep.is_given()
-                || running.has_own_end()
+                || running.request().has_own_end()
                 || running.min_trials.is_some())
     }
 }

@@ -5,6 +5,7 @@ use crate::cli::options::{BATCH_ONLY, Batch};
 use crate::cli::sampling::SamplingOption;
 use crate::cli::sweep::SweepOption;
 use crate::cli::values;
+use crate::job::Percentiles;
 use crate::model::Tier;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -93,7 +94,7 @@ pub struct Options {
     /// The percentiles to report [default: 1,5,10,25,50,75,90,95,99]
     #[arg(long, value_name = "P,P", value_parser = values::percentiles, allow_hyphen_values = true)]
     #[arg(help_heading = "Reporting")]
-    pub quantiles: Option<values::Percentiles>,
+    pub quantiles: Option<Percentiles>,
 
     /// Also write each trial's outputs to this file
     #[arg(long, value_name = "FILE.csv", help_heading = "Reporting")]

@@ -1,25 +1,30 @@
 //! Trials one by one: what each prints, and then what it returns.
 
-use super::diagnostics;
 use super::options::Options;
-use crate::cli::console::{self, printable};
-use crate::cli::failure::{CliResult, Failure};
-use crate::job as batch;
-use crate::job::model::settings::Settings;
-use crate::model::{Draws, Halt, Program};
+use crate::cli::failure::CliResult;
+use crate::cli::{batch, console};
+use crate::job::{self, JobError, ModelError, Moment};
+use crate::model::{Definition, Draws, Halt, Program, ProgramModel, Tier};
+use crate::report::diagnostic::render;
+use crate::report::escape::{escaped, printable};
 use crate::report::numbers::grouped;
 use crate::simd::Level;
 use std::cell::Cell;
 use std::io::{self, Write};
 
-pub fn print(settings: &Settings, options: &Options) -> CliResult {
-    let seed = batch::seed(options.batch.seed, options.batch.running.quiet)?;
-    let (program, draws) = (&settings.program, settings.sampler(Level::best()).draws(seed));
-    let (first, count) = (options.trial.unwrap_or(1), options.trials.unwrap_or(1));
+pub fn print(definition: Definition, options: &Options) -> CliResult {
+    // A transcript always runs on the reference, so a notice about speed would be beside the point.
+    let tier = if options.tier == Tier::Auto { Tier::Reference } else { options.tier };
+    let program = &job::compile(&definition, tier, &options.batch.running.notifier())?;
+    let seed = batch::seed(&options.batch)?;
+    let sampling = options.points.sampling;
+    let draws = ProgramModel::new(program.clone(), Level::best()).with_sampling(sampling).draws(seed);
+    let first = options.trial.unwrap_or(1);
+    let count = options.trials.unwrap_or(1);
 
     // Even with -q, since the transcript would otherwise pass for a whole one.
     for missing in program.missing_prints() {
-        console::notice(false, format!("warning: {}", diagnostics::render(&missing)));
+        console::notice(false, format!("warning: {}", render(&missing)));
     }
 
     let mut failure = None;
@@ -36,19 +41,17 @@ pub fn print(settings: &Settings, options: &Options) -> CliResult {
                 }
                 Err(Halt::Stopped) => break,
                 Err(Halt::Failed { cause, .. }) => {
-                    failure = Some(match options.trial {
-                        Some(_) => Failure::Run(diagnostics::render(&cause)),
-                        None => {
-                            diagnostics::failed_trial(settings.definition(), settings.sampling(), seed, trial, &cause)
-                        }
-                    });
+                    failure = Some((trial, *cause));
                     break;
                 }
             }
         }
         Ok(())
     })?;
-    failure.map_or(Ok(()), Err)
+    let Some((number, cause)) = failure else { return Ok(()) };
+    // A replay needs no advice on how to replay it.
+    let moment = if options.trial.is_some() { Moment::Running } else { Moment::Trial { number, seed, sampling } };
+    Err(JobError::Model(Box::new(ModelError { cause, definition, row: None, moment })).into())
 }
 
 /// Writes what one trial, from 1, prints. The trial is stopped as soon as that fails.
@@ -56,7 +59,7 @@ fn play(program: &Program, draws: &Draws, trial: u64, out: &mut impl Write) -> i
     let (mut written, mut is_line_open, has_failed) = (Ok(()), false, Cell::new(false));
     let mut print = |text: &str| {
         if written.is_ok() && !text.is_empty() {
-            written = out.write_all(console::escaped(text, &['\n', '\t']).as_bytes());
+            written = out.write_all(escaped(text, &['\n', '\t']).as_bytes());
             has_failed.set(written.is_err());
             is_line_open = !text.ends_with('\n');
         }

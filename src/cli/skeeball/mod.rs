@@ -1,9 +1,8 @@
 //! `montecarlo skeeball`
 
-pub mod command;
-pub mod options;
-pub mod transcript;
+mod command;
+mod options;
+mod transcript;
 
-pub use super::skeeball::command::run;
-pub use super::skeeball::options::Options;
-pub use crate::games::skeeball::Settings;
+pub use command::run;
+pub use options::Options;

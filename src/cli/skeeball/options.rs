@@ -5,6 +5,7 @@ use crate::cli::options::{BATCH_ONLY, Batch};
 use crate::cli::sampling::SamplingOption;
 use crate::cli::sweep::SweepOption;
 use crate::cli::values;
+use crate::report::numbers::parse_number;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -48,7 +49,7 @@ pub struct Options {
 
 fn point(text: &str) -> Result<(f64, f64), String> {
     match text.trim().trim_start_matches('(').trim_end_matches(')').split(',').collect::<Vec<_>>()[..] {
-        [x, y] => Ok((values::number(x)?, values::number(y)?)),
+        [x, y] => Ok((parse_number(x)?, parse_number(y)?)),
         _ => Err("write two numbers with a comma between them and dots for decimals, such as 24,5.5".into()),
     }
 }

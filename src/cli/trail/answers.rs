@@ -1,7 +1,7 @@
 //! Makes sense of the player's answers.
 
 use super::story::Profession;
-use crate::cli::console::is_control;
+use crate::report::escape::is_control;
 use unicode_width::UnicodeWidthStr;
 
 const WIDEST_NAME: usize = 60;

@@ -1,6 +1,7 @@
 //! Finds the share of each output's variance that is due to each input, by playing trials again with inputs redrawn.
 
 use super::variance_shares::{Levels, Shares, Sharing};
+use crate::engine::Abridge;
 use crate::mention::SENSITIVITY;
 use crate::model::columns::{Column, Columns, Kind, Kinds};
 use crate::model::diagnostic::{Diagnostic, shortened};
@@ -49,22 +50,10 @@ pub struct Influence {
     pub total: Estimate,
 }
 
-impl Sensitivities {
-    /// What the plain run would have.
-    pub fn outputs(&self) -> &Outputs {
-        &self.outputs
-    }
-}
-
 impl Sensitivity {
     /// The program should have at most [`MAX_INPUTS`] sites, and random sampling.
     pub fn new(model: ProgramModel) -> Self {
         Self { model, centres: Mutex::default() }
-    }
-
-    /// What it plays.
-    pub fn plain(&self) -> &ProgramModel {
-        &self.model
     }
 
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
@@ -150,6 +139,8 @@ impl Sensitivities {
         }
     }
 }
+
+impl Abridge for Sensitivities {}
 
 impl Tally for Sensitivities {
     fn merge(&mut self, later: &Self) {

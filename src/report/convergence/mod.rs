@@ -3,14 +3,21 @@
 mod plot;
 mod text;
 
-pub use super::convergence::plot::draw;
-pub use super::convergence::text::write as write_text;
+pub use plot::draw;
+pub use text::write as write_text;
 
 use super::csv::{estimate_cells, number_cell, text_cell};
 use super::distribution::Distribution;
 use crate::Estimate;
 use serde::Serialize;
 use std::io::{self, Write};
+
+/// The courses of all of a run's estimates.
+pub struct Convergence {
+    /// What was run, for the picture.
+    pub title: String,
+    pub curves: Vec<Curve>,
+}
 
 /// The course of one probability or mean.
 pub struct Curve {
@@ -65,8 +72,7 @@ pub fn distribution_curves<T>(
     let rows = distribution.rows.iter();
     let mut curves: Vec<_> =
         rows.map(|row| curve(format!("P({})", row.value), heading_of_value(row.value), true, row.exact)).collect();
-    let exact = distribution.exact.as_ref().map(|exact| exact.mean);
-    curves.push(curve("mean".into(), Some(format!("the mean {output}")), false, exact));
+    curves.push(curve("mean".into(), Some(format!("the mean {output}")), false, distribution.exact_mean()));
     for &(trials, tally) in stages {
         let (chances, mean) = estimates(tally);
         for (curve, estimate) in curves.iter_mut().zip(chances.into_iter().chain([mean])) {

@@ -1,6 +1,6 @@
 //! The keys that darts has in the JSON report.
 
-use super::outputs::{NumberedGame, Outputs, PERCENTILES};
+use super::{NumberedGame, Outputs, PERCENTILES};
 use crate::report::convergence::Curve;
 use crate::report::fit::{self, Fit};
 use crate::report::json::DistributionKeys;
@@ -39,11 +39,7 @@ struct FitKeys {
 }
 
 impl Keys {
-    pub fn with_curves(self, curves: &[Curve]) -> Self {
-        Self { throws: self.throws.with_curves(curves), ..self }
-    }
-
-    pub fn new(Outputs { throws, shortest, longest }: &Outputs) -> Self {
+    pub fn new(Outputs { throws, shortest, longest, .. }: &Outputs, curves: &[Curve]) -> Self {
         let (counts, exact) = (&throws.counts, throws.exact.as_ref());
         let quantile = |percent| {
             let share = f64::from(percent) / 100.0;
@@ -52,7 +48,7 @@ impl Keys {
         };
         let fit = exact.and_then(|exact| fit::chi_square(counts, &exact.chances));
         Self {
-            throws: DistributionKeys::new(throws),
+            throws: DistributionKeys::new(throws).with_curves(curves),
             sd: Compared { estimate: counts.std_dev(), exact: exact.map(|exact| exact.std_dev) },
             mode: Compared { estimate: counts.mode(), exact: exact.and_then(|exact| exact.mode()) },
             quantiles: PERCENTILES.map(quantile),

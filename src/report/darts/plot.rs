@@ -1,22 +1,20 @@
 //! The histogram of game lengths, under the exact distribution.
 
-use super::outputs::Outputs;
+use super::Outputs;
 use crate::Histogram;
-use crate::games::darts::Settings;
 use crate::report::distribution::{Distribution, Exact};
 use crate::report::numbers::{Digits, counted};
 use crate::report::plot::{Canvas, Drawn, HEADING, SKY_BLUE, VERMILION, font, picture, short};
-use crate::report::{Report, fit};
+use crate::report::{RunFacts, fit};
 use plotters::prelude::*;
 use std::io;
 
 const MOST_BARS: u32 = 200;
 
-pub fn draw(settings: Settings, report: &Report<Outputs>) -> io::Result<String> {
-    let throws = &report.outputs.throws;
+pub fn draw(run: &RunFacts, outputs: &Outputs) -> io::Result<String> {
+    let throws = &outputs.throws;
     let exact = throws.exact.as_ref().ok_or_else(|| io::Error::other("the picture needs the exact distribution"))?;
-    let title = format!("Darts: throws to finish from {}", settings.start());
-    picture(&report.run, &title, (900, 560), |canvas| chart(throws, exact, canvas))
+    picture(run, &outputs.title(), (900, 560), |canvas| chart(throws, exact, canvas))
 }
 
 /// Each bar's left and right edge, and its simulated and exact percentage of games for each length.

@@ -1,22 +1,20 @@
 //! Darts as text.
 
 use super::histogram;
-use super::outputs::{NumberedGame, Outputs, PERCENTILES};
-use crate::cli::console;
-use crate::games::darts::Settings;
+use super::{NumberedGame, Outputs, PERCENTILES};
 use crate::report::distribution::Exact;
 use crate::report::numbers::{Digits, NONE, counted, grouped, standard_errors_off};
-use crate::report::{Report, fit, table};
+use crate::report::{RunFacts, TextStyle, fit, table};
 use std::io::{self, Write};
 
-pub fn write(settings: Settings, report: &Report<Outputs>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-    write_summary(settings, report, with_stats, out)?;
-    let throws = &report.outputs.throws;
-    let Some(exact) = throws.exact.as_ref().filter(|_| with_stats && report.run.trials > 0) else { return Ok(()) };
+pub fn write(run: &RunFacts, outputs: &Outputs, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+    write_summary(run, outputs, style, out)?;
+    let throws = &outputs.throws;
+    let Some(exact) = throws.exact.as_ref().filter(|_| style.stats && run.trials > 0) else { return Ok(()) };
     writeln!(out)?;
-    write_comparison(report, exact, out)?;
+    write_comparison(run, outputs, exact, out)?;
     writeln!(out)?;
-    histogram::write(&throws.counts, &exact.chances, console::width(), out)?;
+    histogram::write(&throws.counts, &exact.chances, style.width, out)?;
     writeln!(out)?;
     match fit::chi_square(&throws.counts, &exact.chances) {
         Some(fit::Fit { statistic, freedom, p_value }) => {
@@ -27,36 +25,31 @@ pub fn write(settings: Settings, report: &Report<Outputs>, with_stats: bool, out
     }
 }
 
-fn write_summary(
-    settings: Settings,
-    report: &Report<Outputs>,
-    with_replays: bool,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let Outputs { throws, shortest, longest } = &report.outputs;
+fn write_summary(run: &RunFacts, outputs: &Outputs, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+    let Outputs { settings, throws, shortest, longest } = outputs;
     let mean = throws.mean;
     let digits = Digits::plain(&mean);
     let interval = match mean.interval() {
-        Some(_) => format!("{} interval {}", report.run.level(), digits.interval(&mean)),
+        Some(_) => format!("{} interval {}", run.level(), digits.interval(&mean)),
         None => "no interval below two games".into(),
     };
-    writeln!(out, "Games:       {}", grouped(report.run.trials))?;
+    writeln!(out, "Games:       {}", grouped(run.trials))?;
     writeln!(out, "Mean throws: {} ({interval})", digits.show(mean.value()))?;
-    let start = if settings == Settings::default() { String::new() } else { format!(" --start {}", settings.start()) };
     for (label, game) in [("Shortest:", shortest), ("Longest:", longest)] {
         let Some(NumberedGame { throws, game }) = *game else { continue };
         writeln!(out, "{label:<12} {} (game {})", counted(throws.into(), "throws"), grouped(game))?;
-        if with_replays {
-            writeln!(out, "  montecarlo darts --transcript --seed {} --game {game}{start}", report.run.seed)?;
+        if let Some(replay) = style.darts_replay.filter(|_| style.stats) {
+            writeln!(out, "  {}", replay(*settings, run.seed, game))?;
         }
     }
     Ok(())
 }
 
-fn write_comparison(report: &Report<Outputs>, exact: &Exact, out: &mut dyn Write) -> io::Result<()> {
-    let (outcomes, mean) = (&report.outputs.throws.counts, report.outputs.throws.mean);
+fn write_comparison(run: &RunFacts, outputs: &Outputs, exact: &Exact, out: &mut dyn Write) -> io::Result<()> {
+    let outcomes = &outputs.throws.counts;
+    let mean = outputs.throws.mean;
     let digits = Digits::plain(&mean);
-    let off = standard_errors_off(mean.value(), exact.mean, exact.std_dev, report.run.trials);
+    let off = standard_errors_off(mean.value(), exact.mean, exact.std_dev, run.trials);
     let whole = |label: &str, found: Option<u32>, exact: Option<u32>| {
         let [found, exact] = [found, exact].map(|throws| throws.map_or(NONE.into(), grouped));
         [label.into(), found, exact, String::new()]

@@ -1,9 +1,9 @@
 //! A model's CSV report: a row for each output and statistic.
 
 use crate::Estimate;
-use crate::cli::console::printable;
 use crate::model::{OutputKind, OutputValue, Summary};
 use crate::report::csv::{estimate_cells, number_cell, text_cell};
+use crate::report::escape::printable;
 use std::io::{self, Write};
 
 pub const HEADER: [&str; 5] = ["output", "statistic", "estimate", "low", "high"];

@@ -20,8 +20,8 @@ pub struct SettingsKeys<'a> {
 pub struct Parameters<'a>(pub &'a [(String, Value)]);
 
 #[derive(Serialize)]
-pub struct Keys<'a> {
-    pub outputs: Vec<OutputKeys<'a>>,
+pub struct Keys<Output> {
+    pub outputs: Vec<Output>,
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,60 @@
 //! The report of a user's model.
 
 pub mod csv;
-pub mod histogram;
+mod curves;
+mod histogram;
 pub mod json;
-pub mod percentile_marks;
+mod percentile_marks;
 pub mod plot;
-pub mod tables;
+mod tables;
 pub mod text;
 pub mod wording;
+
+pub use curves::curves;
+
+use super::convergence::Curve;
+use super::{Results, RunFacts, TextStyle};
+use crate::model::{Program, Summary};
+use crate::random::Sampling;
+use json::{Keys, OutputKeys, SettingsKeys};
+use std::io::{self, Write};
+use text::Detail;
+
+/// What a run of one model measured: an `Output` for each of its outputs.
+pub struct ModelResults<Output> {
+    pub title: String,
+    pub program: Program,
+    pub sampling: Sampling,
+    pub has_chosen_percents: bool,
+    pub outputs: Vec<Output>,
+}
+
+impl<Output> ModelResults<Output> {
+    pub(super) fn detail(&self, style: TextStyle) -> Detail {
+        Detail { style, percentiles: style.stats || self.has_chosen_percents }
+    }
+
+    pub(super) fn settings_keys(&self) -> SettingsKeys<'_> {
+        SettingsKeys::new(&self.program, self.sampling)
+    }
+}
+
+impl Results for ModelResults<Summary> {
+    fn write_text(&self, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+        text::write(&self.title, run, &self.outputs, self.detail(style), out)
+    }
+
+    fn write_json(&self, run: &RunFacts, curves: &[Curve], out: &mut dyn Write) -> io::Result<()> {
+        let mut steps = curves.iter().map(|curve| curve.steps.clone());
+        let outputs = self.outputs.iter().map(|output| OutputKeys::new(output).with_steps(&mut steps)).collect();
+        super::json::write(run, self.settings_keys(), Keys { outputs }, out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        csv::write(&self.outputs, out)
+    }
+
+    fn svg(&self, run: &RunFacts) -> io::Result<String> {
+        plot::draw(&self.title, run, &self.outputs, self.has_chosen_percents)
+    }
+}

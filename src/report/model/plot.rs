@@ -4,10 +4,10 @@ use super::histogram::Histogram;
 use super::percentile_marks::PercentileMarks;
 use super::wording;
 use crate::Estimate;
-use crate::cli::console::shortened;
 use crate::model::{OutputKind, Shape, Summary};
-use crate::report::Report;
+use crate::report::RunFacts;
 use crate::report::chart::{Axis, Chart, GREY};
+use crate::report::escape::shortened;
 use crate::report::numbers::{counted, grouped};
 use crate::report::plot::{BLUE, Canvas, Drawn, HEADING, SKY_BLUE, VERMILION, font, picture};
 use crate::report::rounding::Rounding;
@@ -30,20 +30,20 @@ const BELOW: i32 = 40;
 const HISTOGRAM_HEIGHT: u32 = 420;
 const HISTOGRAM_ACROSS: Range<i32> = 80..WIDTH as i32 - 90;
 
-pub fn draw(title: &str, report: &Report<Vec<Summary>>, has_chosen_percents: bool) -> io::Result<String> {
+pub fn draw(title: &str, run: &RunFacts, outputs: &[Summary], has_chosen_percents: bool) -> io::Result<String> {
     let marks = |output: &Summary| PercentileMarks::new(output, has_chosen_percents, HISTOGRAM_ACROSS);
     let height = |output: &Summary| height(output, &marks(output));
-    let columns = if report.outputs.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
+    let columns = if outputs.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
     let row_height = |row: &[Summary]| row.iter().map(height).max().unwrap_or(0);
-    let size = (WIDTH * columns as u32, HEADING + report.outputs.chunks(columns).map(row_height).sum::<u32>());
-    picture(&report.run, title, size, |canvas| {
+    let size = (WIDTH * columns as u32, HEADING + outputs.chunks(columns).map(row_height).sum::<u32>());
+    picture(run, title, size, |canvas| {
         let mut top = HEADING;
-        for row in report.outputs.chunks(columns) {
+        for row in outputs.chunks(columns) {
             for (left, output) in (0..).step_by(WIDTH as usize).zip(row) {
                 panel(
                     output,
                     &marks(output),
-                    &report.run.level(),
+                    &run.level(),
                     &canvas.clone().shrink((left, top), (WIDTH, height(output))),
                 )?;
             }

@@ -3,10 +3,11 @@
 use super::histogram::Histogram;
 use super::wording;
 use crate::Estimate;
+use crate::mention::STATS;
 use crate::model::{Bar, Bars, Frequency, Percentile, Summary};
 use crate::report::numbers::{NONE, counted};
 use crate::report::rounding::Rounding;
-use crate::report::table;
+use crate::report::{TextStyle, table};
 use unicode_width::UnicodeWidthStr;
 
 /// The most values that get a row each, unless all are asked for.
@@ -83,7 +84,8 @@ pub fn distribution(output: &Summary, level: &str, in_full: bool, width: usize) 
     }
 }
 
-pub fn labels(output: &Summary, level: &str, in_full: bool, width: usize) -> Vec<String> {
+pub fn labels(output: &Summary, level: &str, style: TextStyle, width: usize) -> Vec<String> {
+    let in_full = style.stats;
     let all = wording::likeliest_first(output.outcomes.as_deref().unwrap_or_default());
     let (shown, rest) = all.split_at(if in_full { all.len() } else { all.len().min(MOST_VALUES) });
     let mut rows = chance_rows("Label", shown, level, in_full);
@@ -94,8 +96,9 @@ pub fn labels(output: &Summary, level: &str, in_full: bool, width: usize) -> Vec
     if !rest.is_empty() {
         let together = share(rest.iter().map(|outcome| outcome.probability.value()).sum());
         lines.push(format!(
-            "and {}, with {together} in all; --stats lists them",
-            counted(rest.len() as u64, "rarer labels")
+            "and {}, with {together} in all; {} lists them",
+            counted(rest.len() as u64, "rarer labels"),
+            STATS.spelt(style.spelling)
         ));
     }
     if shown.iter().any(|outcome| outcome.probability.weakness().is_some()) {

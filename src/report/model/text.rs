@@ -2,11 +2,10 @@
 
 use super::{tables, wording};
 use crate::Weakness;
-use crate::cli::console;
 use crate::model::{OutputKind, Summary};
 use crate::report::numbers::{counted, grouped};
 use crate::report::rounding::Rounding;
-use crate::report::{Report, RunFacts, sobol};
+use crate::report::{RunFacts, TextStyle, sobol};
 use std::io::{self, Write};
 
 /// Wider lines are hard to follow.
@@ -16,24 +15,23 @@ const INDENT: &str = "  ";
 /// What to show beyond the default.
 #[derive(Clone, Copy)]
 pub struct Detail {
-    /// Every value's chance with its interval, and the speed.
-    pub stats: bool,
+    /// Its stats are every value's chance with its interval, and the speed.
+    pub style: TextStyle,
     /// The percentiles' intervals and tail means.
     pub percentiles: bool,
 }
 
-pub fn write(title: &str, report: &Report<Vec<Summary>>, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
-    let run = &report.run;
+pub fn write(title: &str, run: &RunFacts, outputs: &[Summary], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     write_heading(title, run, out)?;
     let mut follows_one_line = false;
-    for output in &report.outputs {
+    for output in outputs {
         let lines = block(output, run, detail);
         // Chances in a row read best without gaps.
         let gap = if follows_one_line && lines.len() == 1 { "" } else { "\n" };
         writeln!(out, "{gap}{}", lines.join("\n"))?;
         follows_one_line = lines.len() == 1;
     }
-    if detail.stats {
+    if detail.style.stats {
         write_speed(run, out)?;
     }
     Ok(())
@@ -57,7 +55,8 @@ fn write_speed(run: &RunFacts, out: &mut dyn Write) -> io::Result<()> {
 
 /// The lines for one output.
 pub fn block(output: &Summary, run: &RunFacts, detail: Detail) -> Vec<String> {
-    let (level, width) = (run.level(), console::width().min(WIDEST).saturating_sub(INDENT.len()));
+    let level = run.level();
+    let width = detail.style.width.min(WIDEST).saturating_sub(INDENT.len());
     let mut body = remarks(output, run);
     let mut add = |table: Vec<String>| body.extend((!table.is_empty()).then(String::new).into_iter().chain(table));
     match output.kind {
@@ -66,10 +65,10 @@ pub fn block(output: &Summary, run: &RunFacts, detail: Detail) -> Vec<String> {
                 true => tables::percentiles_in_full(output, &level),
                 false => tables::percentiles(output, width),
             });
-            add(tables::distribution(output, &level, detail.stats, width));
+            add(tables::distribution(output, &level, detail.style.stats, width));
         }
-        OutputKind::Label => add(tables::labels(output, &level, detail.stats, width)),
-        _ => {}
+        OutputKind::Label => add(tables::labels(output, &level, detail.style, width)),
+        OutputKind::Number | OutputKind::Chance => {}
     }
     let indented = body.into_iter().map(|line| format!("{INDENT}{line}").trim_end().to_owned());
     [wording::headline(output, &level)].into_iter().chain(indented).collect()

@@ -1,8 +1,8 @@
 //! The phrases that a model's text report and plot share.
 
 use crate::Estimate;
-use crate::cli::console::{printable, shortened};
 use crate::model::{Definition, Entry, Frequency, OutputKind, OutputValue, Percentile, Program, Summary};
+use crate::report::escape::{printable, shortened};
 use crate::report::numbers::counted;
 use crate::report::rounding::Rounding;
 use serde_json::Value;

@@ -1,15 +1,16 @@
 //! Each input's share of an output's variance, as text, JSON and CSV.
 
-pub mod plot;
+mod plot;
 
-use super::model::json::OutputKeys;
+use super::convergence::Curve;
+use super::model::json::{Keys, OutputKeys};
 use super::model::text::{self, Detail};
-use super::model::{csv, wording};
+use super::model::{ModelResults, csv, wording};
 use super::rounding::Rounding;
-use super::{Report, table};
+use super::{Results, RunFacts, TextStyle, json, table};
 use crate::Estimate;
-use crate::cli::console::shortened;
 use crate::model::{Influence, Site, Summary};
+use crate::report::escape::shortened;
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -70,10 +71,35 @@ pub fn show(share: &Estimate) -> String {
     }
 }
 
-pub fn write_text(title: &str, report: &Report<Vec<Analysis>>, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
-    let (run, level) = (&report.run, report.run.level());
+impl Results for ModelResults<Analysis> {
+    fn write_text(&self, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+        write_text(&self.title, run, &self.outputs, self.detail(style), out)
+    }
+
+    fn write_json(&self, run: &RunFacts, _curves: &[Curve], out: &mut dyn Write) -> io::Result<()> {
+        let outputs = self.outputs.iter().map(AnalysisKeys::new).collect();
+        json::write(run, self.settings_keys(), Keys { outputs }, out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_csv(&self.outputs, out)
+    }
+
+    fn svg(&self, run: &RunFacts) -> io::Result<String> {
+        plot::draw(&self.title, run, &self.outputs)
+    }
+}
+
+fn write_text(
+    title: &str,
+    run: &RunFacts,
+    outputs: &[Analysis],
+    detail: Detail,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let level = run.level();
     text::write_heading(title, run, out)?;
-    for Analysis { summary, inputs } in &report.outputs {
+    for Analysis { summary, inputs } in outputs {
         let mut lines = text::block(summary, run, detail);
         if !detail.percentiles {
             // The first paragraph has the estimate and its warnings.
@@ -85,7 +111,7 @@ pub fn write_text(title: &str, report: &Report<Vec<Analysis>>, detail: Detail, o
             Err(reason) => writeln!(out, "  There are no shares, as this output {reason}.")?,
         }
     }
-    let mut inputs = report.outputs.iter().filter_map(|output| output.inputs.as_ref().ok()).flatten().peekable();
+    let mut inputs = outputs.iter().filter_map(|output| output.inputs.as_ref().ok()).flatten().peekable();
     if inputs.peek().is_some() {
         writeln!(out, "\n{EXPLANATION}")?;
     }
@@ -113,28 +139,19 @@ fn table_of(inputs: &[Input], level: &str) -> Vec<String> {
 }
 
 #[derive(Serialize)]
-pub struct Keys<'a> {
-    outputs: Vec<AnalysisKeys<'a>>,
-}
-
-#[derive(Serialize)]
 struct AnalysisKeys<'a> {
     #[serde(flatten)]
     output: OutputKeys<'a>,
     sensitivity: Option<&'a [Input]>,
 }
 
-impl<'a> Keys<'a> {
-    pub fn new(outputs: &'a [Analysis]) -> Self {
-        let keys = |output: &'a Analysis| AnalysisKeys {
-            output: OutputKeys::new(&output.summary),
-            sensitivity: output.inputs.as_deref().ok(),
-        };
-        Self { outputs: outputs.iter().map(keys).collect() }
+impl<'a> AnalysisKeys<'a> {
+    fn new(output: &'a Analysis) -> Self {
+        Self { output: OutputKeys::new(&output.summary), sensitivity: output.inputs.as_deref().ok() }
     }
 }
 
-pub fn write_csv(outputs: &[Analysis], out: &mut dyn Write) -> io::Result<()> {
+fn write_csv(outputs: &[Analysis], out: &mut dyn Write) -> io::Result<()> {
     let mut writer = ::csv::Writer::from_writer(out);
     writer.write_record(csv::HEADER)?;
     for Analysis { summary, inputs } in outputs {

@@ -1,9 +1,9 @@
 //! A bar chart of each input's share of an output's variance.
 
 use super::{Analysis, Input, ranked, show};
-use crate::cli::console::shortened;
-use crate::report::Report;
+use crate::report::RunFacts;
 use crate::report::chart::{Axis, Chart};
+use crate::report::escape::shortened;
 use crate::report::model::plot::WIDTH;
 use crate::report::model::wording::WIDEST_NAME;
 use crate::report::plot::{BLUE, Canvas, Drawn, HEADING, SKY_BLUE, font, picture};
@@ -19,16 +19,16 @@ const ABOVE: i32 = 78;
 const BELOW: i32 = 62;
 const COLOURS: [RGBColor; 2] = [BLUE, SKY_BLUE];
 
-pub fn draw(title: &str, report: &Report<Vec<Analysis>>) -> io::Result<String> {
-    let size = (WIDTH, HEADING + report.outputs.iter().map(height).sum::<u32>());
-    picture(&report.run, title, size, |canvas| {
+pub fn draw(title: &str, run: &RunFacts, outputs: &[Analysis]) -> io::Result<String> {
+    let size = (WIDTH, HEADING + outputs.iter().map(height).sum::<u32>());
+    picture(run, title, size, |canvas| {
         let mut top = HEADING;
-        for output in &report.outputs {
+        for output in outputs {
             let panel = canvas.clone().shrink((0, top), (WIDTH, height(output)));
             let name = shortened(&output.summary.name, WIDEST_NAME);
             let heading = match &output.inputs {
                 Ok(inputs) => {
-                    bars(&ranked(inputs)[..inputs.len().min(MOST_INPUTS)], &report.run.level(), &panel)?;
+                    bars(&ranked(inputs)[..inputs.len().min(MOST_INPUTS)], &run.level(), &panel)?;
                     let cut = if inputs.len() > MOST_INPUTS {
                         format!(": the first {MOST_INPUTS} inputs")
                     } else {

@@ -1,9 +1,8 @@
 //! The board to scale, with some of the run's own throws.
 
-use super::outputs::Outputs;
 use super::text::label;
 use crate::games::skeeball::{Board, Hoop, Settings, Throw, throws};
-use crate::report::Report;
+use crate::report::RunFacts;
 use crate::report::distribution::Row;
 use crate::report::numbers::{NONE, counted, share};
 use crate::report::plot::{Canvas, Drawn, HEADING, PALETTE, font, picture, short};
@@ -77,8 +76,8 @@ impl View {
     }
 }
 
-pub fn draw(settings: &Settings, report: &Report<Outputs>) -> io::Result<String> {
-    let (view, rows) = (View::new(settings), &report.outputs.points.rows);
+pub fn draw(settings: &Settings, run: &RunFacts, rows: &[Row]) -> io::Result<String> {
+    let view = View::new(settings);
     let title = match settings.aim {
         Some(aim) => {
             format!("Skee-ball: aiming at × ({}, {}) with spread {}", short(aim.x), short(aim.y), short(aim.spread))
@@ -87,16 +86,16 @@ pub fn draw(settings: &Settings, report: &Report<Outputs>) -> io::Result<String>
     };
     let legend_height = LEGEND_LINE * (rows.len().min(MOST_LEGEND_ROWS) as u32 + 5);
     let size = (LEFT + view.pixels.0 + LEGEND, HEADING + view.pixels.1.max(legend_height) + BELOW);
-    let counted_throws = report.run.counted.iter().flat_map(|trials| {
+    let counted_throws = run.counted.iter().flat_map(|trials| {
         let (skip, count) = (trials.start, (trials.end - trials.start).min(THROWS_SHOWN as u64));
-        throws(settings, report.run.seed, skip).take(count as usize)
+        throws(settings, run.seed, skip).take(count as usize)
     });
     let sample: Vec<Throw> = counted_throws.take(THROWS_SHOWN).collect();
-    picture(&report.run, &title, size, |canvas| {
+    picture(run, &title, size, |canvas| {
         draw_throws(canvas, &view, &sample, rows)?;
         draw_hoops(canvas, &view, &settings.board)?;
         draw_frame(canvas, &view, settings)?;
-        draw_legend(canvas, &view, &sample, rows, report.run.trials)
+        draw_legend(canvas, &view, &sample, rows, run.trials)
     })
 }
 

@@ -1,8 +1,8 @@
 //! Skee-ball as text.
 
-use super::outputs::Outputs;
+use super::Outputs;
 use crate::report::numbers::{Digits, NONE, grouped, share, standard_errors_off};
-use crate::report::{Report, sobol, table};
+use crate::report::{RunFacts, sobol, table};
 use crate::{Estimate, Histogram, Status};
 use std::io::{self, Write};
 use std::time::Duration;
@@ -11,20 +11,20 @@ pub fn label(points: u32) -> String {
     if points == 0 { "Misses".into() } else { format!("{points} points") }
 }
 
-pub fn write(report: &Report<Outputs>, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-    let opening = match report.run.status {
+pub fn write(run: &RunFacts, outputs: &Outputs, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
+    let opening = match run.status {
         Status::Interrupted | Status::TimeLimit => "Stopped early.",
         _ => "Done!",
     };
-    let points = &report.outputs.points;
+    let points = &outputs.points;
     let rows: Vec<u32> = points.rows.iter().map(|row| row.value).collect();
-    write_table(opening, report.run.elapsed, &rows, &points.counts, out)?;
+    write_table(opening, run.elapsed, &rows, &points.counts, out)?;
     if with_stats {
         writeln!(out)?;
-        write_stats(report, out)?;
+        write_stats(run, outputs, out)?;
     }
     if let Some(gain) = sobol::gain_on_widest(points.rows.iter().map(|row| &row.probability)) {
-        writeln!(out, "\n{}", sobol::sentence(gain, report.run.trials, report.run.unit))?;
+        writeln!(out, "\n{}", sobol::sentence(gain, run.trials, run.unit))?;
     }
     Ok(())
 }
@@ -44,21 +44,21 @@ pub fn write_table(
     table::write(&lines, 1, " ", out)
 }
 
-fn write_stats(report: &Report<Outputs>, out: &mut dyn Write) -> io::Result<()> {
-    let exact = report.outputs.points.exact.as_ref();
+fn write_stats(run: &RunFacts, outputs: &Outputs, out: &mut dyn Write) -> io::Result<()> {
+    let exact = outputs.points.exact.as_ref();
     let line = |label: String, digits: Digits, estimate: &Estimate, exact_and_std_dev: Option<(f64, f64)>| {
         let (exact, off) = exact_and_std_dev.map_or((NONE.into(), NONE.into()), |(exact, std_dev)| {
             let std_dev = std_dev / estimate.sobol_gain().unwrap_or(1.0).sqrt();
-            (digits.show_exact(exact), standard_errors_off(estimate.value(), exact, std_dev, report.run.trials))
+            (digits.show_exact(exact), standard_errors_off(estimate.value(), exact, std_dev, run.trials))
         });
         [label, digits.show(estimate.value()), digits.interval(estimate), exact, off]
     };
-    let (rows, mean) = (&report.outputs.points.rows, report.outputs.points.mean);
+    let (rows, mean) = (&outputs.points.rows, outputs.points.mean);
     // A row that was never or always hit has a far narrower interval than the rest.
     let is_mixed = |estimate: &&Estimate| estimate.value().fract() != 0.0;
     let digits = Digits::percent(rows.iter().map(|row| &row.probability).filter(is_mixed));
     let mut lines =
-        vec![["Outcome", "Estimate", &format!("{} interval", report.run.level()), "Exact", "Off by"].map(String::from)];
+        vec![["Outcome", "Estimate", &format!("{} interval", run.level()), "Exact", "Off by"].map(String::from)];
     lines.extend(rows.iter().map(|row| {
         let digits = if is_mixed(&&row.probability) { digits } else { Digits::percent([&row.probability].into_iter()) };
         let exact = row.exact.map(|chance| (chance, (chance * (1.0 - chance)).sqrt()));

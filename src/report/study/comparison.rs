@@ -1,11 +1,11 @@
-//! The rows of a sweep or a comparison, as tables, JSON and CSV.
+//! The rows of a sweep or a comparison of models.
 
-use super::{Cell, Dimension, Measure, Study};
-use crate::cli::console::{printable, shortened};
-use crate::job::model::study::ComparisonSettings;
-use crate::model::{OutputKind, OutputValue, Row};
+use super::grid::Grid;
+use super::{Cell, Dimension, Measure, Rows, Study};
+use crate::model::{OutputKind, OutputValue, Program, Row};
 use crate::random::Sampling;
 use crate::report::csv::text_cell;
+use crate::report::escape::{printable, shortened};
 use crate::report::model::json::{OutputKeys, Parameters};
 use crate::report::model::{csv, wording};
 use crate::report::numbers::{NONE, grouped};
@@ -14,48 +14,118 @@ use serde::Serialize;
 use serde_json::Value;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 
 /// Each label gets a table, so the text and the plot show only an output's likeliest.
 const MOST_LABELS: usize = 8;
 
-pub fn study(settings: &ComparisonSettings, rows: &[Vec<Row>], confidence: Confidence) -> Study {
-    let dimensions = settings.dimensions();
-    let models = if dimensions.len() > settings.grid().dimensions().len() {
-        dimensions[0].values.join(" against ")
-    } else {
-        settings.model_name(0)
-    };
-    let title = wording::with_parameters(&shortened(&models, 100), &fixed_parameters(settings));
-    let mut study = Study { title, dimensions, measures: Vec::new(), notes: Vec::new(), runs_down: false };
-    for (name, outputs) in by_output(rows) {
-        let is_label = |row: &&Row| row.summary.kind == OutputKind::Label;
-        let labels = likeliest_labels(outputs.iter().flatten().copied().filter(is_label));
-        if labels.is_empty() || outputs.iter().flatten().any(|row| row.summary.estimate.is_some()) {
-            study.measures.push(mean_or_chance(&name, &outputs, settings.percents()));
-        }
-        for label in labels.iter().take(MOST_LABELS) {
-            let cells = outputs.iter().map(|row| row.filter(is_label).map(|row| label_cell(row, label, confidence)));
-            let name = format!("{name} = {:?}", shortened(label, wording::WIDEST_NAME));
-            study.measures.push(Measure { name, is_chance: true, more: Vec::new(), cells: cells.collect() });
-        }
-        if labels.len() > MOST_LABELS {
-            let (all, name) = (grouped(labels.len()), shortened(&name, wording::WIDEST_NAME));
-            study.notes.push(format!(
-                "These are the likeliest {MOST_LABELS} of the {all} labels of {name}. CSV and JSON give all."
-            ));
-        }
-    }
-    study
+/// A row for each model at each point of the grid.
+pub struct ModelRows {
+    /// Each model's name.
+    pub models: Vec<String>,
+    pub grid: Grid,
+    pub sampling: Sampling,
+    pub percents: Vec<f64>,
+    /// One for each row.
+    pub programs: Vec<Program>,
+    /// Each row's outputs.
+    pub rows: Vec<Vec<Row>>,
 }
 
-/// The parameters that every row has alike, and that are not swept.
-fn fixed_parameters(settings: &ComparisonSettings) -> Vec<(String, Value)> {
-    let is_fixed = |parameter: &&(String, Value)| {
-        !settings.grid().sweeps(&parameter.0)
-            && settings.programs.iter().all(|row| row.parameters().contains(parameter))
-    };
-    settings.programs[0].parameters().iter().filter(is_fixed).cloned().collect()
+impl ModelRows {
+    /// The models if there are several, then the swept names.
+    fn dimensions(&self) -> Vec<Dimension> {
+        let names = &self.models;
+        // A folder that holds all the models tells none of them apart.
+        let folders = names[0].rmatch_indices(std::path::is_separator).map(|(index, _)| &names[0][..=index]);
+        let shared = folders.filter(|folder| names.iter().all(|name| name.starts_with(folder))).map(str::len).max();
+        let values = names.iter().map(|name| name[shared.unwrap_or(0)..].into()).collect();
+        let models = (names.len() > 1).then(|| Dimension { name: "model".into(), values });
+        models.into_iter().chain(self.grid.dimensions().iter().cloned()).collect()
+    }
+
+    fn model_name(&self, row: usize) -> &str {
+        &self.models[row / self.grid.len()]
+    }
+
+    /// The parameters that every row has alike, and that are not swept.
+    fn fixed_parameters(&self) -> Vec<(String, Value)> {
+        let is_fixed = |parameter: &&(String, Value)| {
+            !self.grid.sweeps(&parameter.0) && self.programs.iter().all(|row| row.parameters().contains(parameter))
+        };
+        self.programs[0].parameters().iter().filter(is_fixed).cloned().collect()
+    }
+}
+
+impl Rows for ModelRows {
+    fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn study(&self, confidence: Confidence) -> Study {
+        let dimensions = self.dimensions();
+        let models =
+            if self.models.len() > 1 { dimensions[0].values.join(" against ") } else { self.models[0].clone() };
+        let title = wording::with_parameters(&shortened(&models, 100), &self.fixed_parameters());
+        let mut study = Study { title, dimensions, measures: Vec::new(), notes: Vec::new(), runs_down: false };
+        for (name, outputs) in by_output(&self.rows) {
+            let is_label = |row: &&Row| row.summary.kind == OutputKind::Label;
+            let labels = likeliest_labels(outputs.iter().flatten().copied().filter(is_label));
+            if labels.is_empty() || outputs.iter().flatten().any(|row| row.summary.estimate.is_some()) {
+                study.measures.push(mean_or_chance(&name, &outputs, &self.percents));
+            }
+            for label in labels.iter().take(MOST_LABELS) {
+                let cells =
+                    outputs.iter().map(|row| row.filter(is_label).map(|row| label_cell(row, label, confidence)));
+                let name = format!("{name} = {:?}", shortened(label, wording::WIDEST_NAME));
+                study.measures.push(Measure { name, is_chance: true, more: Vec::new(), cells: cells.collect() });
+            }
+            if labels.len() > MOST_LABELS {
+                let (all, name) = (grouped(labels.len()), shortened(&name, wording::WIDEST_NAME));
+                study.notes.push(format!(
+                    "These are the likeliest {MOST_LABELS} of the {all} labels of {name}. CSV and JSON give all."
+                ));
+            }
+        }
+        study
+    }
+
+    fn settings_keys(&self) -> impl Serialize {
+        let function = self.programs[0].function();
+        SettingsKeys {
+            function: function.filter(|_| self.programs.iter().all(|program| program.function() == function)),
+            parameters: self.fixed_parameters().into_iter().collect(),
+            sweep: self.grid.names(),
+            sampling: self.sampling,
+        }
+    }
+
+    fn row_keys(&self, row: usize) -> impl Serialize {
+        RunKeys {
+            model: self.model_name(row),
+            parameters: Parameters(self.programs[row].parameters()),
+            outputs: self.rows[row].iter().map(|output| RowKeys::new(output, row == 0)).collect(),
+        }
+    }
+
+    fn csv_header(&self) -> Vec<String> {
+        ["model"].into_iter().chain(self.grid.names()).chain(csv::HEADER).map(text_cell).collect()
+    }
+
+    fn csv_lines(&self, row: usize) -> (Vec<String>, Vec<Vec<String>>) {
+        // A negative number is no formula.
+        let cell = |value: &str| if value.parse().is_ok_and(f64::is_finite) { value.into() } else { text_cell(value) };
+        let mut front = vec![text_cell(self.model_name(row))];
+        front.extend(Dimension::values_at(self.grid.dimensions(), row).into_iter().map(cell));
+        let mut lines = Vec::new();
+        for Row { summary, difference, label_differences } in &self.rows[row] {
+            lines.extend(csv::rows(summary));
+            lines.extend(difference.map(|difference| csv::row(&summary.name, "difference", &difference)));
+            for (label, difference) in label_differences {
+                lines.push(csv::row(&summary.name, &format!("difference_P({})", printable(label)), difference));
+            }
+        }
+        (front, lines.into_iter().map(Vec::from).collect())
+    }
 }
 
 /// Each output's name, with what each row gave for it. Rows that have one output each share it, whatever they call it.
@@ -115,7 +185,7 @@ fn label_cell(Row { summary, label_differences, .. }: &Row, label: &str, confide
 }
 
 #[derive(Serialize)]
-pub struct SettingsKeys<'a> {
+struct SettingsKeys<'a> {
     /// Null if the models have different ones.
     function: Option<&'a str>,
     parameters: serde_json::Map<String, Value>,
@@ -125,14 +195,9 @@ pub struct SettingsKeys<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Keys<'s, 'a> {
-    runs: Vec<RunKeys<'s, 'a>>,
-}
-
-#[derive(Serialize)]
-struct RunKeys<'s, 'a> {
-    model: String,
-    parameters: Parameters<'s>,
+struct RunKeys<'a> {
+    model: &'a str,
+    parameters: Parameters<'a>,
     outputs: Vec<RowKeys<'a>>,
 }
 
@@ -154,54 +219,13 @@ struct LabelKeys<'a> {
     difference: Estimate,
 }
 
-impl<'a> SettingsKeys<'a> {
-    pub fn new(settings: &'a ComparisonSettings) -> Self {
-        let function = settings.programs[0].function();
+impl<'a> RowKeys<'a> {
+    fn new(Row { summary, difference, label_differences }: &'a Row, is_first: bool) -> Self {
+        let labels = label_differences.iter().map(|(value, difference)| LabelKeys { value, difference: *difference });
         Self {
-            function: function.filter(|_| settings.programs.iter().all(|program| program.function() == function)),
-            parameters: fixed_parameters(settings).into_iter().collect(),
-            sweep: settings.grid().dimensions().iter().map(|dimension| dimension.name.as_str()).collect(),
-            sampling: settings.sampling(),
+            output: OutputKeys::new(summary),
+            difference: (!is_first).then_some(*difference),
+            label_differences: labels.collect(),
         }
     }
-}
-
-impl<'s, 'a> Keys<'s, 'a> {
-    pub fn new(settings: &'s ComparisonSettings, rows: &'a [Vec<Row>]) -> Self {
-        let run = |(index, outputs): (usize, &'a Vec<Row>)| {
-            let output = |row: &'a Row| RowKeys {
-                output: OutputKeys::new(&row.summary),
-                difference: (index > 0).then_some(row.difference),
-                label_differences: row
-                    .label_differences
-                    .iter()
-                    .map(|(value, difference)| LabelKeys { value, difference: *difference })
-                    .collect(),
-            };
-            let parameters = Parameters(settings.programs[index].parameters());
-            RunKeys { model: settings.model_name(index), parameters, outputs: outputs.iter().map(output).collect() }
-        };
-        Self { runs: rows.iter().enumerate().map(run).collect() }
-    }
-}
-
-pub fn write_csv(settings: &ComparisonSettings, rows: &[Vec<Row>], out: &mut dyn Write) -> io::Result<()> {
-    let (mut writer, swept) = (::csv::Writer::from_writer(out), settings.grid().dimensions());
-    let names = swept.iter().map(|dimension| text_cell(&dimension.name));
-    writer.write_record(["model".into()].into_iter().chain(names).chain(csv::HEADER.map(Into::into)))?;
-    for (index, outputs) in rows.iter().enumerate() {
-        // A negative number is no formula.
-        let cell = |value: &str| if value.parse().is_ok_and(f64::is_finite) { value.into() } else { text_cell(value) };
-        let mut front = vec![text_cell(&settings.model_name(index))];
-        front.extend(Dimension::values_at(swept, index).into_iter().map(cell));
-        for Row { summary, difference, label_differences } in outputs {
-            let mut statistics = csv::rows(summary);
-            statistics.extend(difference.map(|difference| csv::row(&summary.name, "difference", &difference)));
-            for (label, difference) in label_differences {
-                statistics.push(csv::row(&summary.name, &format!("difference_P({})", printable(label)), difference));
-            }
-            statistics.iter().try_for_each(|statistic| writer.write_record(front.iter().chain(statistic)))?;
-        }
-    }
-    writer.flush()
 }

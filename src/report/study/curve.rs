@@ -2,8 +2,8 @@
 
 use super::frame::{ABOVE, WIDTH, value_axis};
 use super::{Cell, Dimension, Measure, WIDEST, abridged};
-use crate::cli::console::shortened;
 use crate::report::chart::{Axis, Chart};
+use crate::report::escape::shortened;
 use crate::report::plot::{BLUE, Canvas, Drawn, PALETTE, VERMILION};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;

@@ -2,8 +2,8 @@
 
 use super::frame::{ABOVE, WIDTH};
 use super::{Dimension, Measure, Study, WIDEST, abridged};
-use crate::cli::console::shortened;
 use crate::report::chart::{Axis, Chart, GREY};
+use crate::report::escape::shortened;
 use crate::report::plot::{Canvas, Drawn, font};
 use crate::report::rounding::Rounding;
 use plotters::prelude::*;

@@ -1,19 +1,71 @@
 //! A sweep or a comparison as plain data, with its text and its picture.
 
 pub mod comparison;
-pub mod curve;
-pub mod frame;
-pub mod heat_map;
+mod curve;
+mod frame;
+pub mod game_rows;
+pub mod grid;
+mod heat_map;
 pub mod plot;
-pub mod text;
+mod text;
 
+use super::convergence::Curve;
+use super::escape::{printable, shortened};
 use super::rounding::Rounding;
-use crate::Estimate;
-use crate::cli::console::{printable, shortened};
-use serde::{Deserialize, Serialize};
+use super::{Results, RunFacts, TextStyle, json};
+use crate::{Confidence, Estimate};
+use grid::Dimension;
+use serde::Serialize;
+use std::io::{self, Write};
 
 /// The widest that a name or a value is shown.
 const WIDEST: usize = 40;
+
+/// What the rows of a sweep measured, be they of a game or of models. Every format of a sweep is made from this.
+pub trait Rows: Send + Sync {
+    fn count(&self) -> usize;
+
+    /// What the text and the picture show.
+    fn study(&self, confidence: Confidence) -> Study;
+
+    fn settings_keys(&self) -> impl Serialize;
+
+    fn row_keys(&self, row: usize) -> impl Serialize;
+
+    fn csv_header(&self) -> Vec<String>;
+
+    /// The cells that say which row it is, and the further cells of each of its lines.
+    fn csv_lines(&self, row: usize) -> (Vec<String>, Vec<Vec<String>>);
+}
+
+#[derive(Serialize)]
+struct Runs<Keys> {
+    runs: Vec<Keys>,
+}
+
+impl<R: Rows> Results for R {
+    fn write_text(&self, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+        text::write(&self.study(run.confidence), run, style, out)
+    }
+
+    fn write_json(&self, run: &RunFacts, _curves: &[Curve], out: &mut dyn Write) -> io::Result<()> {
+        let runs = (0..self.count()).map(|row| self.row_keys(row)).collect();
+        json::write(run, self.settings_keys(), Runs { runs }, out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(self.csv_header())?;
+        for (front, lines) in (0..self.count()).map(|row| self.csv_lines(row)) {
+            lines.iter().try_for_each(|line| writer.write_record(front.iter().chain(line)))?;
+        }
+        writer.flush()
+    }
+
+    fn svg(&self, run: &RunFacts) -> io::Result<String> {
+        plot::draw(&self.study(run.confidence), run)
+    }
+}
 
 /// Estimates for each row. The rows are every combination of the dimensions' values, and the last changes fastest.
 pub struct Study {
@@ -24,13 +76,6 @@ pub struct Study {
     pub notes: Vec<String>,
     /// Whether a heat map's second dimension runs down the page.
     pub runs_down: bool,
-}
-
-/// Something that differs between rows, with its values as they were typed.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Dimension {
-    pub name: String,
-    pub values: Vec<String>,
 }
 
 /// One thing that the rows estimate.
@@ -50,23 +95,6 @@ pub struct Cell {
     pub exact: Option<f64>,
     /// Further columns of the text.
     pub more: Vec<String>,
-}
-
-impl Dimension {
-    /// Each dimension's value in a row.
-    pub fn values_at(dimensions: &[Self], mut row: usize) -> Vec<&str> {
-        let mut values = vec![""; dimensions.len()];
-        for (value, dimension) in values.iter_mut().zip(dimensions).rev() {
-            *value = &dimension.values[row % dimension.values.len()];
-            row /= dimension.values.len();
-        }
-        values
-    }
-
-    /// The values, if all are numbers.
-    fn numbers(&self) -> Option<Vec<f64>> {
-        self.values.iter().map(|value| value.parse().ok().filter(|number: &f64| number.is_finite())).collect()
-    }
 }
 
 impl Study {

@@ -2,9 +2,10 @@
 
 use super::frame::{ABOVE, BELOW, WIDTH, value_axis};
 use super::{Dimension, Measure, Study, WIDEST, abridged, curve, heat_map};
-use crate::cli::console::shortened;
+use crate::mention::{FORMAT, PLOT, SWEEP};
 use crate::report::RunFacts;
 use crate::report::chart::{Axis, Chart};
+use crate::report::escape::shortened;
 use crate::report::plot::{BLUE, Canvas, Drawn, HEADING, PALETTE, VERMILION, font, picture};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
@@ -25,12 +26,17 @@ enum Layout<'a> {
     HeatMap([&'a Dimension; 2]),
 }
 
-/// Refuses, with the reason, what has no picture.
-pub fn check(dimensions: &[Dimension]) -> Result<(), &'static str> {
-    layout(dimensions).map(drop)
+/// Refuses, with the reason, a study of so many models and these dimensions if it has no picture.
+pub fn check(models: usize, dimensions: &[Dimension]) -> Result<(), String> {
+    let counts = dimensions.iter().map(|dimension| dimension.values.len()).chain([models]);
+    if counts.filter(|&count| count > 1).count() <= 2 {
+        return Ok(());
+    }
+    let csv = FORMAT.with("csv");
+    Err(format!("{PLOT} shows at most two things that vary, counting the model and each {SWEEP}; use {csv}"))
 }
 
-fn layout(dimensions: &[Dimension]) -> Result<Layout<'_>, &'static str> {
+fn layout(dimensions: &[Dimension]) -> io::Result<Layout<'_>> {
     let are_few_names = |names: &Dimension| names.numbers().is_none() && names.values.len() <= PALETTE.len();
     let curves = |along, each, is_along_first| curve::Family::new(along, each, is_along_first).map(Layout::Curves);
     match dimensions.iter().filter(|dimension| dimension.values.len() > 1).collect::<Vec<_>>()[..] {
@@ -41,12 +47,12 @@ fn layout(dimensions: &[Dimension]) -> Result<Layout<'_>, &'static str> {
             let by_second = || curves(first, Some(second), true).filter(|_| are_few_names(second));
             Ok(by_first().or_else(by_second).unwrap_or(Layout::HeatMap([first, second])))
         }
-        _ => Err("--plot shows at most two things that vary, counting the model and each --sweep; use --format csv"),
+        _ => Err(io::Error::other("a picture shows at most two things that vary")),
     }
 }
 
 pub fn draw(study: &Study, run: &RunFacts) -> io::Result<String> {
-    let layout = layout(&study.dimensions).map_err(io::Error::other)?;
+    let layout = layout(&study.dimensions)?;
     let inside = match &layout {
         Layout::List(names) => ROW * names.map_or(1, |names| names.values.len().min(MOST_LISTED)) as i32,
         Layout::Curves(_) => 380,

@@ -2,10 +2,11 @@
 
 use super::{Cell, Dimension, Measure, Study, WIDEST, abridged};
 use crate::Estimate;
-use crate::cli::console::shortened;
+use crate::mention::STATS;
+use crate::report::escape::shortened;
 use crate::report::numbers::{NONE, counted, grouped};
 use crate::report::rounding::Rounding;
-use crate::report::{RunFacts, sobol, table};
+use crate::report::{RunFacts, TextStyle, sobol, table};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
@@ -13,11 +14,11 @@ use std::io::{self, Write};
 const MOST_ROWS: usize = 101;
 const EXTREMES: usize = 5;
 
-pub fn write(study: &Study, run: &RunFacts, every_row: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(study: &Study, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
     let rows: usize = study.dimensions.iter().map(|dimension| dimension.values.len()).product();
     let (trials, level) = (counted(run.trials, run.unit), run.level());
     writeln!(out, "{}\n{} of {trials}, seed {}", study.title, counted(rows as u64, "rows"), run.seed)?;
-    let is_cut = rows > MOST_ROWS && !every_row;
+    let is_cut = rows > MOST_ROWS && !style.stats;
     let mut weaknesses = BTreeSet::new();
     for measure in &study.measures {
         let shown = if is_cut { extremes(measure) } else { (0..rows).map(Some).collect() };
@@ -47,7 +48,8 @@ pub fn write(study: &Study, run: &RunFacts, every_row: bool, out: &mut dyn Write
                 .into(),
         );
         notes.push(format!(
-            "Check the best few with another seed. --stats, CSV and JSON give all {} rows.",
+            "Check the best few with another seed. {}, CSV and JSON give all {} rows.",
+            STATS.spelt(style.spelling),
             grouped(rows)
         ));
     }

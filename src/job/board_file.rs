@@ -1,7 +1,8 @@
 //! Reads a board from TOML, and says where and why if it cannot.
 
-use crate::cli::failure::{CliResult, Failure};
-use crate::games::skeeball::{Board, Hoop};
+use super::{Delivery, JobError, JobResult, Notice, Notify};
+use crate::FileProblem;
+use crate::games::skeeball::{Board, Hoop, unreachable_hoops};
 use crate::report::snippet::annotated;
 use crate::store::{Decoded, TextProblem, read_bytes};
 use serde::Deserialize;
@@ -39,13 +40,24 @@ struct Problem {
     cause: String,
 }
 
-pub fn read(path: &Path) -> CliResult<Board> {
-    let bytes = read_bytes(path, MAX_BYTES).map_err(|cause| Failure::file(path, cause))?;
-    let bytes = bytes.ok_or_else(|| Failure::file(path, "too large: a board is at most 1 MB"))?;
-    let text = decode(&bytes).map_err(|problem| Failure::file(path, problem))?;
+/// Reads a board that `delivery` will not write over, and warns of hoops that cannot be hit.
+pub fn read_board(path: &Path, delivery: &Delivery, notify: Notify<'_>) -> JobResult<Board> {
+    delivery.check_spares(None, path, "the board")?;
+    let bytes = read_bytes(path, MAX_BYTES).map_err(|cause| FileProblem::Io(cause).at(path))?;
+    let bytes = bytes.ok_or_else(|| JobError::file(path, "too large: a board is at most 1 MB"))?;
+    let text = decode(&bytes).map_err(|problem| JobError::file(path, problem))?;
     // Text that is pasted from a page or a document brings these along.
     let text = text.replace('\u{a0}', " ").replace('−', "-");
-    parse(&text).map_err(|problem| Failure::file(path, problem.message(&text)))
+    let board = parse(&text).map_err(|problem| JobError::file(path, problem.message(&text)))?;
+    for index in unreachable_hoops(&board) {
+        notify(Notice::Warning(format!(
+            "{}: hoop {} ({} points) can never be hit: it lies off the field or under hoops listed before it",
+            path.display(),
+            index + 1,
+            board.hoops[index].points
+        )));
+    }
+    Ok(board)
 }
 
 fn decode(bytes: &[u8]) -> Result<String, TextProblem> {

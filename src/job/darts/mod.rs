@@ -1,5 +1,0 @@
-//! Darts as a job.
-
-pub mod convergence;
-pub mod game;
-pub mod sweep;
