@@ -5,6 +5,8 @@ mod estimates;
 mod failing;
 mod game_sweeps;
 mod golden;
+#[cfg(feature = "job")]
+mod jobs;
 mod joining;
 #[cfg(target_os = "linux")]
 mod memory;
