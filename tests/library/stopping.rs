@@ -93,7 +93,9 @@ fn a_cancelled_run_equals_a_plain_run_of_its_length_and_resumes() {
     let simulation = || Simulation::from_fn(trial).seed(1).threads(4);
     let stopped = simulation().trials(300_000).cancel_on(&cancel).run().unwrap();
     assert_eq!(stopped.status(), Status::Interrupted);
-    assert_eq!(stopped.tally(), simulation().trials(stopped.trials()).run().unwrap().tally());
+    // On a busy machine, the thread with the first chunk may not have begun it, and then nothing is counted.
+    let plain = (stopped.trials() > 0).then(|| simulation().trials(stopped.trials()).run().unwrap().tally().clone());
+    assert_eq!(stopped.tally(), &plain.unwrap_or_default());
     assert_eq!(
         simulation().resume(stopped).run().unwrap().tally(),
         simulation().trials(300_000).run().unwrap().tally()
