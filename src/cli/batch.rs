@@ -3,8 +3,8 @@
 use super::console;
 use super::darts::replay_command;
 use super::failure::{CliResult, Failure};
-use super::options::{Batch, Format, Reporting, Running};
-use super::progress::Bar;
+use super::options::{BatchOptions, Format, ReportingOptions, RunningOptions};
+use super::progress::ProgressWriter;
 use super::signals::Signals;
 use crate::Status;
 use crate::engine::random_seed;
@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 /// The seed that was given, or a new one.
-pub fn seed(args: &Batch) -> CliResult<u64> {
+pub fn seed(args: &BatchOptions) -> CliResult<u64> {
     if let Some(seed) = args.seed {
         return Ok(seed);
     }
@@ -26,16 +26,16 @@ fn seed_notice(seed: u64) -> String {
     format!("Seed: {seed}")
 }
 
-pub fn start(request: &Request, args: &Batch, workers: &Workers) -> CliResult {
+pub fn start(request: &Request, args: &BatchOptions, workers: &Workers) -> CliResult {
     run(job::prepare(request, &args.running.notifier())?, &args.running, &args.reporting, workers)
 }
 
-pub fn run(ready: Ready, running: &Running, reporting: &Reporting, workers: &Workers) -> CliResult {
+pub fn run(ready: Ready, running: &RunningOptions, reporting: &ReportingOptions, workers: &Workers) -> CliResult {
     let signals = Signals::catch()?;
     if !ready.is_instant {
         signals.quit_on_second_interrupt();
     }
-    let mut bar = Bar::new(ready.unit, running.quiet);
+    let mut bar = ProgressWriter::new(ready.unit, running.quiet);
     if let Some(seed) = ready.drawn_seed.filter(|_| !running.quiet) {
         bar.announce(seed_notice(seed));
     }
@@ -86,7 +86,7 @@ pub struct Rendered {
 }
 
 impl Rendered {
-    pub fn new(report: &Report, options: &Reporting) -> Self {
+    pub fn new(report: &Report, options: &ReportingOptions) -> Self {
         let format = options.format.unwrap_or_default();
         let mut text = Vec::new();
         let written = match format {

@@ -2,7 +2,7 @@
 
 use super::batch::Rendered;
 use super::failure::CliResult;
-use super::options::{PercentilesOption, Reporting, Saving};
+use super::options::{PercentilesOption, ReportingOptions, SavingOptions};
 use crate::job::{self, Finished, Gaps};
 use clap::Args;
 use std::path::PathBuf;
@@ -22,10 +22,10 @@ pub struct MergeOptions {
     pub quiet: bool,
 
     #[command(flatten)]
-    pub saving: Saving,
+    pub saving: SavingOptions,
 
     #[command(flatten)]
-    pub reporting: Reporting,
+    pub reporting: ReportingOptions,
 
     #[command(flatten)]
     pub percentiles: PercentilesOption,

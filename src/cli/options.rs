@@ -33,7 +33,7 @@ pub const BATCH_ONLY: [&str; 16] = [
 ];
 
 #[derive(Args)]
-pub struct Batch {
+pub struct BatchOptions {
     /// Fix the result: any whole number below 2^64 [default: drawn, and printed on stderr]
     #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
@@ -48,18 +48,18 @@ pub struct Batch {
     pub shard: Option<(u64, u64)>,
 
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunningOptions,
 
     #[command(flatten)]
-    pub saving: Saving,
+    pub saving: SavingOptions,
 
     #[command(flatten)]
-    pub reporting: Reporting,
+    pub reporting: ReportingOptions,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
-pub struct Running {
+pub struct RunningOptions {
     /// Run until the interval's half-width is at most P, on what the game estimates or only on NAME
     #[arg(long, value_name = "[NAME=]P", value_parser = values::precision, allow_negative_numbers = true)]
     precision: Option<PrecisionRequest>,
@@ -101,7 +101,7 @@ pub struct Running {
 
 #[derive(Args)]
 #[command(next_help_heading = "Saving")]
-pub struct Saving {
+pub struct SavingOptions {
     /// Keep the run in this file, for `resume`, `merge` and `report`
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -113,7 +113,7 @@ pub struct Saving {
 
 #[derive(Args)]
 #[command(next_help_heading = "Reporting")]
-pub struct Reporting {
+pub struct ReportingOptions {
     /// Add intervals, and the exact answer beside each estimate
     #[arg(long)]
     pub stats: bool,
@@ -131,7 +131,7 @@ pub struct Reporting {
     pub plot: Option<PathBuf>,
 }
 
-/// For a saved run. It stands apart from [`Reporting`] because only models take it.
+/// For a saved run. It stands apart from [`ReportingOptions`] because only models take it.
 #[derive(Args)]
 #[command(next_help_heading = "Reporting")]
 pub struct PercentilesOption {
@@ -148,7 +148,7 @@ pub enum Format {
     Csv,
 }
 
-impl Batch {
+impl BatchOptions {
     pub fn request(&self, subject: Subject, trials: Option<u64>, sweep: &SweepOption) -> Request {
         Request {
             subject,
@@ -167,7 +167,7 @@ impl Batch {
     }
 }
 
-impl Running {
+impl RunningOptions {
     pub fn request(&self) -> job::Running {
         job::Running {
             precision: self.precision.clone().or_else(|| self.relative_precision.clone()),
@@ -188,8 +188,8 @@ impl Running {
     }
 }
 
-impl Reporting {
-    pub fn delivery(&self, saving: &Saving, percentiles: Option<Percentiles>) -> Delivery {
+impl ReportingOptions {
+    pub fn delivery(&self, saving: &SavingOptions, percentiles: Option<Percentiles>) -> Delivery {
         Delivery {
             save: saving.save.clone(),
             overwrite: saving.force,

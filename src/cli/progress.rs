@@ -23,7 +23,7 @@ enum Message {
 }
 
 /// Dropping it clears the bar, and waits until all is written.
-pub struct Bar {
+pub struct ProgressWriter {
     unit: &'static str,
     /// When to appear, if at all.
     due: Option<Instant>,
@@ -32,7 +32,7 @@ pub struct Bar {
     told_of_failed_save: bool,
 }
 
-impl Bar {
+impl ProgressWriter {
     pub fn new(unit: &'static str, quiet: bool) -> Self {
         let due = (!quiet && std::io::stderr().is_terminal()).then(|| Instant::now() + MOMENT);
         Self { unit, due, writer: None, told_of_failed_save: false }
@@ -67,7 +67,7 @@ impl Bar {
     }
 }
 
-impl Drop for Bar {
+impl Drop for ProgressWriter {
     fn drop(&mut self) {
         if let Some((sender, thread)) = self.writer.take() {
             drop(sender);

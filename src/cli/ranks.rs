@@ -2,13 +2,13 @@
 
 use super::console;
 use super::failure::CliResult;
-use super::options::Running;
+use super::options::RunningOptions;
 use crate::engine::launched_processes;
 use crate::job::Workers;
 
 /// Calls `lead` in one process. Under `--mpi` the others help with its batch, and never read
 /// input, touch a file or print a result.
-pub fn on_rank_zero(running: &Running, lead: impl FnOnce(&Workers) -> CliResult) -> CliResult {
+pub fn on_rank_zero(running: &RunningOptions, lead: impl FnOnce(&Workers) -> CliResult) -> CliResult {
     if !running.mpi {
         if let count @ 2.. = launched_processes() {
             let note = format!("{count} processes were launched together, but without --mpi each works alone.");
@@ -34,7 +34,7 @@ mod mpi {
     use crate::engine::default_threads;
     use crate::job::Assignment;
 
-    pub fn join(running: &Running, lead: impl FnOnce(&Workers) -> CliResult) -> CliResult {
+    pub fn join(running: &RunningOptions, lead: impl FnOnce(&Workers) -> CliResult) -> CliResult {
         let cluster = Cluster::join()?;
         let threads = running.request().threads();
         let cores = default_threads();

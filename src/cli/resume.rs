@@ -3,7 +3,7 @@
 use super::batch;
 use super::count::parse_count;
 use super::failure::CliResult;
-use super::options::{PercentilesOption, Reporting, Running, Saving};
+use super::options::{PercentilesOption, ReportingOptions, RunningOptions, SavingOptions};
 use crate::job::{self, Resume, Workers};
 use clap::Args;
 use std::path::PathBuf;
@@ -19,13 +19,13 @@ pub struct ResumeOptions {
     pub trials: Option<u64>,
 
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunningOptions,
 
     #[command(flatten)]
-    pub saving: Saving,
+    pub saving: SavingOptions,
 
     #[command(flatten)]
-    pub reporting: Reporting,
+    pub reporting: ReportingOptions,
 
     #[command(flatten)]
     pub percentiles: PercentilesOption,

@@ -1,7 +1,7 @@
 //! What the engine asks of a model.
 
 use super::ChunkSizes;
-use super::failure::Failure;
+use super::failure::TrialFailure;
 use super::stop::StopSignal;
 use crate::Error;
 use crate::random::{Address, Sampling, Stream};
@@ -146,7 +146,7 @@ pub struct Chunk<'a> {
     /// The lowest chunk of this process that has failed.
     lowest_failed: Option<&'a AtomicU64>,
     abandoned: Cell<bool>,
-    failure: RefCell<Option<Failure>>,
+    failure: RefCell<Option<TrialFailure>>,
 }
 
 impl<'a> Chunk<'a> {
@@ -215,11 +215,11 @@ impl<'a> Chunk<'a> {
         let trial = trial.clamp(self.first_trial(), self.start + self.trials);
         let mut failure = self.failure.borrow_mut();
         if failure.as_ref().is_none_or(|earlier| trial < earlier.first_trial) {
-            *failure = Some(Failure::of_trial(trial, message.into()));
+            *failure = Some(TrialFailure::of_trial(trial, message.into()));
         }
     }
 
-    pub(super) fn take_failure(&self) -> Option<Failure> {
+    pub(super) fn take_failure(&self) -> Option<TrialFailure> {
         self.failure.take()
     }
 

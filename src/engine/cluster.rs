@@ -4,7 +4,7 @@
 //! included, works at its share on its own threads until the wave ends, and sends back the nodes.
 
 use super::executor::{Executor, Task};
-use super::failure::Failure;
+use super::failure::TrialFailure;
 use super::stop::StopSignal;
 use super::threads::{Pool, Threads};
 use super::waves::{Pace, Stretches, WAVE, deal};
@@ -43,7 +43,7 @@ struct Reply<T> {
     seconds: f64,
     threads: u64,
     stopped: Option<Stopped>,
-    outcome: Result<Option<Failure>, String>,
+    outcome: Result<Option<TrialFailure>, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,9 +96,9 @@ impl<M: Model, Sent: DeserializeOwned> Executor<M::Tally> for Ranks<'_, M, Sent>
         task: &Task,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
-    ) -> Result<Option<Failure>, Error> {
+    ) -> Result<Option<TrialFailure>, Error> {
         let (cluster, sizes) = (self.cluster, self.threads.model.chunk_sizes());
-        let (mut undone, mut earliest) = (Stretches::from([task.chunks.clone()]), None::<Failure>);
+        let (mut undone, mut earliest) = (Stretches::from([task.chunks.clone()]), None::<TrialFailure>);
         while !undone.is_empty() && stop.reason().is_none() {
             let order = |chunks| Order { seed: task.seed, trials: task.trials, chunks, time_left: stop.time_left() };
             let orders: Vec<Order> = deal(&self.paces, sizes, &mut undone).into_iter().map(order).collect();

@@ -1,7 +1,7 @@
 //! What the run loop asks of the threads or ranks that compute its chunks.
 
 use super::Node;
-use super::failure::Failure;
+use super::failure::TrialFailure;
 use super::stop::StopSignal;
 use crate::Error;
 use std::ops::Range;
@@ -24,5 +24,5 @@ pub(super) trait Executor<T> {
         task: &Task,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<T>) + Sync),
-    ) -> Result<Option<Failure>, Error>;
+    ) -> Result<Option<TrialFailure>, Error>;
 }

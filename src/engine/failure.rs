@@ -13,13 +13,13 @@ pub(super) struct PanicInTrial {
 
 /// A model's failure, in a form that can cross to another process.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Failure {
+pub(super) struct TrialFailure {
     pub first_trial: u64,
     last_trial: u64,
     message: String,
 }
 
-impl Failure {
+impl TrialFailure {
     pub fn of_trial(trial: u64, message: String) -> Self {
         Self { first_trial: trial, last_trial: trial, message }
     }

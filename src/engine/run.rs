@@ -57,7 +57,7 @@ pub struct Run<T> {
     pub(super) status: Status,
     pub(super) elapsed: Duration,
     pub(crate) save_error: Option<Arc<Error>>,
-    pub(crate) source: Option<Source>,
+    pub(crate) source: Option<LoadedFrom>,
     /// If there is one, it is what the run reports.
     pub(super) milestone: Option<Milestone<T>>,
 }
@@ -82,7 +82,7 @@ pub(crate) struct Snapshot<'a, T> {
 
 /// The file that a run was loaded from, and the checksum that it had then.
 #[derive(Clone, Debug)]
-pub(crate) struct Source {
+pub(crate) struct LoadedFrom {
     pub path: PathBuf,
     pub checksum: String,
 }

@@ -1,7 +1,7 @@
 //! Computes a range of chunks on rayon's threads.
 
 use super::executor::{Executor, Task};
-use super::failure::Failure;
+use super::failure::TrialFailure;
 use super::joining::Joining;
 use super::stop::StopSignal;
 use super::{Chunk, Model, Node, lock};
@@ -147,7 +147,7 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
         task: &Task,
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
-    ) -> Result<Option<Failure>, Error> {
+    ) -> Result<Option<TrialFailure>, Error> {
         let (model, sizes, joining) = (self.model, self.model.chunk_sizes(), Arc::clone(&self.joining));
         // Chunks are claimed in order, so few nodes wait for a sibling, and every chunk before
         // one that fails has been claimed and will be finished.
@@ -173,7 +173,7 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
             match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
                 Ok(()) if chunk.was_abandoned() => return Ok(false),
                 Ok(()) => chunk.take_failure().map_or(Ok(()), Err)?,
-                Err(payload) => return Err(Failure::of_panic(chunk.trial_numbers(), payload)),
+                Err(payload) => return Err(TrialFailure::of_panic(chunk.trial_numbers(), payload)),
             }
             if let Some(started) = started {
                 joining.observe(chunk.trials(), started.elapsed());

@@ -10,7 +10,7 @@ use crate::games::darts::{Darts, Extreme, Lengths, Settings};
 use crate::mention::PRECISION;
 use crate::report::Results;
 use crate::report::convergence::Convergence;
-use crate::report::darts::{Outputs, throws};
+use crate::report::darts::{DartsResults, throws};
 use crate::report::distribution::Distribution;
 use crate::report::numbers::parse_number;
 use crate::report::study::grid::{Grid, Point};
@@ -46,7 +46,7 @@ impl Game for Settings {
     }
 
     fn results(&self, counts: &Counts<'_, Lengths>) -> (Box<dyn Results>, Option<Convergence>) {
-        let outputs = Outputs::new(*self, counts.run, counts.tally, counts.with_exact);
+        let outputs = DartsResults::new(*self, counts.run, counts.tally, counts.with_exact);
         let convergence = counts.stages.as_ref().map(|stages| outputs.convergence(stages, counts.run.confidence));
         (Box::new(outputs), convergence)
     }

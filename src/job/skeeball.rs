@@ -12,7 +12,7 @@ use crate::report::convergence::Convergence;
 use crate::report::distribution::Distribution;
 use crate::report::numbers::{parse_number, percentage};
 use crate::report::plot::short;
-use crate::report::skeeball::{Outputs, points};
+use crate::report::skeeball::{SkeeballResults, points};
 use crate::report::study::grid::{Grid, MAX_POINTS, Point};
 use crate::simd::Level;
 use crate::store::typed;
@@ -67,7 +67,7 @@ impl Game for Settings {
     }
 
     fn results(&self, counts: &Counts<'_, Scores>) -> (Box<dyn Results>, Option<Convergence>) {
-        let outputs = Outputs::new(self, counts.run, counts.tally, counts.with_exact);
+        let outputs = SkeeballResults::new(self, counts.run, counts.tally, counts.with_exact);
         let convergence = counts.stages.as_ref().map(|stages| outputs.convergence(stages, counts.run.confidence));
         (Box::new(outputs), convergence)
     }

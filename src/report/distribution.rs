@@ -7,14 +7,14 @@ pub struct Distribution {
     pub counts: Histogram<u32>,
     pub mean: Estimate,
     /// Ascending by value.
-    pub rows: Vec<Row>,
+    pub rows: Vec<ValueRow>,
     /// `None` if it is unknown or will not be shown.
     pub exact: Option<Exact>,
 }
 
 /// One value's line of a report.
 #[derive(Clone)]
-pub struct Row {
+pub struct ValueRow {
     pub value: u32,
     pub count: u64,
     pub probability: Estimate,
@@ -36,7 +36,7 @@ impl Distribution {
         let row = |value| {
             let proportion = counts.proportion(value);
             let exact = exact.as_ref().map(|exact| exact.chance_of(value));
-            Row { value, count: proportion.hits(), probability: proportion.estimate(confidence), exact }
+            ValueRow { value, count: proportion.hits(), probability: proportion.estimate(confidence), exact }
         };
         let rows = listed.into_iter().map(row).collect();
         Self { mean: counts.estimate(confidence), counts, rows, exact }

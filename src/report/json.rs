@@ -1,7 +1,7 @@
 //! The JSON report. Its keys are a promise, so it has types of its own.
 
 use super::convergence::{Curve, Step};
-use super::distribution::{Distribution, Row};
+use super::distribution::{Distribution, ValueRow};
 use super::sobol::random_trials;
 use super::{Resources, RunFacts};
 use crate::Estimate;
@@ -87,7 +87,7 @@ struct Mean {
 impl DistributionKeys {
     pub fn new(Distribution { counts, rows, mean, exact }: &Distribution) -> Self {
         let trials = counts.count();
-        let outcome = |&Row { value, count, probability, exact }: &Row| OutcomeRow {
+        let outcome = |&ValueRow { value, count, probability, exact }: &ValueRow| OutcomeRow {
             value,
             count,
             probability: probability.value(),

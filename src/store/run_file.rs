@@ -5,7 +5,7 @@ use super::checksum::normalise_numbers;
 use super::document::{Document, ModelName};
 use super::lossless::{Role, to_json};
 use super::{Ownership, typed};
-use crate::engine::{Saver, Snapshot, Source};
+use crate::engine::{LoadedFrom, Saver, Snapshot};
 use crate::{Error, FileProblem, Model, Run, Simulation, Tally};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -102,7 +102,8 @@ impl RunFile {
         } else if document.settings != settings {
             format!("its settings are {:.200}, not {:.200}", document.settings.to_string(), settings.to_string())
         } else {
-            let source = real_path(&self.path).ok().map(|path| Source { path, checksum: document.checksum.clone() });
+            let source =
+                real_path(&self.path).ok().map(|path| LoadedFrom { path, checksum: document.checksum.clone() });
             let mut run = document.into_run(&typed).map_err(|problem| problem.at(&self.path))?;
             run.source = source;
             return Ok(run);
@@ -136,7 +137,7 @@ impl RunFile {
 
     /// Whether this is the file of `source`, and holds what another process has saved since.
     /// A program may overwrite its own saves.
-    fn has_changed_since(&self, source: &Source) -> bool {
+    fn has_changed_since(&self, source: &LoadedFrom) -> bool {
         real_path(&self.path).is_ok_and(|path| path == source.path)
             && Document::read(&source.path).is_ok_and(|Document { checksum, .. }| {
                 checksum != source.checksum && own_saves().get(&source.path) != Some(&checksum)

@@ -1,7 +1,7 @@
 //! The options of `montecarlo darts`.
 
 use crate::cli::count::{parse_count, parse_quantity};
-use crate::cli::options::{BATCH_ONLY, Batch};
+use crate::cli::options::{BATCH_ONLY, BatchOptions};
 use crate::cli::sweep::SweepOption;
 use crate::games::darts::Settings;
 use clap::Args;
@@ -39,12 +39,12 @@ pub struct Options {
     sampling: Option<()>,
 
     #[command(flatten)]
-    pub batch: Batch,
+    pub batch: BatchOptions,
 }
 
 impl Options {
     pub fn is_batch(&self) -> bool {
-        let Batch { running, reporting, .. } = &self.batch;
+        let BatchOptions { running, reporting, .. } = &self.batch;
         !self.transcript
             && (self.games.is_some()
                 || reporting.stats

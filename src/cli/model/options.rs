@@ -1,7 +1,7 @@
 //! The options of `montecarlo run` and `montecarlo eval`.
 
 use crate::cli::count::parse_count;
-use crate::cli::options::{BATCH_ONLY, Batch};
+use crate::cli::options::{BATCH_ONLY, BatchOptions};
 use crate::cli::sampling::SamplingOption;
 use crate::cli::sweep::SweepOption;
 use crate::cli::values;
@@ -89,7 +89,7 @@ pub struct Options {
     pub tier: Tier,
 
     #[command(flatten)]
-    pub batch: Batch,
+    pub batch: BatchOptions,
 
     /// The percentiles to report [default: 1,5,10,25,50,75,90,95,99]
     #[arg(long, value_name = "P,P", value_parser = values::percentiles, allow_hyphen_values = true)]

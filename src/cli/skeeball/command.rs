@@ -4,7 +4,7 @@ use super::options::Options;
 use super::transcript;
 use crate::cli::count::parse_count;
 use crate::cli::failure::{CliResult, Failure};
-use crate::cli::options::{Batch, Format};
+use crate::cli::options::{BatchOptions, Format};
 use crate::cli::{batch, console, prompt};
 use crate::games::skeeball::{Aim, Board, Settings};
 use crate::job::{self, JobError, Subject, UNSET_AIM, Workers};
@@ -20,7 +20,7 @@ pub fn run(args: &Options, workers: &Workers) -> CliResult {
         let throws = args.throws.unwrap_or(TRANSCRIPT_THROWS);
         return Ok(console::print(|out| transcript::write(&settings, seed, throws, out))?);
     }
-    let Batch { running, reporting, .. } = &args.batch;
+    let BatchOptions { running, reporting, .. } = &args.batch;
     let mut request = args.batch.request(Subject::Skeeball(settings), args.throws, &args.sweep);
     match job::prepare(&request, &running.notifier()) {
         Err(JobError::NoCount) => {

@@ -1,7 +1,7 @@
 //! The options of `montecarlo skeeball`.
 
 use crate::cli::count::parse_count;
-use crate::cli::options::{BATCH_ONLY, Batch};
+use crate::cli::options::{BATCH_ONLY, BatchOptions};
 use crate::cli::sampling::SamplingOption;
 use crate::cli::sweep::SweepOption;
 use crate::cli::values;
@@ -44,7 +44,7 @@ pub struct Options {
     pub points: SamplingOption,
 
     #[command(flatten)]
-    pub batch: Batch,
+    pub batch: BatchOptions,
 }
 
 fn point(text: &str) -> Result<(f64, f64), String> {

@@ -1,6 +1,6 @@
 //! The keys that darts has in the JSON report.
 
-use super::{NumberedGame, Outputs, PERCENTILES};
+use super::{DartsResults, NumberedGame, PERCENTILES};
 use crate::report::convergence::Curve;
 use crate::report::fit::{self, Fit};
 use crate::report::json::DistributionKeys;
@@ -10,8 +10,8 @@ use serde::Serialize;
 pub struct Keys {
     #[serde(flatten)]
     throws: DistributionKeys,
-    sd: Compared<f64>,
-    mode: Compared<u32>,
+    sd: BesideExact<f64>,
+    mode: BesideExact<u32>,
     quantiles: [Quantile; PERCENTILES.len()],
     fit: Option<FitKeys>,
     shortest: Option<NumberedGame>,
@@ -19,7 +19,7 @@ pub struct Keys {
 }
 
 #[derive(Serialize)]
-struct Compared<T> {
+struct BesideExact<T> {
     estimate: Option<T>,
     exact: Option<T>,
 }
@@ -39,7 +39,7 @@ struct FitKeys {
 }
 
 impl Keys {
-    pub fn new(Outputs { throws, shortest, longest, .. }: &Outputs, curves: &[Curve]) -> Self {
+    pub fn new(DartsResults { throws, shortest, longest, .. }: &DartsResults, curves: &[Curve]) -> Self {
         let (counts, exact) = (&throws.counts, throws.exact.as_ref());
         let quantile = |percent| {
             let share = f64::from(percent) / 100.0;
@@ -49,8 +49,8 @@ impl Keys {
         let fit = exact.and_then(|exact| fit::chi_square(counts, &exact.chances));
         Self {
             throws: DistributionKeys::new(throws).with_curves(curves),
-            sd: Compared { estimate: counts.std_dev(), exact: exact.map(|exact| exact.std_dev) },
-            mode: Compared { estimate: counts.mode(), exact: exact.and_then(|exact| exact.mode()) },
+            sd: BesideExact { estimate: counts.std_dev(), exact: exact.map(|exact| exact.std_dev) },
+            mode: BesideExact { estimate: counts.mode(), exact: exact.and_then(|exact| exact.mode()) },
             quantiles: PERCENTILES.map(quantile),
             fit: fit.map(|Fit { statistic, freedom, p_value }| FitKeys {
                 chi_square: statistic,

@@ -17,7 +17,7 @@ use std::io::{self, Write};
 const PERCENTILES: [u32; 6] = [10, 25, 50, 75, 90, 99];
 
 /// What a run of darts measured.
-pub struct Outputs {
+pub struct DartsResults {
     settings: Settings,
     throws: Distribution,
     shortest: Option<NumberedGame>,
@@ -38,7 +38,7 @@ pub fn throws(settings: Settings, tally: &Lengths, confidence: Confidence, with_
     Distribution::new(tally.throws.clone(), listed, confidence, exact)
 }
 
-impl Outputs {
+impl DartsResults {
     pub fn new(settings: Settings, run: &RunFacts, tally: &Lengths, with_exact: bool) -> Self {
         let numbered =
             |extreme: Extreme| Some(NumberedGame { throws: extreme.throws, game: extreme.game(settings, run.seed)? });
@@ -66,7 +66,7 @@ impl Outputs {
     }
 }
 
-impl Results for Outputs {
+impl Results for DartsResults {
     fn write_text(&self, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
         text::write(run, self, style, out)
     }

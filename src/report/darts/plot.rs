@@ -1,6 +1,6 @@
 //! The histogram of game lengths, under the exact distribution.
 
-use super::Outputs;
+use super::DartsResults;
 use crate::Histogram;
 use crate::report::distribution::{Distribution, Exact};
 use crate::report::numbers::{Digits, counted};
@@ -11,7 +11,7 @@ use std::io;
 
 const MOST_BARS: u32 = 200;
 
-pub fn draw(run: &RunFacts, outputs: &Outputs) -> io::Result<String> {
+pub fn draw(run: &RunFacts, outputs: &DartsResults) -> io::Result<String> {
     let throws = &outputs.throws;
     let exact = throws.exact.as_ref().ok_or_else(|| io::Error::other("the picture needs the exact distribution"))?;
     picture(run, &outputs.title(), (900, 560), |canvas| chart(throws, exact, canvas))

@@ -1,13 +1,13 @@
 //! Darts as text.
 
 use super::histogram;
-use super::{NumberedGame, Outputs, PERCENTILES};
+use super::{DartsResults, NumberedGame, PERCENTILES};
 use crate::report::distribution::Exact;
 use crate::report::numbers::{Digits, NONE, counted, grouped, standard_errors_off};
 use crate::report::{RunFacts, TextStyle, fit, table};
 use std::io::{self, Write};
 
-pub fn write(run: &RunFacts, outputs: &Outputs, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(run: &RunFacts, outputs: &DartsResults, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
     write_summary(run, outputs, style, out)?;
     let throws = &outputs.throws;
     let Some(exact) = throws.exact.as_ref().filter(|_| style.stats && run.trials > 0) else { return Ok(()) };
@@ -25,8 +25,8 @@ pub fn write(run: &RunFacts, outputs: &Outputs, style: TextStyle, out: &mut dyn 
     }
 }
 
-fn write_summary(run: &RunFacts, outputs: &Outputs, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
-    let Outputs { settings, throws, shortest, longest } = outputs;
+fn write_summary(run: &RunFacts, outputs: &DartsResults, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+    let DartsResults { settings, throws, shortest, longest } = outputs;
     let mean = throws.mean;
     let digits = Digits::plain(&mean);
     let interval = match mean.interval() {
@@ -45,7 +45,7 @@ fn write_summary(run: &RunFacts, outputs: &Outputs, style: TextStyle, out: &mut 
     Ok(())
 }
 
-fn write_comparison(run: &RunFacts, outputs: &Outputs, exact: &Exact, out: &mut dyn Write) -> io::Result<()> {
+fn write_comparison(run: &RunFacts, outputs: &DartsResults, exact: &Exact, out: &mut dyn Write) -> io::Result<()> {
     let outcomes = &outputs.throws.counts;
     let mean = outputs.throws.mean;
     let digits = Digits::plain(&mean);

@@ -12,7 +12,7 @@ use crate::games::skeeball::{Scores, Settings, exact_probabilities};
 use std::io::{self, Write};
 
 /// What a run of skee-ball measured.
-pub struct Outputs {
+pub struct SkeeballResults {
     settings: Settings,
     points: Distribution,
 }
@@ -36,7 +36,7 @@ fn needs_stats(run: &RunFacts) -> bool {
     run.has_chosen_confidence || run.precision_on.is_some()
 }
 
-impl Outputs {
+impl SkeeballResults {
     pub fn new(settings: &Settings, run: &RunFacts, scores: &Scores, with_exact: bool) -> Self {
         Self {
             settings: settings.clone(),
@@ -53,7 +53,7 @@ impl Outputs {
     }
 }
 
-impl Results for Outputs {
+impl Results for SkeeballResults {
     fn write_text(&self, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
         text::write(run, self, style.stats || needs_stats(run), out)
     }

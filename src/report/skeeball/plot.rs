@@ -3,7 +3,7 @@
 use super::text::label;
 use crate::games::skeeball::{Board, Hoop, Settings, Throw, throws};
 use crate::report::RunFacts;
-use crate::report::distribution::Row;
+use crate::report::distribution::ValueRow;
 use crate::report::numbers::{NONE, counted, share};
 use crate::report::plot::{Canvas, Drawn, HEADING, PALETTE, font, picture, short};
 use plotters::prelude::*;
@@ -76,7 +76,7 @@ impl View {
     }
 }
 
-pub fn draw(settings: &Settings, run: &RunFacts, rows: &[Row]) -> io::Result<String> {
+pub fn draw(settings: &Settings, run: &RunFacts, rows: &[ValueRow]) -> io::Result<String> {
     let view = View::new(settings);
     let title = match settings.aim {
         Some(aim) => {
@@ -111,7 +111,7 @@ fn colour(row: usize, rows: usize) -> RGBColor {
     }
 }
 
-fn draw_throws(canvas: &Canvas<'_>, view: &View, sample: &[Throw], rows: &[Row]) -> Drawn {
+fn draw_throws(canvas: &Canvas<'_>, view: &View, sample: &[Throw], rows: &[ValueRow]) -> Drawn {
     for throw in sample.iter().filter(|throw| view.shows(throw.x, throw.y)) {
         let row = rows.partition_point(|row| row.value < throw.points);
         canvas.draw(&Circle::new(view.pixel(throw.x, throw.y), 2, colour(row, rows.len()).filled()))?;
@@ -178,7 +178,7 @@ fn draw_frame(canvas: &Canvas<'_>, view: &View, Settings { board, aim, .. }: &Se
         .draw()
 }
 
-fn draw_legend(canvas: &Canvas<'_>, view: &View, sample: &[Throw], rows: &[Row], trials: u64) -> Drawn {
+fn draw_legend(canvas: &Canvas<'_>, view: &View, sample: &[Throw], rows: &[ValueRow], trials: u64) -> Drawn {
     let left = (LEFT + view.pixels.0 + 30) as i32;
     let mut lines = (0..).map(|line| (HEADING + 20 + line * LEGEND_LINE) as i32);
     let mut write_line = |cells: &[&str]| {

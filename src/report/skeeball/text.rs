@@ -1,6 +1,6 @@
 //! Skee-ball as text.
 
-use super::Outputs;
+use super::SkeeballResults;
 use crate::report::numbers::{Digits, NONE, grouped, share, standard_errors_off};
 use crate::report::{RunFacts, sobol, table};
 use crate::{Estimate, Histogram, Status};
@@ -11,7 +11,7 @@ pub fn label(points: u32) -> String {
     if points == 0 { "Misses".into() } else { format!("{points} points") }
 }
 
-pub fn write(run: &RunFacts, outputs: &Outputs, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(run: &RunFacts, outputs: &SkeeballResults, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
     let opening = match run.status {
         Status::Interrupted | Status::TimeLimit => "Stopped early.",
         _ => "Done!",
@@ -44,7 +44,7 @@ pub fn write_table(
     table::write(&lines, 1, " ", out)
 }
 
-fn write_stats(run: &RunFacts, outputs: &Outputs, out: &mut dyn Write) -> io::Result<()> {
+fn write_stats(run: &RunFacts, outputs: &SkeeballResults, out: &mut dyn Write) -> io::Result<()> {
     let exact = outputs.points.exact.as_ref();
     let line = |label: String, digits: Digits, estimate: &Estimate, exact_and_std_dev: Option<(f64, f64)>| {
         let (exact, off) = exact_and_std_dev.map_or((NONE.into(), NONE.into()), |(exact, std_dev)| {

@@ -1,7 +1,7 @@
 //! The rows of a sweep or a comparison of models.
 
 use super::grid::Grid;
-use super::{Cell, Dimension, Measure, Rows, Study};
+use super::{Cell, Dimension, Measure, Study, SweepRows};
 use crate::model::{OutputKind, OutputValue, Program, Row};
 use crate::random::Sampling;
 use crate::report::csv::text_cell;
@@ -56,7 +56,7 @@ impl ModelRows {
     }
 }
 
-impl Rows for ModelRows {
+impl SweepRows for ModelRows {
     fn count(&self) -> usize {
         self.rows.len()
     }

@@ -1,7 +1,7 @@
 //! The rows of a sweep of skee-ball or darts.
 
 use super::grid::Grid;
-use super::{Cell, Measure, Rows, Study};
+use super::{Cell, Measure, Study, SweepRows};
 use crate::report::csv::number_cell;
 use crate::report::distribution::Distribution;
 use crate::report::json::DistributionKeys;
@@ -37,7 +37,7 @@ struct RunKeys {
     distribution: DistributionKeys,
 }
 
-impl<Settings: Serialize + Send + Sync> Rows for GameRows<Settings> {
+impl<Settings: Serialize + Send + Sync> SweepRows for GameRows<Settings> {
     fn count(&self) -> usize {
         self.rows.len()
     }

@@ -22,7 +22,7 @@ use std::io::{self, Write};
 const WIDEST: usize = 40;
 
 /// What the rows of a sweep measured, be they of a game or of models. Every format of a sweep is made from this.
-pub trait Rows: Send + Sync {
+pub trait SweepRows: Send + Sync {
     fn count(&self) -> usize;
 
     /// What the text and the picture show.
@@ -43,7 +43,7 @@ struct Runs<Keys> {
     runs: Vec<Keys>,
 }
 
-impl<R: Rows> Results for R {
+impl<R: SweepRows> Results for R {
     fn write_text(&self, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
         text::write(&self.study(run.confidence), run, style, out)
     }

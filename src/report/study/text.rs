@@ -71,7 +71,7 @@ fn extremes(measure: &Measure) -> Vec<Option<usize>> {
 
 fn lines(study: &Study, measure: &Measure, shown: &[Option<usize>], level: &str) -> Vec<String> {
     let cells = || shown.iter().flatten().filter_map(|&row| measure.cells[row].as_ref());
-    let columns = Columns {
+    let columns = ColumnStyle {
         estimates: measure.rounding(cells().map(|cell| &cell.estimate)),
         differences: measure.rounding(
             cells().filter_map(|cell| cell.difference.as_ref().filter(|it| !is_constant(it, &cell.estimate))),
@@ -115,7 +115,7 @@ fn verdict(cell: &Cell) -> &'static str {
 }
 
 /// What the rows of a table have in common.
-struct Columns {
+struct ColumnStyle {
     estimates: Rounding,
     differences: Rounding,
     is_chance: bool,
@@ -123,7 +123,7 @@ struct Columns {
     has_marks: bool,
 }
 
-impl Columns {
+impl ColumnStyle {
     fn of(&self, Cell { estimate, difference, exact, more }: &Cell) -> Vec<String> {
         let rounding = self.visible(self.estimates, estimate);
         let mark = if estimate.weakness().is_some() {
