@@ -25,7 +25,8 @@ pub fn man_page(command: Command) -> CliResult {
         page.render_options_section(out)?;
         write_after_help(&command, out)?;
         for subcommand in command.get_subcommands() {
-            let (page, mut body) = (Man::new(subcommand.clone()), Vec::new());
+            let page = Man::new(subcommand.clone());
+            let mut body = Vec::new();
             page.render_description_section(&mut body)?;
             page.render_synopsis_section(&mut body)?;
             page.render_options_section(&mut body)?;

@@ -49,7 +49,9 @@ fn without_suffix(value: &str) -> String {
 
 /// Commas in brackets or quotes are part of a value.
 fn split_at_commas(text: &str) -> Vec<&str> {
-    let (mut depth, mut quote, mut is_escaped) = (0_usize, None, false);
+    let mut depth = 0_usize;
+    let mut quote = None;
+    let mut is_escaped = false;
     let is_separator = |character| {
         match (quote, character) {
             _ if std::mem::take(&mut is_escaped) => {}

@@ -43,7 +43,8 @@ pub(super) fn in_strides(chunk: &Chunk<'_>, mut run: impl FnMut(&mut u64, u64)) 
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let mut stride = 4;
         while done < chunk.trials() && !chunk.should_stop() {
-            let (end, started) = (chunk.trials().min(done + stride), Instant::now());
+            let end = chunk.trials().min(done + stride);
+            let started = Instant::now();
             run(&mut done, end);
             if stride < LONGEST_STRIDE && started.elapsed() < QUICK {
                 stride *= 16;
@@ -79,7 +80,8 @@ fn run_trials<O>(
     done: &mut u64,
     end: u64,
 ) {
-    let (mut local, mut count) = (stream.clone(), Countdown { left: end - *done, end, done });
+    let mut local = stream.clone();
+    let mut count = Countdown { left: end - *done, end, done };
     while count.left > 0 {
         tally.record(trial(&mut local));
         count.left -= 1;

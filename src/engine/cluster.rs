@@ -53,7 +53,8 @@ enum Stopped {
 }
 
 fn carry_out<M: Model>(order: &Order, threads: &mut Threads<'_, M>, stop: &StopSignal<'_>) -> Reply<M::Tally> {
-    let (started, mut outcome) = (Instant::now(), Ok(None));
+    let started = Instant::now();
+    let mut outcome = Ok(None);
     let forest = Mutex::new(Forest::new(threads.model.chunk_sizes().chunk_of(order.trials)));
     for chunks in order.chunks.iter().cloned() {
         let task = Task { seed: order.seed, trials: order.trials, chunks, begin_by: Some(started + WAVE) };
@@ -97,8 +98,10 @@ impl<M: Model, Sent: DeserializeOwned> Executor<M::Tally> for Ranks<'_, M, Sent>
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
     ) -> Result<Option<TrialFailure>, Error> {
-        let (cluster, sizes) = (self.cluster, self.threads.model.chunk_sizes());
-        let (mut undone, mut earliest) = (Stretches::from([task.chunks.clone()]), None::<TrialFailure>);
+        let cluster = self.cluster;
+        let sizes = self.threads.model.chunk_sizes();
+        let mut undone = Stretches::from([task.chunks.clone()]);
+        let mut earliest = None::<TrialFailure>;
         while !undone.is_empty() && stop.reason().is_none() {
             let order = |chunks| Order { seed: task.seed, trials: task.trials, chunks, time_left: stop.time_left() };
             let orders: Vec<Order> = deal(&self.paces, sizes, &mut undone).into_iter().map(order).collect();

@@ -59,7 +59,8 @@ mod tests {
 
     #[test]
     fn nodes_grow_while_they_are_quick_and_stay_aligned() {
-        let (joining, sizes) = (Joining::new(1), ChunkSizes::default());
+        let joining = Joining::new(1);
+        let sizes = ChunkSizes::default();
         let take = |left, workers| joining.chunks_to_take(left, sizes, workers);
         assert_eq!(take(0..1_000, 1), 1);
         joining.observe(1 << 20, Duration::ZERO);

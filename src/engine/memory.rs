@@ -40,7 +40,8 @@ impl Footprint {
 
     fn threads_in(self, room: u64, wanted: usize) -> Result<usize, Error> {
         let Some(spare) = room.checked_sub(self.base) else {
-            let (needed, left) = (self.base.div_ceil(MEGABYTE), room / MEGABYTE);
+            let needed = self.base.div_ceil(MEGABYTE);
+            let left = room / MEGABYTE;
             let reason = format!(
                 "this run may need {needed} MB of memory, and the cap on this process (ulimit) leaves {left} MB; \
                  raise the cap, or run fewer outputs or rows"
@@ -54,7 +55,8 @@ impl Footprint {
 /// The bytes that the process may still take. It is `None` if there is no cap, or the system does not tell.
 fn room() -> Option<u64> {
     let read = |path| std::fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    let (limits, status) = (read("/proc/self/limits")?, read("/proc/self/status")?);
+    let limits = read("/proc/self/limits")?;
+    let status = read("/proc/self/status")?;
     let number = |text: &str, key: &str| -> Option<u64> {
         text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
     };

@@ -41,7 +41,8 @@ fn join<T: Tally>(mut runs: Vec<Run<T>>) -> Result<(Run<T>, Option<Error>), Erro
     }
     // The highest, so that the order of the runs does not matter.
     let confidence = runs.iter().map(Run::confidence).fold(first.confidence(), |a, b| if b > a { b } else { a });
-    let (plan, empty) = (RunPlan { shard: None, confidence, ..first.plan.clone() }, first.empty.clone());
+    let plan = RunPlan { shard: None, confidence, ..first.plan.clone() };
+    let empty = first.empty.clone();
     check_plans(&runs)?;
     let shards = positions_of_shards(&runs)?;
     check_no_overlap(&runs)?;
@@ -99,7 +100,8 @@ fn check_plans<T>(runs: &[Run<T>]) -> Result<(), Error> {
 
 /// Where in the list each shard is.
 fn positions_of_shards<T>(runs: &[Run<T>]) -> Result<BTreeMap<u64, usize>, Error> {
-    let (mut positions, mut first_seen) = (BTreeMap::new(), None);
+    let mut positions = BTreeMap::new();
+    let mut first_seen = None;
     for (position, run) in runs.iter().enumerate() {
         let Some(Shard { index, count }) = run.plan.shard else { continue };
         let (first, first_count) = *first_seen.get_or_insert((position, count));

@@ -100,7 +100,8 @@ mod tests {
         #[test]
         fn shards_cover_every_trial_once(trials in 1..=MAX_TRIALS, shift in 0..50_u32, count in 1..300_u64) {
             let trials = (trials >> shift).max(1);
-            let (mut end, mut total) = (0, 0);
+            let mut end = 0;
+            let mut total = 0;
             for index in 0..count {
                 let shard = Some(Shard { index, count });
                 let sizes = ChunkSizes::new(64, 1 << 20);

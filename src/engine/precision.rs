@@ -58,7 +58,8 @@ impl Precision {
 
     /// How many times too wide the run's worst interval is. The target is met at 1 or less.
     pub(super) fn excess<M: Model>(&self, model: &M, run: &Run<M::Tally>) -> Result<f64, Error> {
-        let (trials, confidence) = (run.simulated_trials(), run.confidence());
+        let trials = run.simulated_trials();
+        let confidence = run.confidence();
         let tally = run.parts.total().unwrap_or_else(|| run.empty.clone());
         let estimates = match &self.name {
             Some(name) => model.estimates_named(&tally, name, confidence)?,

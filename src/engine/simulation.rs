@@ -184,7 +184,8 @@ impl<'a, M: Model> Simulation<'a, M> {
     /// # Errors
     /// [`Error::InvalidOption`] if no seed is set or there is no such trial.
     pub fn replay_chunk(&self, trial: u64) -> Result<M::Tally, Error> {
-        let (chunk, mut tally) = (self.chunk_ending_at(trial)?, self.model.empty_tally());
+        let chunk = self.chunk_ending_at(trial)?;
+        let mut tally = self.model.empty_tally();
         self.model.run_chunk(&chunk, &mut tally);
         chunk.take_failure().map_or(Ok(tally), |failure| Err(failure.into_error(chunk.address().seed)))
     }

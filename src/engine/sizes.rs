@@ -74,7 +74,8 @@ mod tests {
 
         #[test]
         fn every_trial_lies_in_its_chunk(first in 0..34_u32, longest in 0..34_u32, bits: u64, shift in 14..64_u32) {
-            let (sizes, trial) = (ChunkSizes::new(1 << first, 1 << longest), bits >> shift);
+            let sizes = ChunkSizes::new(1 << first, 1 << longest);
+            let trial = bits >> shift;
             let chunk = sizes.chunk_of(trial);
             prop_assert!((sizes.start(chunk)..sizes.start(chunk + 1)).contains(&trial));
             prop_assert_eq!(sizes.chunk_of(sizes.start(chunk)), chunk);

@@ -17,7 +17,8 @@ impl<M: Model> Simulation<'_, M> {
             Some(earlier) => self.continued_plan(earlier)?,
             None => self.fresh_plan()?,
         };
-        let (plan, mut elapsed) = (plan.validated()?, Duration::ZERO);
+        let plan = plan.validated()?;
+        let mut elapsed = Duration::ZERO;
         if plan.precision.is_some() && self.min_trials.is_some_and(|fewest| fewest > plan.trials) {
             return Err(Error::invalid("min_trials", format!("is above the cap of {} trials", plan.trials)));
         }

@@ -148,12 +148,16 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
         stop: &StopSignal<'_>,
         deliver: &(dyn Fn(Node<M::Tally>) + Sync),
     ) -> Result<Option<TrialFailure>, Error> {
-        let (model, sizes, joining) = (self.model, self.model.chunk_sizes(), Arc::clone(&self.joining));
+        let model = self.model;
+        let sizes = self.model.chunk_sizes();
+        let joining = Arc::clone(&self.joining);
         // Chunks are claimed in order, so few nodes wait for a sibling, and every chunk before
         // one that fails has been claimed and will be finished.
         let next = AtomicU64::new(task.chunks.start);
-        let (failures, lowest_failed) = (Mutex::new(Vec::new()), AtomicU64::new(u64::MAX));
-        let (whole_end, workers) = (task.chunks.end.min(sizes.chunk_of(task.trials)), self.count as u64);
+        let failures = Mutex::new(Vec::new());
+        let lowest_failed = AtomicU64::new(u64::MAX);
+        let whole_end = task.chunks.end.min(sizes.chunk_of(task.trials));
+        let workers = self.count as u64;
         let claim = || {
             if !model.joins_chunks() {
                 return (next.fetch_add(1, Ordering::Relaxed), 1);
@@ -169,7 +173,8 @@ impl<M: Model> Executor<M::Tally> for Threads<'_, M> {
         let compute = |first, chunks| {
             let chunk =
                 Chunk::new(task.seed, sizes, first, task.trials).joined(chunks).stopped_by(stop, &lowest_failed);
-            let (mut tally, started) = (model.empty_tally(), model.joins_chunks().then(Instant::now));
+            let mut tally = model.empty_tally();
+            let started = model.joins_chunks().then(Instant::now);
             match catch_unwind(AssertUnwindSafe(|| model.run_chunk(&chunk, &mut tally))) {
                 Ok(()) if chunk.was_abandoned() => return Ok(false),
                 Ok(()) => chunk.take_failure().map_or(Ok(()), Err)?,

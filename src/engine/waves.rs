@@ -43,7 +43,8 @@ pub(super) fn deal(paces: &[Pace], sizes: ChunkSizes, undone: &mut Stretches) ->
     let chunks_each = undone.iter().map(|chunks| chunks.end - chunks.start).sum::<u64>().div_ceil(paces.len() as u64);
     let share = |pace: &Pace| {
         let mut trials = (u128::from(pace.trials) * wave).div_ceil(capacity) as u64;
-        let (mut idle_threads, mut share) = (pace.threads.min(chunks_each), Stretches::new());
+        let mut idle_threads = pace.threads.min(chunks_each);
+        let mut share = Stretches::new();
         while let Some(Range { start, end }) = undone.front().filter(|_| trials > 0 || idle_threads > 0).cloned() {
             let cut = sizes.chunk_of(sizes.start(start) + trials).max(start + idle_threads.max(1)).min(end);
             share.push_back(start..cut);
@@ -66,8 +67,10 @@ mod tests {
 
     #[test]
     fn waves_deal_every_chunk_once_and_keep_to_each_ranks_pace() {
-        let (sizes, paces) = (ChunkSizes::default(), [1, 90_000, 300_000, 7].map(|trials| Pace { trials, threads: 2 }));
-        let (mut undone, mut dealt) = (Stretches::from([5..9, 20..21, 30..4_000]), Vec::new());
+        let sizes = ChunkSizes::default();
+        let paces = [1, 90_000, 300_000, 7].map(|trials| Pace { trials, threads: 2 });
+        let mut undone = Stretches::from([5..9, 20..21, 30..4_000]);
+        let mut dealt = Vec::new();
         while !undone.is_empty() {
             for (share, pace) in deal(&paces, sizes, &mut undone).into_iter().zip(paces) {
                 let chunks: Vec<u64> = share.into_iter().flatten().collect();

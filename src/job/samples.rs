@@ -84,7 +84,8 @@ impl Samples {
 
 /// `first` is the batch's first trial, from 0.
 fn rows(first: u64, batch: &Columns) -> io::Result<Vec<u8>> {
-    let (mut out, mut digits) = (csv::Writer::from_writer(Vec::new()), itoa::Buffer::new());
+    let mut out = csv::Writer::from_writer(Vec::new());
+    let mut digits = itoa::Buffer::new();
     let labels: Vec<String> = batch.labels.iter().map(|label| text_cell(label)).collect();
     for row in 0..batch.columns.first().map_or(0, |column| column.values.len()) {
         out.write_field(digits.format(first + row as u64 + 1))?;

@@ -106,7 +106,8 @@ impl Chart<'_, '_> {
 
     /// The bottom edge, with its labels and a title under them.
     pub fn draw_x_axis(&self, title: &str) -> Drawn {
-        let (width, bottom) = (self.across.len() as i32, self.down.end);
+        let width = self.across.len() as i32;
+        let bottom = self.down.end;
         let longest = self.x.ticks(10).iter().map(|(_, label)| label.len() as i32).max().unwrap_or(1);
         for (value, label) in self.x.ticks((width / (CHARACTER * (longest + 2))).min(12)) {
             let (x, _) = self.pixel((value, 0.0));

@@ -23,7 +23,8 @@ pub fn printable(text: &str) -> String {
 
 /// As [`printable`], and cut to about this width.
 pub fn shortened(text: &str, width: usize) -> String {
-    let (text, mut used) = (printable(text), 0);
+    let text = printable(text);
+    let mut used = 0;
     let is_past = |&(_, character): &(usize, char)| {
         used += character.width().unwrap_or(0);
         used > width

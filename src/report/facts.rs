@@ -60,7 +60,9 @@ impl RunFacts {
 
     /// What a reader must know of how the run ended, if anything.
     pub fn ending(&self) -> Option<String> {
-        let (counted, planned, unit) = (grouped(self.trials), grouped(self.planned_trials), self.unit);
+        let counted = grouped(self.trials);
+        let planned = grouped(self.planned_trials);
+        let unit = self.unit;
         let detail = match (self.status, &self.planned_precision, self.shard) {
             (Status::Complete, ..) => return None,
             (Status::Converged, Some(precision), _) => format!("reached {precision} after {counted} {unit}"),

@@ -32,7 +32,8 @@ pub fn within(outcomes: &Histogram<u32>, exact: &[(u32, f64)], values: RangeIncl
 /// Pearson's test, with neighbours pooled until each bin expects enough. `None` below two bins.
 pub fn chi_square(outcomes: &Histogram<u32>, exact: &[(u32, f64)]) -> Option<Fit> {
     let trials = outcomes.count() as f64;
-    let (mut ends, mut expected) = (Vec::new(), 0.0);
+    let mut ends = Vec::new();
+    let mut expected = 0.0;
     for &(value, chance) in exact {
         expected += chance * trials;
         if expected >= LEAST_EXPECTED {
@@ -48,7 +49,8 @@ pub fn chi_square(outcomes: &Histogram<u32>, exact: &[(u32, f64)]) -> Option<Fit
         let excess = count as f64 - chance * trials;
         excess * excess / (chance * trials)
     });
-    let (statistic, freedom) = (terms.sum(), ends.len() - 1);
+    let statistic = terms.sum();
+    let freedom = ends.len() - 1;
     (freedom > 0).then(|| Fit { statistic, freedom, p_value: chi_square_tail(statistic, freedom) })
 }
 

@@ -27,7 +27,8 @@ pub fn sentence(gain: f64, trials: u64, unit: &str) -> String {
     if gain < LEAST_GAIN {
         return format!("Sobol sampling did not help: as many random {unit} would be about as precise.");
     }
-    let (needed, gain) = (roughly(gain * trials as f64), roughly(gain));
+    let needed = roughly(gain * trials as f64);
+    let gain = roughly(gain);
     format!("Random sampling would need about {needed} {unit} for this precision, {gain} times as many.")
 }
 

@@ -44,7 +44,8 @@ impl Confidence {
         }
         // Fisher's expansion (Abramowitz and Stegun 26.7.5).
         let z = self.standard_errors();
-        let (s, n) = (z * z, freedom as f64);
+        let s = z * z;
+        let n = freedom as f64;
         let terms = [
             1.0,
             (s + 1.0) / 4.0,
@@ -66,7 +67,8 @@ impl Default for Confidence {
 fn student_coverage(angle: f64, freedom: u64) -> f64 {
     let (sin, cos) = libm::sincos(angle);
     let odd = freedom % 2 == 1;
-    let (mut term, mut sum) = (if odd { cos } else { 1.0 }, 0.0);
+    let mut term = if odd { cos } else { 1.0 };
+    let mut sum = 0.0;
     for power in (freedom % 2..freedom - 1).step_by(2) {
         sum += term;
         term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;

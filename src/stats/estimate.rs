@@ -187,7 +187,8 @@ impl fmt::Display for Estimate {
         let interval =
             self.interval.map_or("no interval".into(), |(low, high)| format!("{}, {}", show(low), show(high)));
         // `pad` would take the precision for a length to cut to.
-        let (text, width) = (format!("{} [{interval}]", show(self.value)), f.width().unwrap_or(0));
+        let text = format!("{} [{interval}]", show(self.value));
+        let width = f.width().unwrap_or(0);
         match f.align() {
             Some(fmt::Alignment::Left) => write!(f, "{text:<width$}"),
             Some(fmt::Alignment::Center) => write!(f, "{text:^width$}"),

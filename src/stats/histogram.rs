@@ -112,7 +112,8 @@ impl<V: Integer> Histogram<V> {
     /// The least value that at least this share of the trials do not exceed: 0.5 gives the median.
     /// `None` if there were no trials or the share is not from 0 to 1.
     pub fn quantile(&self, share: f64) -> Option<V> {
-        let (total, mut seen) = (self.count() as f64, 0.0);
+        let total = self.count() as f64;
+        let mut seen = 0.0;
         let reached = self.iter().find(|&(_, count)| {
             seen += count as f64;
             seen / total >= share
@@ -316,7 +317,8 @@ mod tests {
             values in prop::collection::vec(prop_oneof![-5..5_i64, -5_000..5_000_i64, any::<i64>(), Just(i64::MAX), Just(i64::MIN)], 0..200),
             size in 1..50_usize,
         ) {
-            let (mut merged, mut expected) = (Histogram::default(), BTreeMap::new());
+            let mut merged = Histogram::default();
+            let mut expected = BTreeMap::new();
             values.chunks(size).for_each(|part| merged.merge(&tally(part)));
             values.iter().for_each(|&value| *expected.entry(value).or_insert(0) += 1);
             prop_assert_eq!(merged.count(), values.len() as u64);

@@ -82,7 +82,8 @@ impl Mean {
 
     fn spread(&self) -> Option<Spread> {
         (self.count > 1 && self.non_finite == 0 && !self.has_lost_squares()).then(|| {
-            let (count, sum) = (self.count as f64, self.sum * self.scale);
+            let count = self.count as f64;
+            let sum = self.sum * self.scale;
             let squares = self.sum_of_squares - sum * (sum / count);
             let variance = if squares.is_finite() { squares.max(0.0) / (count - 1.0) } else { f64::INFINITY };
             Spread { variance, scale: self.scale }
@@ -118,7 +119,8 @@ impl Mean {
 
     /// The two sums as they would be from another origin, and with another scale.
     fn sums_from(&self, origin: f64, scale: f64) -> (f64, f64) {
-        let (shift, change) = (self.origin - origin, scale / self.scale);
+        let shift = self.origin - origin;
+        let change = scale / self.scale;
         let sum = self.sum + self.count as f64 * shift;
         (sum, self.sum_of_squares * change * change + (shift * scale) * ((self.sum + sum) * scale))
     }

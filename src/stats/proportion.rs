@@ -42,7 +42,8 @@ impl Proportion {
     }
 
     fn wilson(&self, confidence: Confidence) -> Estimate {
-        let (hits, trials) = (self.hits as f64, self.trials as f64);
+        let hits = self.hits as f64;
+        let trials = self.trials as f64;
         if self.trials == 0 {
             return Estimate::new(f64::NAN, Some((0.0, 1.0)));
         }

@@ -116,7 +116,8 @@ impl Document {
             |node: &Node<T>| Ok(StoredNode { first: node.first, chunks: node.chunks, tally: tally(&node.tally)? });
         let milestone =
             |kept: &Milestone<T>| tally(&kept.tally).map(|tally| StoredMilestone { trials: kept.trials, tally });
-        let (plan, precision) = (run.plan, run.plan.precision.as_ref());
+        let plan = run.plan;
+        let precision = run.plan.precision.as_ref();
         Ok(Self {
             model,
             settings,

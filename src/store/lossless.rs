@@ -162,7 +162,8 @@ mod tests {
 
     #[test]
     fn length_is_never_overestimated() {
-        let (plain, keyed) = (vec![(123_456_789, [1.5])], BTreeMap::from([((1, 2), "a long piece of text")]));
+        let plain = vec![(123_456_789, [1.5])];
+        let keyed = BTreeMap::from([((1, 2), "a long piece of text")]);
         assert!(!is_longer_than(&plain, to_json(&plain, Role::Tally).unwrap().to_string().len() as u64));
         assert!(!is_longer_than(&keyed, to_json(&keyed, Role::Tally).unwrap().to_string().len() as u64));
         assert!(is_longer_than(&plain, 18) && is_longer_than(&keyed, 18));

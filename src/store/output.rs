@@ -52,7 +52,8 @@ impl Export {
             Self::Plot => ("svg", "<svg", "a file that is not a plot"),
             Self::Samples => ("csv", "trial,", "a file that is not CSV"),
         };
-        let (real, old) = (real_path(path)?, start_of(path)?);
+        let real = real_path(path)?;
+        let old = start_of(path)?;
         if is_saved_run(&old) {
             Err(FileProblem::WouldReplace("a saved run"))
         } else if old.is_empty() || has_ending(&real, &[ending]) {

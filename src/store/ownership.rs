@@ -82,7 +82,9 @@ mod tests {
 
     #[test]
     fn owners_that_come_and_go_never_overlap() {
-        let (folder, owners, turns) = (tempfile::tempdir().unwrap(), AtomicU32::new(0), AtomicU32::new(0));
+        let folder = tempfile::tempdir().unwrap();
+        let owners = AtomicU32::new(0);
+        let turns = AtomicU32::new(0);
         let contend = || {
             while turns.load(SeqCst) < 2_000 {
                 if let Ok(_ownership) = Ownership::take(&folder.path().join("run.json")) {

@@ -96,7 +96,9 @@ impl RunFile {
     /// [`Error::File`] if it is missing, damaged, newer, or from another model, version or settings.
     pub fn load<T: Tally + DeserializeOwned>(&self) -> Result<Run<T>, Error> {
         let document = Document::read(&self.path)?;
-        let (found, wanted, settings) = (&document.model, &self.model, self.stored_settings()?);
+        let found = &document.model;
+        let wanted = &self.model;
+        let settings = self.stored_settings()?;
         let difference = if found != wanted {
             format!("{:?} version {}, not {:?} version {}", found.name, found.version, wanted.name, wanted.version)
         } else if document.settings != settings {

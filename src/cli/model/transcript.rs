@@ -56,7 +56,9 @@ pub fn print(definition: Definition, options: &Options) -> CliResult {
 
 /// Writes what one trial, from 1, prints. The trial is stopped as soon as that fails.
 fn play(program: &Program, draws: &Draws, trial: u64, out: &mut impl Write) -> io::Result<Result<Vec<String>, Halt>> {
-    let (mut written, mut is_line_open, has_failed) = (Ok(()), false, Cell::new(false));
+    let mut written = Ok(());
+    let mut is_line_open = false;
+    let has_failed = Cell::new(false);
     let mut print = |text: &str| {
         if written.is_ok() && !text.is_empty() {
             written = out.write_all(escaped(text, &['\n', '\t']).as_bytes());

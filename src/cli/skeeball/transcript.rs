@@ -10,7 +10,8 @@ pub fn write(settings: &Settings, seed: u64, count: u64, out: &mut impl Write) -
     let started = Instant::now();
     // A field narrower than one unit needs more than two decimals.
     let decimals = 2 + (-settings.board.width.max(settings.board.height).log10()).ceil().max(0.0) as usize;
-    let (mut outcomes, mut digits) = (Histogram::default(), itoa::Buffer::new());
+    let mut outcomes = Histogram::default();
+    let mut digits = itoa::Buffer::new();
     // Pieces, since `write!` would take most of the time.
     for (number, throw) in (1..=count).zip(skeeball::throws(settings, seed, 0)) {
         outcomes.record(throw.points);

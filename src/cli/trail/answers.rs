@@ -19,7 +19,8 @@ pub fn profession<'a>(answer: &str, professions: &'a [Profession]) -> Result<&'a
 
 /// A name without control characters.
 pub fn name(answer: &str) -> Result<String, String> {
-    let (mut kept, mut characters) = (String::new(), answer.chars().peekable());
+    let mut kept = String::new();
+    let mut characters = answer.chars().peekable();
     while let Some(character) = characters.next() {
         if character == '\x1b' && characters.next_if_eq(&'[').is_some() {
             // An arrow key or a colour, which ends with its first letter.

@@ -13,7 +13,8 @@ use crate::report::table;
 use std::io::{self, Write};
 
 pub fn run() -> CliResult {
-    let (story, out) = (Story::embedded()?, &mut io::stdout().lock());
+    let story = Story::embedded()?;
+    let out = &mut io::stdout().lock();
     let rule = "=".repeat(story.title.len());
     writeln!(out, "{rule}\n{}\n{rule}\n{}\n\n{}", story.title, story.opening, story.profession_heading)?;
     for (number, profession) in (1..).zip(&story.professions) {

@@ -42,7 +42,8 @@ pub fn write(
         let Purchase { supply, quantity } = purchase;
         [supply.name.clone(), grouped(*quantity), dollars(supply.cents.into()), dollars(purchase.cents())]
     }));
-    let (party, items) = (table::lines(&party, 2, "   "), table::lines(&items, 1, "   "));
+    let party = table::lines(&party, 2, "   ");
+    let items = table::lines(&items, 1, "   ");
     let width = party.iter().chain(&items).map(|line| line.width()).max().unwrap_or(0);
     let (heavy, light) = ("=".repeat(width), "-".repeat(width));
     writeln!(out, "{heavy}\n{}\n{heavy}", story.shop)?;

@@ -12,7 +12,9 @@ pub fn exact_distribution(settings: Settings) -> Vec<f64> {
     // From any score up to 20 exactly one dart wins and none leaves that range, so those scores are
     // one state. `scored[i]` is the chance of being above it, having scored `least + i`.
     let to_end_game = usize::from(settings.start().saturating_sub(BEST_DART));
-    let (mut scored, mut least, mut end_game) = (vec![1.0], 0, 0.0);
+    let mut scored = vec![1.0];
+    let mut least = 0;
+    let mut end_game = 0.0;
     let mut scratch = Vec::new();
     let mut lengths = vec![0.0];
     loop {

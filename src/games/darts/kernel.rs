@@ -42,13 +42,16 @@ impl Kernel for FullRoom<'_> {
         let mut stream = WideStream::new(simd, self.address, self.room);
         scores.fill(Line([self.start; LANES]));
         finished.push(0);
-        let (mut seats, mut playing, mut spare_words) = (ROOM, ROOM, 0);
+        let mut seats = ROOM;
+        let mut playing = ROOM;
+        let mut spare_words = 0;
         // No score is below this.
         let mut floor = self.start;
         while playing > 0 {
             let vectors = seats.div_ceil(LANES);
             spare_words = draw_fair_words(simd, &mut stream, cast_slice_mut(bits), spare_words, vectors * WORDS);
-            let (row, dealt) = (&mut scores[..vectors], &bits[..vectors]);
+            let row = &mut scores[..vectors];
+            let dealt = &bits[..vectors];
             floor = floor.saturating_sub(DARTS_IN_ROUND as u16 * BEST_DART);
             let still_playing = if floor > 0 {
                 throw_far_from_the_end(simd, row, dealt);
@@ -88,7 +91,8 @@ fn draw_fair_words<S: Simd>(
 
 #[inline(always)]
 fn three_darts<S: Simd>(simd: S, bits: &Line) -> [S::Vector; DARTS_IN_ROUND] {
-    let (bits, values) = (simd.load(bits), simd.splat(VALUES));
+    let bits = simd.load(bits);
+    let values = simd.splat(VALUES);
     [
         simd.mul_high(bits, values),
         simd.mul_high(simd.mul_low(bits, values), values),

@@ -42,8 +42,10 @@ impl Model for Darts {
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Lengths) {
-        let (address, start) = (chunk.address(), self.settings.start());
-        let (mut all, mut finished) = (Vec::new(), Vec::new());
+        let address = chunk.address();
+        let start = self.settings.start();
+        let mut all = Vec::new();
+        let mut finished = Vec::new();
         let mut buffers = kernel::Buffers::new();
         for room in 0..chunk.trials().div_ceil(ROOM as u64) {
             if chunk.should_stop() {

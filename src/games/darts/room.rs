@@ -57,7 +57,8 @@ fn play(address: Address, room: u64, start: u16, mut on_darts: impl FnMut(usize,
         for group in seats.chunks_mut(LANES) {
             let dealt: [[u16; 4]; LANES / 4] = std::array::from_fn(|_| fair_word(&mut stream));
             for ((game, score), &bits) in group.iter_mut().zip(dealt.as_flattened()) {
-                let (darts, mut thrown) = (three_darts(bits), 0);
+                let darts = three_darts(bits);
+                let mut thrown = 0;
                 for dart in darts {
                     thrown += usize::from(*score > 0);
                     take_turn(score, dart);

@@ -82,7 +82,8 @@ impl Region {
     fn is_empty_or_sliver(&self, own_hoop: &Hoop) -> bool {
         let magnitude = |hoop: &Hoop| hoop.radius + hoop.x.abs() + hoop.y.abs();
         let origin = self.origin();
-        let (mut extent, mut largest_magnitude) = (0.0_f64, magnitude(own_hoop));
+        let mut extent = 0.0_f64;
+        let mut largest_magnitude = magnitude(own_hoop);
         for (path, _) in &self.boundary {
             let (x, y) = path.at(0.5, origin).0;
             extent = extent.max(libm::hypot(x, y));

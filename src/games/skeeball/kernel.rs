@@ -32,7 +32,8 @@ impl Kernel for Throws<'_> {
         let mut stream = WideStream::new(simd, chunk.address(), 0);
         let mut hits = vec![0; settings.board.hoops.len()];
         let mut queue = Queue::new(settings, Trailing::Hashed(trailing_key(chunk.address())));
-        let (mut screener, mut leading) = (Screener::new(game), Pairs::zeroed());
+        let mut screener = Screener::new(game);
+        let mut leading = Pairs::zeroed();
         for start in (0..chunk.trials()).step_by(BLOCK) {
             if start % ASK_EVERY == 0 && chunk.should_stop() {
                 break;

@@ -54,8 +54,8 @@ impl Scatter {
         let least = |a: f32, b: f32| if a < b { a } else { b };
         let mut standing = Line([0; LANES]);
         for lane in 0..LANES {
-            let (for_distance, for_direction) =
-                (f32::from(leading[0].0[lane] as i16), f32::from(leading[1].0[lane] as i16));
+            let for_distance = f32::from(leading[0].0[lane] as i16);
+            let for_direction = f32::from(leading[1].0[lane] as i16);
             let (x, y) = rough_pair(for_distance, for_direction);
             let (x, y) = (across.aim + across.spread * x, down.aim + down.spread * y);
             (cells[0].0[lane], cells[1].0[lane]) = (rounded(x - 0.5), rounded(y - 0.5));
@@ -99,7 +99,9 @@ mod tests {
     fn the_rough_pair_is_within_its_bound_for_all_leading_bits() {
         let ends =
             |leading: i16| [1e-15, 1.0 - 1e-15].map(|end| (f64::from(leading) + 32_768.0) / 65_536.0 + end / 65_536.0);
-        let (mut distance_error, mut direction_error, mut farthest) = (0.0_f64, 0.0_f64, 0.0_f64);
+        let mut distance_error = 0.0_f64;
+        let mut direction_error = 0.0_f64;
+        let mut farthest = 0.0_f64;
         let unit = f64::from(rough_pair(0.0, 0.0).0);
         for leading in i16::MIN..=i16::MAX {
             for uniform in ends(leading) {

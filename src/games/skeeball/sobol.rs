@@ -48,7 +48,8 @@ impl Kernel for SobolThrows<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
         let Self { game, points, chunk } = self;
-        let (mut screener, mut leading) = (Screener::new(game), Pairs::zeroed());
+        let mut screener = Screener::new(game);
+        let mut leading = Pairs::zeroed();
         let mut queue = Queue::new(&game.settings, Trailing::Given);
         let mut results = Vec::with_capacity(REPLICATES);
         for ((replicate, offsets), throws) in (0..).zip(&points.replicates).zip(trials_by_replicate(0..chunk.trials()))

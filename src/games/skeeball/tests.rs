@@ -110,7 +110,8 @@ fn by_columns(Settings { board, aim, .. }: &Settings) -> Vec<f64> {
     for pair in cuts.windows(2) {
         // The tanh-sinh rule copes with the square roots at both ends.
         for step in -150..=150 {
-            let (t, half) = (f64::from(step) / 50.0, 0.5 * (pair[1] - pair[0]));
+            let t = f64::from(step) / 50.0;
+            let half = 0.5 * (pair[1] - pair[0]);
             let x = pair[0] + half * (1.0 + (0.5 * PI * t.sinh()).tanh());
             let weight = half * 0.5 * PI * t.cosh() / (0.5 * PI * t.sinh()).cosh().powi(2) / 50.0;
             let halves = board.hoops.iter().map(|hoop| (hoop.radius.powi(2) - (x - hoop.x).powi(2)).max(0.0).sqrt());
@@ -165,7 +166,9 @@ fn three_hoops_a_few_roundings_apart_score_as_one() {
         (4.999_999_999_999_7, 4.999_999_999_999_8, 4.0),
         (5.000_000_000_000_3, 4.999_999_999_999_9, 4.000_000_000_000_3),
     ];
-    let (board, uniform, aimed) = (board(10.0, 10.0, &hoops), 0.16 * PI, 1.0 - (-2.0_f64).exp());
+    let board = board(10.0, 10.0, &hoops);
+    let uniform = 0.16 * PI;
+    let aimed = 1.0 - (-2.0_f64).exp();
     assert_close(&exact(&board, None), &[1.0 - uniform, uniform, 0.0, 0.0], 1e-12);
     assert_close(&exact(&board, Some((5.0, 5.0, 2.0))), &[1.0 - aimed, aimed, 0.0, 0.0], 1e-12);
 }
@@ -247,7 +250,8 @@ fn sobol_kernels_match_the_reference_in_each_replicate() {
 fn a_sobol_chunk_of_several_blocks_matches_the_reference() {
     let settings = Settings { sampling: Sampling::Sobol, ..Settings::default() };
     let model = Skeeball::new(settings.clone(), Level::best()).unwrap();
-    let (chunk, mut tally) = (Chunk::new(5, SOBOL_CHUNK_SIZES, 600, u64::MAX), model.empty_tally());
+    let chunk = Chunk::new(5, SOBOL_CHUNK_SIZES, 600, u64::MAX);
+    let mut tally = model.empty_tally();
     model.run_chunk(&chunk, &mut tally);
     let mut expected = crate::Histogram::default();
     let reference = throws(&settings, 5, chunk.first_trial() - 1).take(1 << 18);
@@ -259,7 +263,8 @@ fn a_sobol_chunk_of_several_blocks_matches_the_reference() {
 fn sobol_intervals_cover_the_exact_answer() {
     for aim in [None, Some(Aim { x: 24.0, y: 30.0, spread: 8.0 })] {
         let settings = Settings { aim, sampling: Sampling::Sobol, ..Settings::default() };
-        let (exact, model) = (exact_probabilities(&settings).unwrap(), Skeeball::new(settings, Level::best()).unwrap());
+        let exact = exact_probabilities(&settings).unwrap();
+        let model = Skeeball::new(settings, Level::best()).unwrap();
         let covered = (0..400).flat_map(|seed| {
             let run = Simulation::new(&model).seed(seed).trials(1 << 17).threads(1).run().unwrap();
             run.tally().chances(run.confidence()).into_iter().zip(&exact).filter(|(found, exact)| found.covers(**exact))

@@ -60,7 +60,8 @@ pub(super) fn split_words([first, second]: [u64; 2]) -> Digits {
 /// Throws come in groups of 32, from two words of each lane. A lane's first word starts the first
 /// number of four throws, the lowest bits first, and its second word their second.
 fn leading_digits(address: Address) -> impl Iterator<Item = [u16; 2]> {
-    let (mut stream, mut words) = (Interleaved::new(address, 0), [[0; WORDS]; 2]);
+    let mut stream = Interleaved::new(address, 0);
+    let mut words = [[0; WORDS]; 2];
     (0..LANES).cycle().map(move |place| {
         if place == 0 {
             words.as_flattened_mut().fill_with(|| stream.next());

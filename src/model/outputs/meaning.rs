@@ -25,11 +25,13 @@ pub type SavedParts<'a> = [(Range<u64>, &'a Outputs)];
 /// # Errors
 /// With the cause.
 pub fn check_meaning(rows: &[ProgramModel], seed: u64, parts: &SavedParts<'_>) -> Result<(), Box<Diagnostic>> {
-    let (mut parts, mut first_output) = (parts.to_vec(), 0);
+    let mut parts = parts.to_vec();
+    let mut first_output = 0;
     parts.sort_by_key(|(trials, _)| trials.end - trials.start);
     let share = u32::try_from(rows.len()).unwrap_or(u32::MAX);
     for row in rows {
-        let (program, draws) = (row.program(), row.draws(seed));
+        let program = row.program();
+        let draws = row.draws(seed);
         program.check_is_playable()?;
         let end = Instant::now() + REPLAY_TIME / share;
         let mut verdicts =
@@ -55,8 +57,11 @@ fn replay(
     saved: (&Outputs, usize),
     end: Instant,
 ) -> Option<bool> {
-    let (program, is_late) = (row.program(), || Instant::now() > end);
-    let (mut tally, mut columns, mut played) = (Outputs::new(program.outputs().len()), Columns::default(), 0);
+    let program = row.program();
+    let is_late = || Instant::now() > end;
+    let mut tally = Outputs::new(program.outputs().len());
+    let mut columns = Columns::default();
+    let mut played = 0;
     let mut recorder = Recorder::new(&mut tally, false, row.level, Sampling::Random);
     for batch in batches(trials.clone()).take_while(|_| !is_late()) {
         match program.runner(row.level).run(draws, batch.clone(), &mut columns, &is_late) {

@@ -44,7 +44,8 @@ impl Scratch {
     /// The values of one kind, side by side.
     #[inline(always)]
     pub fn gather(&mut self, values: &[f64], kinds: &[Kind], wanted: Kind) -> &[f64] {
-        let (gathered, mut count) = (&mut self.0[0].sums, 0);
+        let gathered = &mut self.0[0].sums;
+        let mut count = 0;
         for (&value, &kind) in values.iter().zip(kinds) {
             gathered[count % BATCH] = value;
             count += usize::from(kind == wanted);
@@ -56,7 +57,8 @@ impl Scratch {
 impl Moments {
     /// Of zeros and ones.
     pub fn of_counts(ones: u64, all: u64) -> Self {
-        let (sum, count) = (ones as f64, all as f64);
+        let sum = ones as f64;
+        let count = all as f64;
         Self { count, sum, squares: Squares::of_sum(sum * (count - sum) / count.max(1.0)) }
     }
 
@@ -76,7 +78,9 @@ impl Moments {
         for ((sum, squares), &[a, b]) in level.sums.iter_mut().zip(&mut level.squares).zip(values.as_chunks().0) {
             (*sum, *squares) = (a + b, (a - b) * 0.5 * (a - b));
         }
-        let (mut length, mut count, mut weight) = (values.len() / 2, 2.0, 0.0625);
+        let mut length = values.len() / 2;
+        let mut count = 2.0;
+        let mut weight = 0.0625;
         while length > 1 {
             for group in groups(length / 2) {
                 let ([a, b], [of_a, of_b]) = (siblings(&level.sums, group), siblings(&level.squares, group));
@@ -100,7 +104,9 @@ impl Moments {
     #[inline(always)]
     pub fn of_some(values: &[f64], picked: impl Iterator<Item = bool> + Clone, scratch: &mut Scratch) -> Self {
         let [level, next] = &mut *scratch.0;
-        let (mut level, mut next, mut length) = (level, next, values.len().next_power_of_two());
+        let mut level = level;
+        let mut next = next;
+        let mut length = values.len().next_power_of_two();
         level.counts[values.len()..length].fill(0.0);
         level.sums[values.len()..length].fill(0.0);
         level.squares[..length].fill(0.0);
@@ -196,7 +202,8 @@ fn groups(length: usize) -> impl Iterator<Item = usize> {
 /// The left and the right children of a group. As copies they cannot overlap their parents, so the group vectorises.
 #[inline(always)]
 pub(crate) fn siblings(children: &[f64], group: usize) -> [[f64; LANES]; 2] {
-    let (children, mut sides) = (&children[2 * group..][..2 * LANES], [[0.0; LANES]; 2]);
+    let children = &children[2 * group..][..2 * LANES];
+    let mut sides = [[0.0; LANES]; 2];
     for lane in 0..LANES {
         (sides[0][lane], sides[1][lane]) = (children[2 * lane], children[2 * lane + 1]);
     }

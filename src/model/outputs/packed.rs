@@ -32,7 +32,8 @@ impl Above {
 }
 
 pub(crate) fn serialize<T: Words<N>, const N: usize, S: Serializer>(rows: &[T], out: S) -> Result<S::Ok, S::Error> {
-    let (mut packer, mut columns) = (Packer::default(), [Above::FIRST; N]);
+    let mut packer = Packer::default();
+    let mut columns = [Above::FIRST; N];
     packer.put(rows.len() as u64, 0);
     for row in rows {
         for (word, above) in row.to_words().into_iter().zip(&mut columns) {
@@ -48,7 +49,9 @@ pub(crate) fn deserialize<'de, T: Words<N>, const N: usize, D: Deserializer<'de>
 }
 
 fn unpack<T: Words<N>, const N: usize>(text: &str) -> Option<Vec<T>> {
-    let (mut unpacker, mut columns, mut rows) = (Unpacker::new(text)?, [Above::FIRST; N], Vec::new());
+    let mut unpacker = Unpacker::new(text)?;
+    let mut columns = [Above::FIRST; N];
+    let mut rows = Vec::new();
     for _ in 0..unpacker.take(0)? {
         let mut words = [0; N];
         for (word, above) in words.iter_mut().zip(&mut columns) {

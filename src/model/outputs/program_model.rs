@@ -85,8 +85,10 @@ impl Model for ProgramModel {
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Outputs) {
-        let (draws, mut runner) = (self.draws(chunk.address().seed), self.program.runner(self.level));
-        let (mut recorder, mut columns) = (Recorder::new(tally, true, self.level, self.sampling()), Columns::default());
+        let draws = self.draws(chunk.address().seed);
+        let mut runner = self.program.runner(self.level);
+        let mut recorder = Recorder::new(tally, true, self.level, self.sampling());
+        let mut columns = Columns::default();
         for batch in batches(trials_of(chunk)) {
             if chunk.should_stop() {
                 return;

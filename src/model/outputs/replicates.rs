@@ -103,7 +103,8 @@ fn sum_of_rows(values: &[f64]) -> [f64; REPLICATES] {
     let mut waiting = [[0.0; REPLICATES]; LEVELS];
     let (rows, rest) = values.as_chunks();
     for (index, row) in rows.iter().enumerate() {
-        let (mut sum, level) = (*row, index.trailing_ones() as usize);
+        let mut sum = *row;
+        let level = index.trailing_ones() as usize;
         for earlier in &waiting[..level] {
             sum = added(earlier, &sum);
         }

@@ -23,7 +23,8 @@ impl ProgramModel {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         // A few trials of a slow model are spread over all threads too.
-        let (count, threads) = (trials.end - trials.start, threads.max(1));
+        let count = trials.end - trials.start;
+        let threads = threads.max(1);
         let length = count.div_ceil(4 * threads as u64).clamp(1, BATCH as u64);
         let starts = &trials.clone().step_by(length as usize);
         thread::scope(|scope| {
@@ -33,7 +34,8 @@ impl ProgramModel {
                 let (sender, queue) = sync_channel(1);
                 queues.push(queue);
                 thread::Builder::new().spawn_scoped(scope, move || {
-                    let (mut runner, mut columns) = (self.program().runner(self.level), Columns::default());
+                    let mut runner = self.program().runner(self.level);
+                    let mut columns = Columns::default();
                     let draws = &self.draws(seed);
                     for start in starts.clone().skip(turn).step_by(threads) {
                         let batch = start..trials.end.min(start + length);

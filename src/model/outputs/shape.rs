@@ -51,7 +51,9 @@ impl Shape {
 
     /// Up to `most` bars of a round width, though there may always be two. Far tails are left outside them.
     pub fn bars(&self, most: usize) -> Bars {
-        let (most, min, max) = (most.max(2), self.quantile(0.0), self.quantile(1.0));
+        let most = most.max(2);
+        let min = self.quantile(0.0);
+        let max = self.quantile(1.0);
         let all_whole = self.0.spans().iter().all(|span| span.low == span.high && span.low.fract() == 0.0);
         let (low, median, high) = (self.quantile(0.01), self.quantile(0.5), self.quantile(0.99));
         let logarithmic = min > 0.0 && high > 300.0 * low && high > 30.0 * median;
@@ -110,7 +112,8 @@ fn round_edges(low: f64, high: f64, most: usize, whole: bool) -> Option<Vec<f64>
             let nearest = (value / scaled(digits)).round();
             if edge(nearest) <= value { nearest } else { nearest - 1.0 }
         };
-        let (first, count) = (bar_of(low), bar_of(high) - bar_of(low) + 1.0);
+        let first = bar_of(low);
+        let count = bar_of(high) - bar_of(low) + 1.0;
         (1.0..=most as f64)
             .contains(&count)
             .then(|| (0..=count as u32).map(|bar| edge(first + f64::from(bar))).collect())

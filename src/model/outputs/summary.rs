@@ -103,7 +103,8 @@ impl Outputs {
         percents: &[f64],
     ) -> Result<Summary, Box<Diagnostic>> {
         self.check(output, name)?;
-        let (totals, count) = (&self.totals[output], self.totals[output].count());
+        let totals = &self.totals[output];
+        let count = self.totals[output].count();
         let frequency = |value, hits: u64| {
             let parts = match value {
                 OutputValue::Number(number) => self.shares(output, &Value::Number(number)),
@@ -143,8 +144,8 @@ impl Outputs {
             (summary.sd, summary.min, summary.max) =
                 (numbers.spread().map(Spread::std_dev), Some(numbers.min), Some(numbers.max));
             if let Some(ranked) = self.ranked(output) {
-                let (spans, percentile) =
-                    (ranked.spans(), |&percent: &f64| Percentile::of(&ranked, percent, confidence));
+                let spans = ranked.spans();
+                let percentile = |&percent: &f64| Percentile::of(&ranked, percent, confidence);
                 summary.quantiles = Some(percents.iter().map(percentile).collect());
                 summary.outcomes = (spans.len() <= MOST_DISTINCT && spans.iter().all(|span| span.low == span.high))
                     .then(|| spans.iter().map(|span| frequency(OutputValue::Number(span.low), span.count)).collect());
@@ -156,7 +157,8 @@ impl Outputs {
 
     /// An output's numbers and booleans in order, if its quantiles were kept.
     fn ranked(&self, output: usize) -> Option<Ranked> {
-        let (mut quantiles, totals) = (self.details(output)?.quantiles.clone()?, &self.totals[output]);
+        let mut quantiles = self.details(output)?.quantiles.clone()?;
+        let totals = &self.totals[output];
         quantiles.add(0.0, totals.misses());
         quantiles.add(1.0, totals.hits);
         Some(quantiles.ranked())

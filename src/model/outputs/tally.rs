@@ -96,7 +96,8 @@ impl Outputs {
     pub(crate) fn check(&self, output: usize, name: &str) -> Result<(), Box<Diagnostic>> {
         let totals = &self.totals[output];
         let Some(details) = self.details(output).filter(|_| totals.labels > 0) else { return Ok(()) };
-        let (name, example) = (shortened(name), shortened(details.labels.0.keys().next().map_or("", String::as_str)));
+        let name = shortened(name);
+        let example = shortened(details.labels.0.keys().next().map_or("", String::as_str));
         let (message, help) = if totals.count() > totals.labels {
             let other = if totals.is_chance() { "True or False" } else { "a number" };
             (
@@ -162,7 +163,8 @@ impl Abridge for Outputs {
             let by_replicate = by_replicate.as_ref().filter(|_| !labels.is_empty()).cloned();
             Details { quantiles: None, labels: labels.clone(), by_replicate }
         });
-        let (totals, replicates) = (self.totals.clone(), self.replicates.clone());
+        let totals = self.totals.clone();
+        let replicates = self.replicates.clone();
         Self { trials: self.trials, totals, details: details.collect(), replicates }
     }
 }

@@ -66,7 +66,8 @@ impl Comparison {
     /// for each output of each row.
     pub fn new(rows: Vec<ProgramModel>, keeps_quantiles: bool) -> Self {
         let first = rows[0].program().outputs();
-        let (mut starts, mut partners) = (vec![0, first.len()], vec![None; first.len()]);
+        let mut starts = vec![0, first.len()];
+        let mut partners = vec![None; first.len()];
         for names in rows[1..].iter().map(|row| row.program().outputs()) {
             // Lone outputs are compared whatever they are called.
             let are_lone = names.len() == 1 && first.len() == 1;
@@ -83,7 +84,8 @@ impl Comparison {
 
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
     pub fn could_give(&self, tally: &Compared, trials: Range<u64>) -> bool {
-        let (outputs, trials) = (self.partners.len(), trials.end - trials.start);
+        let outputs = self.partners.len();
+        let trials = trials.end - trials.start;
         tally.outputs.is_possible(outputs, trials, self.keeps_quantiles, self.sampling())
             && tally.pairs.len() == outputs
             && [0, outputs].contains(&tally.extremes.len())
@@ -128,7 +130,8 @@ impl Compared {
         first: Option<(usize, &Summary)>,
         confidence: Confidence,
     ) -> Row {
-        let (mut difference, mut label_differences) = (None, Vec::new());
+        let mut difference = None;
+        let mut label_differences = Vec::new();
         match first {
             Some((partner, first)) if first.estimate.is_some() && summary.estimate.is_some() => {
                 let moments = [partner, output].map(|output| self.outputs.totals[output].as_numbers().numbers);
@@ -233,7 +236,9 @@ impl Model for Comparison {
         let level = self.rows[0].level;
         let mut recorder = Recorder::new(&mut tally.outputs, self.keeps_quantiles, level, self.sampling());
         let mut pairs = Pairwise::new(std::mem::take(&mut tally.pairs).len());
-        let (mut first, mut later, mut differences) = (Columns::default(), Columns::default(), Vec::new());
+        let mut first = Columns::default();
+        let mut later = Columns::default();
+        let mut differences = Vec::new();
         let mut draws = BTreeMap::new();
         if self.sampling() == Sampling::Sobol {
             tally.extremes = vec![Extremes::NONE; self.partners.len()];
@@ -269,7 +274,8 @@ impl Model for Comparison {
                         tally.label_pairs.entry(output).or_default().record([(&first, partner), (columns, index)]);
                         pairs.push(Pair::default());
                     } else {
-                        let (first, scratch) = (&first.columns[partner], &mut recorder.scratch);
+                        let first = &first.columns[partner];
+                        let scratch = &mut recorder.scratch;
                         pairs.push(level.run(Pairing { first, this, differences: &mut differences, scratch }));
                         if let Some(extremes) = tally.extremes.get_mut(output) {
                             extremes.merge(&level.run(FindingExtremes { first, this, differences: &mut differences }));

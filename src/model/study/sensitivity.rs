@@ -94,11 +94,13 @@ impl Sensitivity {
 
     /// The first thread to ask works them out. A trial that fails here will fail again in its own chunk.
     fn centres(&self, draws: &Draws, chunk: &Chunk<'_>) -> Result<Vec<f64>, Halt> {
-        let (mut known, seed) = (self.centres.lock().unwrap_or_else(PoisonError::into_inner), chunk.address().seed);
+        let mut known = self.centres.lock().unwrap_or_else(PoisonError::into_inner);
+        let seed = chunk.address().seed;
         if let Some((_, centres)) = known.as_ref().filter(|known| known.0 == seed) {
             return Ok(centres.clone());
         }
-        let (mut runner, mut columns) = (self.model.program().runner(self.model.level), Columns::default());
+        let mut runner = self.model.program().runner(self.model.level);
+        let mut columns = Columns::default();
         let mean = |column: &Column| {
             let values = column.values.iter().enumerate().filter(|&(trial, _)| column.kind(trial) != Kind::Label);
             values.map(|(_, value)| value / PILOT as f64).sum()
@@ -164,13 +166,14 @@ impl Model for Sensitivity {
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Sensitivities) {
-        let (plain, level) = (self.model.draws(chunk.address().seed), self.model.level);
+        let plain = self.model.draws(chunk.address().seed);
+        let level = self.model.level;
         let Ok(centres) = self.centres(&plain, chunk) else { return };
         let mut draws = vec![plain.clone(), plain.redrawn(0..self.inputs())];
         draws.extend((0..self.inputs()).map(|input| plain.redrawn(input..input + 1)));
 
-        let (mut runner, mut recorder) =
-            (self.model.program().runner(level), Recorder::new(&mut tally.outputs, true, level, Sampling::Random));
+        let mut runner = self.model.program().runner(level);
+        let mut recorder = Recorder::new(&mut tally.outputs, true, level, Sampling::Random);
         let (mut shares, mut levels): (_, Levels) =
             (Pairwise::new(tally.shares.len()), Box::new(bytemuck::Zeroable::zeroed()));
         // The plain trials, those with all inputs redrawn, and those with one.

@@ -141,7 +141,8 @@ mod tests {
             values in prop::array::uniform3(prop::collection::vec(any::<bool>().prop_map(f64::from), 64)),
             sixteenths in 0..=16,
         ) {
-            let (values, centre) = (values.each_ref().map(Vec::as_slice), f64::from(sixteenths) / 16.0);
+            let values = values.each_ref().map(Vec::as_slice);
+            let centre = f64::from(sixteenths) / 16.0;
             let levels = &mut Box::new(bytemuck::Zeroable::zeroed());
             let [summed, counted] = [false, true].map(|are_booleans| Level::best().run(Sharing { values, centre, are_booleans, levels }));
             prop_assert_eq!(summed.to_words(), counted.to_words());

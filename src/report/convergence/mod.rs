@@ -86,7 +86,8 @@ pub fn write_csv(curves: &[Curve], out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(["trials", "output", "statistic", "estimate", "low", "high", "exact"])?;
     for curve in curves {
-        let (output, statistic) = (text_cell(&curve.output), text_cell(&curve.statistic));
+        let output = text_cell(&curve.output);
+        let statistic = text_cell(&curve.statistic);
         let exact = curve.exact.map(number_cell).unwrap_or_default();
         for Step { trials, estimate } in &curve.steps {
             let [value, low, high] = estimate_cells(estimate);

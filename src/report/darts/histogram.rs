@@ -21,7 +21,8 @@ pub fn write(outcomes: &Histogram<u32>, exact: &[(u32, f64)], width: usize, out:
     }
     bins.extend(starts.last().map(|&last| (format!("{last}+"), last..=u32::MAX)));
 
-    let (mut rows, mut counts) = (vec![["Throws", "Games", "Exact"].map(String::from)], vec![0]);
+    let mut rows = vec![["Throws", "Games", "Exact"].map(String::from)];
+    let mut counts = vec![0];
     for (label, values) in bins {
         let (count, chance) = fit::within(outcomes, exact, values);
         rows.push([label, share(count, outcomes.count()), format!("{:.2}%", 100.0 * chance.abs())]);

@@ -40,7 +40,8 @@ struct FitKeys {
 
 impl Keys {
     pub fn new(DartsResults { throws, shortest, longest, .. }: &DartsResults, curves: &[Curve]) -> Self {
-        let (counts, exact) = (&throws.counts, throws.exact.as_ref());
+        let counts = &throws.counts;
+        let exact = throws.exact.as_ref();
         let quantile = |percent| {
             let share = f64::from(percent) / 100.0;
             let exact = exact.map(|exact| fit::quantile(&exact.chances, share));

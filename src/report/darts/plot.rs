@@ -24,7 +24,8 @@ fn bars(outcomes: &Histogram<u32>, exact: &[(u32, f64)]) -> Vec<[f64; 4]> {
     let step = (high - low).div_ceil(MOST_BARS).max(1);
     let bar = |first: u32| {
         let (count, chance) = fit::within(outcomes, exact, first..=first.saturating_add(step - 1));
-        let (left, step) = (f64::from(first) - 0.5, f64::from(step));
+        let left = f64::from(first) - 0.5;
+        let step = f64::from(step);
         [left, left + step, 100.0 * count as f64 / outcomes.count().max(1) as f64 / step, 100.0 * chance / step]
     };
     (low..=high).step_by(step as usize).map(bar).collect()

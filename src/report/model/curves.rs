@@ -19,7 +19,8 @@ pub fn curves(outputs: &[Summary], stages: &[(u64, Vec<Summary>)], confidence: C
             };
             stages.iter().filter_map(step).collect()
         };
-        let (name, is_chance) = (shortened(&output.name, wording::WIDEST_NAME), output.kind != OutputKind::Number);
+        let name = shortened(&output.name, wording::WIDEST_NAME);
+        let is_chance = output.kind != OutputKind::Number;
         let curve = |statistic, heading, steps| Curve {
             output: output.name.clone(),
             statistic,

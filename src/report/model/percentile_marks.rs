@@ -105,7 +105,9 @@ fn width(text: &str) -> i32 {
 
 /// The centres of labels that fit side by side in `room`, given each one's wanted centre and width, ascending.
 fn spread_out(labels: &[(i32, i32)], room: &Range<i32>) -> Vec<i32> {
-    let (mut lefts, mut free_from, mut free_to) = (Vec::new(), room.start, room.end);
+    let mut lefts = Vec::new();
+    let mut free_from = room.start;
+    let mut free_to = room.end;
     for &(centre, width) in labels {
         let left = (centre - width / 2).max(free_from);
         lefts.push(left);

@@ -99,7 +99,8 @@ fn chances(rows: &[(String, Estimate)], canvas: &Canvas<'_>) -> Drawn {
         y: Axis::linear(0.0, rows.len() as f64),
     };
     for (index, (name, chance)) in rows.iter().enumerate() {
-        let (middle, value) = ((rows.len() - index) as f64 - 0.5, chance.value());
+        let middle = (rows.len() - index) as f64 - 0.5;
+        let value = chance.value();
         let (low, high) = chance.interval().unwrap_or((value, value));
         canvas.draw(&Rectangle::new(
             [chart.pixel((0.0, middle + 0.35)), chart.pixel((value, middle - 0.35))],

@@ -34,7 +34,8 @@ pub fn percentiles_in_full(output: &Summary, level: &str) -> Vec<String> {
     let interval = format!("{level} interval");
     let mut rows = vec![["Percentile", "Value", &interval, "Tail mean", &interval].map(String::from)];
     for quantile in output.quantiles.iter().flatten() {
-        let (value, tail) = (&quantile.estimate, &quantile.tail_mean);
+        let value = &quantile.estimate;
+        let tail = &quantile.tail_mean;
         let rounding = match value.interval() {
             Some(_) if !wording::is_whole(output) => Rounding::of(value, false),
             _ => wording::value_rounding(output, value.value()),
@@ -64,8 +65,8 @@ pub fn distribution(output: &Summary, level: &str, in_full: bool, width: usize) 
     let repeats = |outcomes: &[Frequency]| wording::is_whole(output) || 2 * outcomes.len() as u64 <= output.count;
     match (&output.outcomes, &output.shape) {
         (Some(outcomes), _) if (in_full || outcomes.len() <= MOST_VALUES) && repeats(outcomes) => {
-            let (mut rows, mut left) =
-                (chance_rows("Value", &outcomes.iter().collect::<Vec<_>>(), level, in_full), output.count);
+            let mut rows = chance_rows("Value", &outcomes.iter().collect::<Vec<_>>(), level, in_full);
+            let mut left = output.count;
             rows[0].0[3] = "At least".into();
             for ((cells, _), outcome) in rows[1..].iter_mut().zip(outcomes) {
                 cells[3] = share(left as f64 / output.count as f64);
@@ -115,7 +116,8 @@ fn chance_rows(heading: &str, outcomes: &[&Frequency], level: &str, with_interva
     let widest = outcomes.iter().filter_map(|outcome| outcome.probability.half_width()).fold(0.0, f64::max);
     let row = |outcome: &&Frequency| {
         let chance: &Estimate = &outcome.probability;
-        let (value, error) = (chance.value(), chance.half_width().unwrap_or(f64::NAN));
+        let value = chance.value();
+        let error = chance.half_width().unwrap_or(f64::NAN);
         // The rows share their decimals, but for those whose chance or error would then look like zero.
         let rounding = Rounding::to_digits_of(widest, 2).finer(Rounding::to_digits_of(error, 1)).as_percentage();
         let error = if with_intervals { rounding.interval(chance) } else { format!("±{}", rounding.show(error)) };
@@ -167,7 +169,8 @@ fn with_bars(rows: Vec<Row>, left: usize, width: usize) -> Vec<String> {
         cells.iter_mut().for_each(|row| row[3].clear());
         lines = table::lines(&cells, left, GAP);
     }
-    let (used, tallest) = (widest(&lines), shares.iter().copied().fold(f64::MIN_POSITIVE, f64::max));
+    let used = widest(&lines);
+    let tallest = shares.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let room = width.saturating_sub(used + GAP.len() + 1) as f64;
     let with_bar = |(line, share): (String, f64)| {
         let eighths = (8.0 * room * share / tallest).round() as usize;

@@ -88,7 +88,8 @@ fn remarks(output: &Summary, run: &RunFacts) -> Vec<String> {
         lines.push(format!("sd {}, lowest {min}, highest {max}", Rounding::to_digits_of(sd, 3).show(sd)));
     }
     if output.left_out > 0 {
-        let (count, left_out) = (counted(output.count, "trials"), grouped(output.left_out));
+        let count = counted(output.count, "trials");
+        let left_out = grouped(output.left_out);
         lines.push(format!("This counts {count}, and leaves out {left_out} that gave None."));
     }
     let of_labels = || sobol::gain_on_widest(output.outcomes.iter().flatten().map(|outcome| &outcome.probability));

@@ -73,7 +73,8 @@ pub fn headline(output: &Summary, level: &str) -> String {
 
 /// "1 in 310" for a rare chance, and "all but 1 in 310" for a near certainty.
 pub fn odds(chance: &Estimate) -> Option<String> {
-    let (value, error) = (chance.value(), chance.half_width()?);
+    let value = chance.value();
+    let error = chance.half_width()?;
     let (rare, opening) = if value < 0.5 { (value, "") } else { (1.0 - value, "all but ") };
     let rounding = Rounding::to_digits_of(error / (rare * rare), 1).coarser(Rounding::to_digits_of(1.0, 1));
     let rounding = rounding.finer(Rounding::to_digits_of(1.0 / rare, 2));

@@ -87,7 +87,8 @@ pub fn draw(settings: &Settings, run: &RunFacts, rows: &[ValueRow]) -> io::Resul
     let legend_height = LEGEND_LINE * (rows.len().min(MOST_LEGEND_ROWS) as u32 + 5);
     let size = (LEFT + view.pixels.0 + LEGEND, HEADING + view.pixels.1.max(legend_height) + BELOW);
     let counted_throws = run.counted.iter().flat_map(|trials| {
-        let (skip, count) = (trials.start, (trials.end - trials.start).min(THROWS_SHOWN as u64));
+        let skip = trials.start;
+        let count = (trials.end - trials.start).min(THROWS_SHOWN as u64);
         throws(settings, run.seed, skip).take(count as usize)
     });
     let sample: Vec<Throw> = counted_throws.take(THROWS_SHOWN).collect();
@@ -132,7 +133,8 @@ fn draw_hoops(canvas: &Canvas<'_>, view: &View, board: &Board) -> Drawn {
     }
     for hoop in board.hoops.iter().filter(|hoop| hoop.radius * view.scale >= 20.0) {
         // On the lower rim, where it hides few throws.
-        let (text, bottom) = (hoop.points.to_string(), hoop.y + hoop.radius);
+        let text = hoop.points.to_string();
+        let bottom = hoop.y + hoop.radius;
         if view.shows(hoop.x, bottom) {
             let ((x, y), half) = (view.pixel(hoop.x, bottom), 4 * text.len() as i32 + 3);
             canvas.draw(&Rectangle::new([(x - half, y - 8), (x + half, y + 7)], WHITE.filled()))?;

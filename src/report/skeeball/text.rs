@@ -53,7 +53,8 @@ fn write_stats(run: &RunFacts, outputs: &SkeeballResults, out: &mut dyn Write) -
         });
         [label, digits.show(estimate.value()), digits.interval(estimate), exact, off]
     };
-    let (rows, mean) = (&outputs.points.rows, outputs.points.mean);
+    let rows = &outputs.points.rows;
+    let mean = outputs.points.mean;
     // A row that was never or always hit has a far narrower interval than the rest.
     let is_mixed = |estimate: &&Estimate| estimate.value().fract() != 0.0;
     let digits = Digits::percent(rows.iter().map(|row| &row.probability).filter(is_mixed));

@@ -80,7 +80,8 @@ impl SweepRows for ModelRows {
                 study.measures.push(Measure { name, is_chance: true, more: Vec::new(), cells: cells.collect() });
             }
             if labels.len() > MOST_LABELS {
-                let (all, name) = (grouped(labels.len()), shortened(&name, wording::WIDEST_NAME));
+                let all = grouped(labels.len());
+                let name = shortened(&name, wording::WIDEST_NAME);
                 study.notes.push(format!(
                     "These are the likeliest {MOST_LABELS} of the {all} labels of {name}. CSV and JSON give all."
                 ));
@@ -146,8 +147,8 @@ fn by_output(rows: &[Vec<Row>]) -> Vec<(String, Vec<Option<&Row>>)> {
 fn mean_or_chance(name: &str, outputs: &[Option<&Row>], percents: &[f64]) -> Measure {
     let summaries = || outputs.iter().flatten().map(|row| &row.summary).filter(|summary| summary.estimate.is_some());
     let is_chance = summaries().next().is_some() && summaries().all(|summary| summary.kind == OutputKind::Chance);
-    let (percents, leaves_out) =
-        (if is_chance { &[] } else { percents }, summaries().any(|summary| summary.left_out > 0));
+    let percents = if is_chance { &[] } else { percents };
+    let leaves_out = summaries().any(|summary| summary.left_out > 0);
     let cell = |Row { summary, difference, .. }: &Row| {
         let quantile = |index: usize| Some(wording::percentile(summary, summary.quantiles.as_ref()?.get(index)?));
         let quantiles = (0..percents.len()).map(|index| quantile(index).unwrap_or(NONE.into()));

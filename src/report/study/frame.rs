@@ -11,7 +11,8 @@ pub(super) const BELOW: i32 = 62;
 /// An axis that holds every interval and exact answer, with a little room.
 pub(super) fn value_axis(measure: &Measure) -> Axis {
     let ends = measure.rows().flat_map(|(_, cell)| {
-        let (value, interval) = (cell.estimate.value(), cell.estimate.interval());
+        let value = cell.estimate.value();
+        let interval = cell.estimate.interval();
         let (low, high) = interval.unwrap_or((value, value));
         [low, high, cell.exact.unwrap_or(value)]
     });

@@ -59,7 +59,8 @@ pub fn draw(study: &Study, run: &RunFacts) -> io::Result<String> {
         Layout::HeatMap(dimensions) => heat_map::size(*dimensions).1,
     };
     let measures = &study.measures[..study.measures.len().min(MOST_PANELS)];
-    let (columns, height) = (if measures.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 }, (ABOVE + inside + BELOW) as u32);
+    let columns = if measures.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
+    let height = (ABOVE + inside + BELOW) as u32;
     let size = (WIDTH as u32 * columns, HEADING + height * (measures.len() as u32).div_ceil(columns));
     picture(run, &study.title, size, |canvas| {
         for (index, measure) in (0..).zip(measures) {
@@ -96,7 +97,8 @@ fn list(names: Option<&Dimension>, measure: &Measure, height: i32, canvas: &Canv
     let chart = Chart { canvas, across, down: ABOVE..ABOVE + height, x, y };
     let rounding = measure.rounding(rows.iter().map(|(_, cell)| &cell.estimate));
     for (place, &(row, cell)) in rows.iter().rev().enumerate() {
-        let (value, middle) = (cell.estimate.value(), place as f64 + 0.5);
+        let value = cell.estimate.value();
+        let middle = place as f64 + 0.5;
         let (low, high) = cell.estimate.interval().unwrap_or((value, value));
         let dot @ (_, level) = chart.pixel((value, middle));
         chart.line([(f64::MIN, middle), (f64::MAX, middle)], BLACK.mix(0.12).into())?;

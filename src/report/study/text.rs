@@ -16,7 +16,8 @@ const EXTREMES: usize = 5;
 
 pub fn write(study: &Study, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
     let rows: usize = study.dimensions.iter().map(|dimension| dimension.values.len()).product();
-    let (trials, level) = (counted(run.trials, run.unit), run.level());
+    let trials = counted(run.trials, run.unit);
+    let level = run.level();
     writeln!(out, "{}\n{} of {trials}, seed {}", study.title, counted(rows as u64, "rows"), run.seed)?;
     let is_cut = rows > MOST_ROWS && !style.stats;
     let mut weaknesses = BTreeSet::new();
@@ -87,7 +88,8 @@ fn lines(study: &Study, measure: &Measure, shown: &[Option<usize>], level: &str)
     heading.extend(measure.more.iter().cloned());
     heading.extend(cells().any(|cell| cell.difference.is_some()).then(|| "Difference".into()));
 
-    let (mut rows, mut verdicts) = (vec![heading], vec![""]);
+    let mut rows = vec![heading];
+    let mut verdicts = vec![""];
     for &row in shown {
         let values = row.map_or(vec!["..."], |row| Dimension::values_at(&study.dimensions, row));
         let mut texts: Vec<String> = values.into_iter().map(|value| abridged(value, WIDEST)).collect();
@@ -141,7 +143,8 @@ impl ColumnStyle {
     }
 
     fn difference(&self, difference: &Estimate, row: &Estimate) -> String {
-        let (value, rounding) = (difference.value(), self.visible(self.differences, difference));
+        let value = difference.value();
+        let rounding = self.visible(self.differences, difference);
         let shown = match difference.interval().map(|(low, high)| (value - low).max(high - value)) {
             Some(reach) if is_constant(difference, row) => Rounding::to_digits_of(1e3 * reach, 1).show_trimmed(value),
             Some(reach) => format!("{} ± {}", rounding.show(value), rounding.show(reach)),

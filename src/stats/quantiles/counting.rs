@@ -57,7 +57,8 @@ impl Kernel for Counting<'_> {
         if count > MOST_LISTED && table.len() == 0 {
             let shift = least_shift(values, most_pages(count));
             if shift > 0 {
-                let (mut bins, mut frequent) = (Bins::new(shift), Frequent::default());
+                let mut bins = Bins::new(shift);
+                let mut frequent = Frequent::default();
                 let atoms = count_in_bins(&mut bins, &mut frequent, values, (min, max), count);
                 if bins.occupies_more_than(MOST_DISTINCT) {
                     *store = Store::Binned(bins, atoms, frequent);
@@ -72,10 +73,14 @@ impl Kernel for Counting<'_> {
 /// A shift that these values need at least, to fit in `most` pages. It is nearly always the one that they do need.
 #[inline(always)]
 fn least_shift(values: &[f64], most: usize) -> u32 {
-    let (mut least, mut enough, mut places) = (0, LARGEST_SHIFT, [0; BLOCK]);
+    let mut least = 0;
+    let mut enough = LARGEST_SHIFT;
+    let mut places = [0; BLOCK];
     while least < enough {
         // Pages may share a mark, so there are at least as many pages as marks.
-        let (shift, mut is_marked, mut marks) = (least.midpoint(enough), [false; 1 << 14], 0);
+        let shift = least.midpoint(enough);
+        let mut is_marked = [false; 1 << 14];
+        let mut marks = 0;
         for block in values.chunks(BLOCK) {
             for (place, &value) in places.iter_mut().zip(block) {
                 *place = hash((key_of(value) >> shift) / PAGE as u64) >> 50;
@@ -95,7 +100,9 @@ fn least_shift(values: &[f64], most: usize) -> u32 {
 /// Keeps the counts of recent values in an array by their hashes, and so seldom has to search the table.
 #[inline(always)]
 pub(super) fn count_exactly(table: &mut Table<1>, values: &[f64]) {
-    let (mut recent, mut keys, mut places) = ([(0, 0); 1 << 11], [0; BLOCK], [0; BLOCK]);
+    let mut recent = [(0, 0); 1 << 11];
+    let mut keys = [0; BLOCK];
+    let mut places = [0; BLOCK];
     for block in values.chunks(BLOCK) {
         for ((key, place), &value) in keys.iter_mut().zip(&mut places).zip(block) {
             (*key, *place) = (key_of(value), hash(key_of(value)) >> 53);
@@ -121,7 +128,8 @@ fn count_whole_numbers(values: &[f64], min: f64, max: f64) -> Option<Vec<u16>> {
     if !(max - min < 2.0 * MOST_DISTINCT as f64 && f64::from(min as i32) == min) {
         return None;
     }
-    let (mut counts, mut places) = (vec![0; (max - min) as usize + 1], [0; BLOCK]);
+    let mut counts = vec![0; (max - min) as usize + 1];
+    let mut places = [0; BLOCK];
     for block in values.chunks(BLOCK) {
         let mut fractions = 0;
         for (place, &value) in places.iter_mut().zip(block) {
@@ -155,7 +163,8 @@ fn count_in_bins(
     (min, max): (f64, f64),
     count: u64,
 ) -> Atoms {
-    let (shift, page) = (bins.shift, PAGE as u64);
+    let shift = bins.shift;
+    let page = PAGE as u64;
     let size = |value: f64| (value.to_bits() & !SIGN) >> shift;
     let end = (size(min).max(size(max)) / page + 1) * page;
     let nearest_zero = if min > 0.0 { min } else { least_size(values) };
@@ -163,7 +172,8 @@ fn count_in_bins(
     let width = end - start;
     let too_small = if min < 0.0 { 2 * width } else { width };
 
-    let (mut counts, mut places) = (vec![0; too_small as usize + LANES], [0; BLOCK]);
+    let mut counts = vec![0; too_small as usize + LANES];
+    let mut places = [0; BLOCK];
     let mut atoms = Atoms { min, max, ..Atoms::NONE };
     for block in values.chunks(BLOCK) {
         for (index, (place, &value)) in places.iter_mut().zip(block).enumerate() {
@@ -181,7 +191,8 @@ fn count_in_bins(
     let (inside, outside) = counts.split_at(too_small as usize);
     let (positive, negative) = inside.as_chunks::<PAGE>().0.split_at((width / page) as usize);
     let (zero_page, first_page) = ((SIGN >> shift) / page, start / page);
-    let (mut pages, mut rows) = (Vec::new(), Vec::with_capacity(positive.len() + negative.len()));
+    let mut pages = Vec::new();
+    let mut rows = Vec::with_capacity(positive.len() + negative.len());
     for (index, &(mut row)) in negative.iter().enumerate().rev().filter(|&(_, row)| *row != [0; PAGE]) {
         row.reverse();
         pages.push(zero_page - 1 - first_page - index as u64);
@@ -194,7 +205,8 @@ fn count_in_bins(
     bins.add_pages(&pages, &rows, count);
 
     let left_out: u64 = outside.iter().map(|&times| u64::from(times)).sum();
-    let (least, mut crowded) = (least_times(values.len() as u64) as u16, 0_u16);
+    let least = least_times(values.len() as u64) as u16;
+    let mut crowded = 0_u16;
     for &times in inside {
         crowded += if times >= least { times } else { 0 };
     }

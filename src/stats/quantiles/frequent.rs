@@ -47,9 +47,11 @@ impl Frequent {
     pub fn record(&mut self, values: &[f64], crowded: u64) {
         let least = least_times(values.len() as u64);
         if self.0.len() <= FEW {
-            let (mut counts, mut explained) = (Table::default(), 0);
+            let mut counts = Table::default();
+            let mut explained = 0;
             for (key, _) in self.0.iter() {
-                let (wanted, mut times) = (value_of(key), 0);
+                let wanted = value_of(key);
+                let mut times = 0;
                 for &value in values {
                     times += u64::from(value == wanted);
                 }
@@ -69,7 +71,8 @@ impl Frequent {
         let mut by_hash = vec![0_u32; 1 << 13];
         values.iter().for_each(|&value| by_hash[slot(key_of(value))] += 1);
         self.0.iter().for_each(|(key, _)| by_hash[slot(key)] = u32::MAX);
-        let (mut candidates, mut length) = (vec![0.0; values.len()], 0);
+        let mut candidates = vec![0.0; values.len()];
+        let mut length = 0;
         for &value in values {
             candidates[length] = value;
             length += usize::from(u64::from(by_hash[slot(key_of(value))]) >= least);

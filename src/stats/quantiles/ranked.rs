@@ -42,7 +42,8 @@ impl Ranked {
 
     /// `frequent` has keys and their counts, ascending.
     pub(super) fn of_bins(bins: &Bins, atoms: Atoms, frequent: &[(u64, u64)]) -> Self {
-        let (mut ranked, exact) = (Self::default(), atoms.ascending());
+        let mut ranked = Self::default();
+        let exact = atoms.ascending();
         let is_inner = |&&(key, _): &&(u64, u64)| exact.iter().all(|&(value, _)| key_of(value) != key);
         let mut frequent = frequent.iter().filter(is_inner).peekable();
         for (first, last, count) in bins.ascending() {
@@ -66,7 +67,9 @@ impl Ranked {
     /// Adds `count` numbers. Some are these ascending values, and the rest are taken to be evenly spread around them.
     fn push_bin(&mut self, low: f64, high: f64, count: u64, values: &[(f64, u64)]) {
         let rest = values.iter().fold(count, |rest, &(_, times)| rest.saturating_sub(times));
-        let (first_span, mut from, mut placed) = (self.spans.len(), low, 0);
+        let first_span = self.spans.len();
+        let mut from = low;
+        let mut placed = 0;
         for &(value, times) in values {
             let below = (((value - low) / (high - low) * rest as f64).round() as u64).min(rest);
             self.push(from, value, below - placed);
@@ -129,7 +132,9 @@ impl Ranked {
     /// A tail's mean is its quantile plus the mean excess over that, divided by the tail's share.
     /// An error in the quantile cancels to first order, so the excesses alone give the interval.
     pub fn tail_mean(&self, share: f64, confidence: Confidence) -> Estimate {
-        let (quantile, count, upper) = (self.value_at(share), self.count() as f64, share >= 0.5);
+        let quantile = self.value_at(share);
+        let count = self.count() as f64;
+        let upper = share >= 0.5;
         let in_tail = count * if upper { 1.0 - share } else { share };
         let end = if upper { self.value_at(1.0) } else { self.value_at(0.0) };
         if in_tail <= 1.0 {
@@ -137,7 +142,10 @@ impl Ranked {
         }
         // Excesses are taken as fractions of the largest, and halved, so that nothing overflows.
         let unit = (0.5 * end - 0.5 * quantile).abs().max(f64::MIN_POSITIVE);
-        let (mut left, mut sum, mut squares, mut widths) = (in_tail, 0.0, 0.0, 0.0);
+        let mut left = in_tail;
+        let mut sum = 0.0;
+        let mut squares = 0.0;
+        let mut widths = 0.0;
         for index in 0..self.spans.len() {
             let span = self.spans[if upper { self.spans.len() - 1 - index } else { index }];
             let taken = left.min(span.count as f64);

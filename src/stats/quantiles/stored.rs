@@ -41,7 +41,8 @@ impl Previous {
 }
 
 fn pack<const WIDTH: usize>(table: &Table<WIDTH>) -> String {
-    let (mut packer, mut previous) = (Packer::default(), Previous::default());
+    let mut packer = Packer::default();
+    let mut previous = Previous::default();
     packer.put(table.len() as u64, 0);
     for (key, &counts) in table.sorted() {
         packer.put(key - previous.key, previous.gap_order());
@@ -58,7 +59,9 @@ fn pack<const WIDTH: usize>(table: &Table<WIDTH>) -> String {
 
 /// The rows, and the sum of their counts.
 fn unpack<const WIDTH: usize>(text: &str, most_rows: usize) -> Option<(Table<WIDTH>, u64)> {
-    let (mut unpacker, mut previous, mut total) = (Unpacker::new(text)?, Previous::default(), 0_u64);
+    let mut unpacker = Unpacker::new(text)?;
+    let mut previous = Previous::default();
+    let mut total = 0_u64;
     let rows = unpacker.take(0).filter(|&rows| rows <= most_rows as u64)?;
     let mut table = Table::default();
     for row in 0..rows {

@@ -20,7 +20,8 @@ fn through_json(tally: &Quantiles) -> Quantiles {
 
 #[test]
 fn a_small_sample_is_exact() {
-    let (tally, confidence) = (tally(&[5.0, -3.0, 5.0, 2.0, -3.0, 9.5, 1.0, 0.0, 4.0, -0.0]), Confidence::default());
+    let tally = tally(&[5.0, -3.0, 5.0, 2.0, -3.0, 9.5, 1.0, 0.0, 4.0, -0.0]);
+    let confidence = Confidence::default();
     let quantile = |share| tally.quantile(share, confidence).unwrap().value();
     assert_eq!([0.0, 0.3, 0.5, 0.7, 1.0].map(quantile), [-3.0, 0.0, 1.0, 4.0, 9.5]);
     let tail_mean = |share| tally.tail_mean(share, confidence).unwrap().value();
@@ -32,7 +33,8 @@ fn a_small_sample_is_exact() {
 
 #[test]
 fn bad_shares_and_bad_outcomes_are_errors() {
-    let (mut tally, confidence) = (Quantiles::default(), Confidence::default());
+    let mut tally = Quantiles::default();
+    let confidence = Confidence::default();
     assert!(tally.quantile(0.5, confidence).unwrap().value().is_nan());
     assert!(tally.tail_mean(0.5, confidence).unwrap().value().is_nan());
     assert!([-0.1, 95.0, f64::NAN].iter().all(|&share| tally.quantile(share, confidence).is_err()));
@@ -89,7 +91,9 @@ fn assert_exact_at(tally: &Quantiles, values: &[f64], frequent: f64) {
     let share = |is_in: fn(&f64, &f64) -> bool| {
         values.iter().filter(|value| is_in(value, &frequent)).count() as f64 / values.len() as f64
     };
-    let (from, to, ranked) = (share(f64::lt), share(f64::le), tally.ranked());
+    let from = share(f64::lt);
+    let to = share(f64::le);
+    let ranked = tally.ranked();
     assert_eq!([from + 2e-4, from.midpoint(to), to - 2e-4].map(|share| ranked.value_at(share)), [frequent; 3]);
     assert_eq!(ranked.quantile(from.midpoint(to), Confidence::default()).interval(), Some((frequent, frequent)));
 }
@@ -189,7 +193,9 @@ proptest! {
 
     #[test]
     fn order_grouping_and_storing_never_show(values in samples(), parts in 1..12_usize) {
-        let (whole, mut one_by_one, mut merged) = (tally(&values), Quantiles::default(), Quantiles::default());
+        let whole = tally(&values);
+        let mut one_by_one = Quantiles::default();
+        let mut merged = Quantiles::default();
         values.iter().rev().for_each(|&value| one_by_one.record(value));
         for (part, level) in values.chunks(values.len() / parts + 1).zip(Level::available().collect::<Vec<_>>().iter().cycle()) {
             let mut next = Quantiles::default();
