@@ -31,7 +31,7 @@ pub fn picture(
     run: &RunFacts,
     title: &str,
     size: (u32, u32),
-    draw: impl FnOnce(&Canvas<'_>) -> Drawn,
+    draw: &dyn Fn(&Canvas<'_>) -> Drawn,
 ) -> io::Result<String> {
     let mut subtitle = format!("{}, seed {}", counted(run.trials, run.unit), run.seed);
     if let Some((index, count)) = run.shard {

@@ -5,9 +5,14 @@ use unicode_width::UnicodeWidthStr;
 
 /// Each row as a line. The first `left` columns are flush left, and the rest flush right.
 pub fn lines(rows: &[impl AsRef<[String]>], left: usize, gap: &str) -> Vec<String> {
-    let mut widths = vec![0; rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0)];
+    lay_out(&rows.iter().map(AsRef::as_ref).collect::<Vec<_>>(), left, gap)
+}
+
+/// Apart from [`lines`], so that it is compiled once and not for each length of row.
+fn lay_out(rows: &[&[String]], left: usize, gap: &str) -> Vec<String> {
+    let mut widths = vec![0; rows.iter().map(|row| row.len()).max().unwrap_or(0)];
     for row in rows {
-        widths.iter_mut().zip(row.as_ref()).for_each(|(width, cell)| *width = cell.width().max(*width));
+        widths.iter_mut().zip(*row).for_each(|(width, cell)| *width = cell.width().max(*width));
     }
     let padded = |(column, cell): (usize, &String)| {
         let padding = " ".repeat(widths[column] - cell.width());
@@ -18,7 +23,7 @@ pub fn lines(rows: &[impl AsRef<[String]>], left: usize, gap: &str) -> Vec<Strin
         let cells: Vec<_> = row.iter().enumerate().map(padded).filter(|cell| !cell.is_empty()).collect();
         cells.join(gap).trim_end().to_owned()
     };
-    rows.iter().map(|row| line(row.as_ref())).collect()
+    rows.iter().map(|row| line(row)).collect()
 }
 
 pub fn write<const N: usize>(rows: &[[String; N]], left: usize, gap: &str, out: &mut dyn Write) -> io::Result<()> {

@@ -15,7 +15,7 @@ const HEIGHT: u32 = 330;
 const DOWN: Range<i32> = 66..HEIGHT as i32 - 58;
 
 pub fn draw(title: &str, curves: &[Curve], run: &RunFacts) -> io::Result<String> {
-    picture(run, title, (WIDTH, HEADING + HEIGHT * headed(curves).count() as u32), |canvas| {
+    picture(run, title, (WIDTH, HEADING + HEIGHT * headed(curves).count() as u32), &|canvas| {
         for ((heading, curve), top) in headed(curves).zip((HEADING..).step_by(HEIGHT as usize)) {
             let panel = canvas.clone().shrink((0, top), (WIDTH, HEIGHT));
             panel.draw_text(&format!("Convergence of {heading}"), &font(20), (24, 14))?;

@@ -14,7 +14,7 @@ const MOST_BARS: u32 = 200;
 pub fn draw(run: &RunFacts, outputs: &DartsResults) -> io::Result<String> {
     let throws = &outputs.throws;
     let exact = throws.exact.as_ref().ok_or_else(|| io::Error::other("the picture needs the exact distribution"))?;
-    picture(run, &outputs.title(), (900, 560), |canvas| chart(throws, exact, canvas))
+    picture(run, &outputs.title(), (900, 560), &|canvas| chart(throws, exact, canvas))
 }
 
 /// Each bar's left and right edge, and its simulated and exact percentage of games for each length.

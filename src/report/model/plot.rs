@@ -36,7 +36,7 @@ pub fn draw(title: &str, run: &RunFacts, outputs: &[Summary], has_chosen_percent
     let columns = if outputs.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
     let row_height = |row: &[Summary]| row.iter().map(height).max().unwrap_or(0);
     let size = (WIDTH * columns as u32, HEADING + outputs.chunks(columns).map(row_height).sum::<u32>());
-    picture(run, title, size, |canvas| {
+    picture(run, title, size, &|canvas| {
         let mut top = HEADING;
         for row in outputs.chunks(columns) {
             for (left, output) in (0..).step_by(WIDTH as usize).zip(row) {

@@ -21,7 +21,7 @@ const COLOURS: [RGBColor; 2] = [BLUE, SKY_BLUE];
 
 pub fn draw(title: &str, run: &RunFacts, outputs: &[Analysis]) -> io::Result<String> {
     let size = (WIDTH, HEADING + outputs.iter().map(height).sum::<u32>());
-    picture(run, title, size, |canvas| {
+    picture(run, title, size, &|canvas| {
         let mut top = HEADING;
         for output in outputs {
             let panel = canvas.clone().shrink((0, top), (WIDTH, height(output)));

@@ -92,7 +92,7 @@ pub fn draw(settings: &Settings, run: &RunFacts, rows: &[ValueRow]) -> io::Resul
         throws(settings, run.seed, skip).take(count as usize)
     });
     let sample: Vec<Throw> = counted_throws.take(THROWS_SHOWN).collect();
-    picture(run, &title, size, |canvas| {
+    picture(run, &title, size, &|canvas| {
         draw_throws(canvas, &view, &sample, rows)?;
         draw_hoops(canvas, &view, &settings.board)?;
         draw_frame(canvas, &view, settings)?;

@@ -62,7 +62,7 @@ pub fn draw(study: &Study, run: &RunFacts) -> io::Result<String> {
     let columns = if measures.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
     let height = (ABOVE + inside + BELOW) as u32;
     let size = (WIDTH as u32 * columns, HEADING + height * (measures.len() as u32).div_ceil(columns));
-    picture(run, &study.title, size, |canvas| {
+    picture(run, &study.title, size, &|canvas| {
         for (index, measure) in (0..).zip(measures) {
             let corner = (index % columns * WIDTH as u32, HEADING + index / columns * height);
             let panel = &canvas.clone().shrink(corner, (WIDTH as u32, height));
