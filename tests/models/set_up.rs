@@ -50,6 +50,8 @@ fn statements_that_cannot_run_do_no_harm_if_they_only_read() {
         "while True: pass",
         "get_ipython().run_line_magic('timeit', 'trial()')",
         "print(trial())\nassert False",
+        "import heapq, operator\nprint(heapq.nlargest(1, A), sorted([A], key=operator.itemgetter(0)))",
+        "import pandas\ntable = pandas.DataFrame({'a': A})\ntable['b'] = 1",
     ] {
         assert_eq!(outputs(&showing_a(&format!("A = [2, 1]\n{harmless}"))).unwrap(), "[2, 1]", "{harmless}");
     }
@@ -70,7 +72,17 @@ fn what_they_could_change_is_refused_with_its_line() {
         "from elsewhere import *",
         "globals()['A'] = 1",
         "print(trial())\nA = [3]",
-        "if input(): exit()\nA.pop()",
+        "def trial(): return str(A)\nif input(): exit()\nA.pop()",
+        "import collections; queue = collections.deque([A])\nqueue.popleft().pop()",
+        "import collections; queue = collections.deque()\nqueue.appendleft(A)\nqueue.pop().pop()",
+        "try: raise ValueError(A)\nexcept ValueError as error: error.args[0].pop()",
+        "import typing; typing.cast(list, A).pop()",
+        "import copy; copy.copy([A])[0].pop()",
+        "import numpy as np\nfor B in np.random.choice([A], 1): B.pop()",
+        "class Settings:\n A[0] = 5",
+        "class Settings:\n own = A\n own.pop()",
+        "class Settings:\n global A\n A = 5",
+        "def taker():\n (yield).pop()\ntaken = taker()\nnext(taken)\ntaken.send(A)",
     ] {
         let text = format!("A = [2, 1]\n{change}\ndef trial(): return str(A)");
         let text =
@@ -78,9 +90,21 @@ fn what_they_could_change_is_refused_with_its_line() {
         assert_refused(&file(&text), &["--set A=VALUE", "which line"]);
         assert_eq!(outputs(&definition(&text, Entry::Function(None), &[("A", "7")])).unwrap(), "7", "{change}");
     }
+    for change in ["names.update(A=1)", "names['A'].pop()"] {
+        assert_refused(
+            &file(&format!("names = globals()\nA = [3]\n{change}\ndef trial(): return len(A)")),
+            &["`globals`"],
+        );
+    }
     assert_refused(&showing_a("A = {1}\nA.symmetric_difference_update({3})"), &["4 `symmetric_difference_update`"]);
     assert_refused(&showing_a("A = 0.5\nassert A > 0.9, 'bad'"), &["4 `A > 0.9`", "bad"]);
     assert_refused(&file("import math\nmath.pi = 3\ndef trial(): return math.pi"), &["2 `math.pi`"]);
+}
+
+#[test]
+fn a_guard_that_may_exit_before_the_trial_is_defined_does_no_harm() {
+    let guarded = "A = []\ntry: import numpy\nexcept ImportError: exit()\nA.append(1)\ndef trial(): return str(A)";
+    assert_eq!(outputs(&file(guarded)).unwrap(), "[1]");
 }
 
 #[test]
@@ -142,6 +166,43 @@ fn a_setting_that_the_model_would_undo_is_refused() {
 }
 
 #[test]
+fn a_rework_is_found_however_it_is_written() {
+    let with = |text: &str, value| {
+        definition(&format!("def trial(): return str(rate)\n{text}"), Entry::Function(None), &[("rate", value)])
+    };
+    for rework in [
+        "rate, cap = 5, 9\nrate, cap = rate / 100, cap / 100",
+        "rate = 5\nrate: float = rate / 100",
+        "rate = 0\nrate /= 100",
+        "rate = 5\nif rate > 6: rate = 6",
+        "rate = 5\ndef share(): return rate / 100\nrate = share()",
+        "rate = 5\ndef scale():\n global rate\n old = rate\n rate = old / 100\nscale()",
+        "rate = 5\ndef main():\n global rate\n rate /= 100\n print(trial())\nmain()",
+    ] {
+        assert_refused(&with(rework, "7"), &["reworks `rate`"]);
+    }
+    assert_refused(&with("import numpy\nrate = [1, 3]\nrate[0] /= numpy.sum(rate)", "[2, 2]"), &["reworks `rate`"]);
+    assert_refused(&with("rate = list(range(3))", "history"), &["where the model has several values"]);
+    for harmless in [
+        "rate = 0\nfor i in range(3): rate += i",
+        "import sys\nrate = 5\nrate = int(sys.argv[1]) if sys.argv[1:] else rate",
+        "def start():\n global rate, rates\n rate = 5\n rates = [rate]\nstart()",
+        "rate = 5\nfor _ in range(3):\n rate *= 2\n print(trial())",
+    ] {
+        assert_eq!(outputs(&with(harmless, "7")).unwrap(), "7", "{harmless}");
+    }
+}
+
+#[test]
+fn a_setting_that_the_trial_never_sees_is_refused() {
+    let with = |text: &str, value| definition(text, Entry::Function(None), &[("S", value)]);
+    assert_refused(&with("S = [1]\ndef trial():\n S[:] = [1]\n return S[0]", "[9]"), &["3 `S[:]", "no effect"]);
+    assert_refused(&with("S = {}\ndef trial():\n S['k'] = 1\n return S['k']", "{'k': 9}"), &["no effect"]);
+    assert_refused(&with("S = 1\ndef get(): return S\ndef trial(S=1): return get()", "9"), &["never reads"]);
+    assert_eq!(outputs(&with("S = [1, 1]\ndef trial():\n S[0] = 1\n return sum(S)", "[9, 9]")).unwrap(), "10");
+}
+
+#[test]
 fn state_that_carries_over_is_refused_unless_it_is_meant_to_start_afresh() {
     for (start, body) in [
         ("S = 0", "global S\n S += 1\n won = S >= 10 or random() < 0.01\n if won: S = 0\n return won"),
@@ -152,6 +213,16 @@ fn state_that_carries_over_is_refused_unless_it_is_meant_to_start_afresh() {
         ("S = [5, 6]", "if random() < 1e-9: S.reverse()\n return S[0]"),
         ("S = False", "global S\n if randint(1, 10**9) == 777: S = True\n return S"),
         ("S = (i for i in range(10**9))", "return next(S)"),
+        ("S = 0", "global S\n S += 1\n return S * (randint(1, 10**9) == 777)"),
+        ("S = 0", "global S\n S = S + 1 if random() < 0.5 else 0\n return S == 40"),
+        ("S = False", "global S\n last, S = S, random() < 0.001\n return last and S"),
+        ("S = 'ok'", "global S\n if randint(1, 10**9) == 777: S = 'broken'\n return S"),
+        ("S = {'n': 0, 'bad': 0}", "S['n'] += 1\n if randint(1, 10**9) == 777: S['bad'] = 1\n return S['bad']"),
+        ("S = [9, 5]", "if randint(1, 10**9) != 777: return 0\n return S.pop()"),
+        ("S = {'a': {'n': 0}}", "S['a']['n'] += 1\n return S['a']['n'] > 10**6"),
+        ("S = []", "S.append(random())\n return len(S) > 10**6"),
+        ("S = list(range(9000))", "if not S: return 0\n S.pop()\n return 1"),
+        ("def new(n=0):\n def f():\n  nonlocal n\n  n += 1\n  return n\n return f\nS = new()", "return S() > 10**6"),
     ] {
         let model = file(&format!("from random import *\n{start}\ndef trial():\n {body}"));
         assert_refused(&model, &["earlier trials left in `S`", "--fresh-state"]);
@@ -172,6 +243,14 @@ fn state_that_no_result_depends_on_is_harmless() {
         ("S = {}", "k = randint(1, 9)\n if k not in S: S[k] = k * k\n return S[k]"),
         ("S = 0", "global S\n x = random()\n if x > S: S = x\n return x"),
         ("S = input()", "global S\n S = random()\n return S"),
+        ("S = 0", "global S\n if randint(1, 10**9) == 777: S += 1\n if S == 1: print(S)\n return random()"),
+        ("S, IS_SURE = 0.3, False", "global S\n if IS_SURE: S = 1\n return random() < S"),
+        ("S = None", "global S\n if S is None: S = [1, 2]\n return choice(S)"),
+        ("S = [{'skill': 0.6, 'wins': 0}]", "own = choice(S)\n own['wins'] += 1\n return own['skill']"),
+        ("S = [{'wins': 0}, {'wins': 0}]", "own = choice(S)\n own['wins'] += 1\n return [own][0] is S[0]"),
+        ("S = [1]", "n = randint(0, 30)\n while len(S) <= n: S.append(2 * S[-1])\n return S[n]"),
+        ("S = []", "S.append(random())\n return S[-1]"),
+        ("S = [0, 0]", "S[:] = [0, 0]\n if randint(1, 10**9) == 777: S[0] = 1\n return S[0]"),
     ] {
         let model = file(&format!("from random import *\n{start}\ndef trial():\n {body}"));
         assert!(outputs(&model).is_ok(), "{}", refusal(&model));
@@ -183,6 +262,20 @@ fn a_function_that_gives_true_or_nothing_is_refused() {
     let hit = "from random import random\ndef hit():\n if random() < 0.25: return True\n";
     assert_refused(&file(hit), &["3 `True`", "add `return False`"]);
     assert_refused(&file(&format!("{hit}def trial():\n won = hit()\n return won, 1")), &["add `return False`"]);
+    for body in [
+        "return hit() or hit()",
+        "if random() < 0.5: return hit()\n return False",
+        "if hit():\n  won = True\n  return won",
+        "if hit(): return WON",
+        "if hit(): return 'won'",
+    ] {
+        assert_refused(&file(&format!("{hit}WON = 1\ndef trial():\n {body}")), &["or nothing"]);
+    }
+    for body in
+        ["return hit() or False", "won = hit()\n if won: return won\n return 0", "n = 0\n n += 1\n if hit(): return n"]
+    {
+        assert!(outputs(&file(&format!("{hit}def trial():\n {body}"))).is_ok(), "{body}");
+    }
     assert!(outputs(&file(&format!("{hit}def trial(): return bool(hit())"))).is_ok());
     assert!(outputs(&file("from random import random\ndef trial():\n x = random()\n if x < 0.5: return x")).is_ok());
 }
@@ -196,6 +289,10 @@ fn a_seed_that_would_replay_numbers_is_refused_and_any_other_gets_a_notice() {
     let twins =
         "import random\na = random.Random(1)\nb = random.Random(1)\ndef trial(): return a.random() - b.random()";
     assert_refused(&file(twins), &["3 `b =", "same seed"]);
+    assert_refused(
+        &file(&twins.replace("Random(1)", "Random()").replace("def", "a.seed(1); b.seed(1)\ndef")),
+        &["same seed"],
+    );
     for seeding in
         ["r = random.Random()\nr.seed(1)", "r = random.Random(x=1)", "def main(): random.seed(1)\nr = random"]
     {

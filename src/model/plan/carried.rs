@@ -2,15 +2,20 @@
 //!
 //! Each of our trials starts afresh, and those of a Python loop do not. So a model that can change a module-level value
 //! plays some trials both ways on the same numbers, and the results must agree. The trials are the same for every seed.
+//!
+//! State may matter only in trials that are too rare to be among those. So a model is also refused if something that
+//! can affect its result builds up from trial to trial, or is changed only after draws that did not come up.
 
-use super::effects::Analysis;
+use super::effects::{Action, Analysis, Flow, Influence, Key, Place};
 use super::needs::Reached;
-use super::{Plan, settings};
+use super::{Plan, coverage, settings};
 use crate::mention::FRESH_STATE;
 use crate::model::Draws;
-use crate::model::diagnostic::{Fallible, Fault, fault, listed};
+use crate::model::diagnostic::{Fallible, Fault, Span, fault, listed};
 use crate::model::reference::{Host, Interruption, Machine, Memory, Value};
+use rustc_hash::FxHasher;
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 use std::sync::atomic::Ordering;
 
 const MOST_TRIALS: u64 = 3_000;
@@ -19,16 +24,9 @@ const ENOUGH_STEPS: u64 = 500_000;
 const MOST_STEPS: u64 = 20_000_000;
 /// The rows of a sweep after this many get a hundredth of the trials and steps.
 const THOROUGH_ROWS: u64 = 16;
-/// How many numbers that drift are tried at other sizes, and on how many trials.
-const MOST_DRIFTING: usize = 8;
-const TRIALS_AT_EACH_SIZE: usize = 6;
-
-/// A number in a global, or in the list or dict that a global holds.
-#[derive(Clone)]
-struct Counter {
-    global: u32,
-    key: Option<Value>,
-}
+/// The most places that are watched from trial to trial, and the most items of a list that is watched item by item.
+const MOST_WATCHED: usize = 256;
+const MOST_ITEMS: u64 = 1_000;
 
 struct Probe<'a> {
     plan: &'a Plan,
@@ -42,8 +40,8 @@ struct Probe<'a> {
 pub fn check(plan: &Plan, reached: &Reached, memory: &mut Memory) -> Fallible {
     let assigned = |global: &u32| plan.uses(reached).find_map(|uses| uses.binds.get(global));
     let reassigned: Vec<_> = plan.settings.pinned.keys().filter_map(|own| Some((*own, *assigned(own)?))).collect();
-    let may_carry = !plan.parsed.fresh_state && plan.parsed.reported.is_empty() && may_change_values(plan, memory);
-    if reassigned.is_empty() && !may_carry {
+    let influences = plan.parsed.reported.is_empty().then(|| influences(plan, memory)).flatten();
+    if reassigned.is_empty() && influences.is_none() {
         return Ok(());
     }
     let draws = Draws::new(0, plan.sites.len());
@@ -58,26 +56,54 @@ pub fn check(plan: &Plan, reached: &Reached, memory: &mut Memory) -> Fallible {
             return Err(settings::overwritten(plan.parsed.name(global)).at(span));
         }
     }
-    if may_carry && let Some(carriers) = probe.carriers(reached) {
-        return Err(refusal(plan, reached, &carriers));
+    if let Some(influences) = influences {
+        for (global, span) in written_settings(plan, &probe.machine.memory, &influences) {
+            if probe.ignores_items(global) {
+                return Err(settings::overwritten(plan.parsed.name(global)).at(span));
+            }
+        }
+        if !plan.parsed.fresh_state
+            && let Some((carriers, span)) = probe.carriers(&influences)
+        {
+            return Err(refusal(plan, reached, &carriers, span));
+        }
     }
     *memory = probe.machine.memory;
     Ok(())
 }
 
-fn may_change_values(plan: &Plan, memory: &Memory) -> bool {
-    let mut analysis = Analysis::new(&plan.parsed.module, Vec::new());
+/// What a trial may change that can affect its result. Gives `None` if it can change no module-level value at all.
+fn influences(plan: &Plan, memory: &Memory) -> Option<Vec<Influence>> {
+    let (mut analysis, mut flow) = (Analysis::new(&plan.parsed.module, Vec::new()), Flow::default());
     analysis.look_at(&memory.globals);
+    let is_bound = |global: u32| memory.globals[global as usize].bound().is_some();
     let arguments: Vec<Value> = memory.arguments.iter().map(|(_, value)| value.clone()).collect();
-    let mut effects = match plan.parsed.function {
-        Some(global) => vec![analysis.of_call(&memory.globals[global as usize], &arguments)],
-        None => plan.script.iter().map(|(index, _)| analysis.of_statement(*index)).collect(),
+    let trial = plan.parsed.function.map(|global| &memory.globals[global as usize]);
+    let mut effects = Vec::new();
+    stacker::maybe_grow(16 << 20, 64 << 20, || {
+        if let Some(trial) = trial {
+            effects.push(analysis.of_call(trial, &arguments).inspect(|_| flow.add_call(&mut analysis, trial)));
+        }
+        for &(index, _) in &plan.script {
+            let statement = &plan.parsed.module.statements[index].statement;
+            effects.push(analysis.of_statement(index).inspect(|_| flow.add_statement(&mut analysis, statement)));
+        }
+    });
+    effects.iter_mut().flatten().for_each(|own| own.binds.retain(|&global| is_bound(global)));
+    let mut influences = flow.influences(&analysis);
+    influences.retain(|own| !matches!(own.place, Place::Global(global) if !is_bound(global)));
+    influences.truncate(MOST_WATCHED);
+    effects.iter().any(|own| !own.as_ref().is_ok_and(|own| !own.changes_the_module())).then_some(influences)
+}
+
+/// The lists and dicts that `--set` gives and that the trial may store in, each with a statement that does.
+fn written_settings(plan: &Plan, memory: &Memory, influences: &[Influence]) -> Vec<(u32, Span)> {
+    let written = |&global: &u32| {
+        let identity = memory.globals[global as usize].identity();
+        let is_own = |own: &&Influence| matches!(&own.place, Place::Object(object, _) if object.identity() == identity);
+        Some((global, influences.iter().find(is_own)?.writes[0].statement))
     };
-    effects
-        .iter_mut()
-        .flatten()
-        .for_each(|own| own.binds.retain(|&global| memory.globals[global as usize].bound().is_some()));
-    effects.iter().any(|effects| !effects.as_ref().is_ok_and(|effects| !effects.changes_the_module()))
+    plan.settings.pinned.keys().filter_map(written).collect()
 }
 
 impl<'a> Probe<'a> {
@@ -108,13 +134,30 @@ impl<'a> Probe<'a> {
         !self.fresh.is_empty() && self.fresh.iter().take(100).all(overwrites)
     }
 
+    /// Whether the results stay the same when this list or dict holds nothing of use.
+    fn ignores_items(&mut self, global: u32) -> bool {
+        let (plan, holder) = (self.plan, self.machine.memory.globals[global as usize].clone());
+        let keys: Vec<Value> = match &holder {
+            Value::List(items) => (0..items.get().len() as i64).map(Value::Int).collect(),
+            Value::Dict(table) => table.get().keys().map(|key| key.value.clone()).collect(),
+            _ => Vec::new(),
+        };
+        let useless = Value::list(vec![Value::None]);
+        let is_unmoved = |&(trial, expected): &(u64, u64)| {
+            let played = self.machine.trial(trial, |machine| {
+                keys.iter().try_for_each(|key| machine.set_item(&holder, key.clone(), useless.clone()))?;
+                let mut is_replaced = plan.play(machine)?.fingerprint() == expected;
+                holder.each_part(&mut |part| is_replaced &= part.identity() != useless.identity());
+                Ok(is_replaced)
+            });
+            played.unwrap_or(false)
+        };
+        !keys.is_empty() && !self.fresh.is_empty() && self.fresh.iter().take(100).all(is_unmoved)
+    }
+
     /// Plays trials one after the other, as a Python loop does. It calls `between` before each, and after the last.
-    /// Gives the place of the first whose result differs from the fresh one, and whether it failed.
-    fn play_in_a_row(
-        &mut self,
-        count: usize,
-        mut between: impl FnMut(&mut Machine<'a>, usize),
-    ) -> Option<(usize, bool)> {
+    /// Gives the place of the first whose result differs from the fresh one.
+    fn play_in_a_row(&mut self, count: usize, mut between: impl FnMut(&mut Machine<'a>, usize)) -> Option<usize> {
         let (plan, fresh) = (self.plan, &self.fresh[..count.min(self.fresh.len())]);
         let played = self.machine.trial(0, |machine| {
             for (place, &(trial, expected)) in fresh.iter().enumerate() {
@@ -124,7 +167,7 @@ impl<'a> Probe<'a> {
                 match plan.play(machine) {
                     Ok(result) if result.fingerprint() == expected => {}
                     Err(_) if machine.interruption.get() == Some(Interruption::OutOfSteps) => return Ok(None),
-                    result => return Ok(Some((place, result.is_err()))),
+                    _ => return Ok(Some(place)),
                 }
             }
             between(machine, fresh.len());
@@ -133,84 +176,72 @@ impl<'a> Probe<'a> {
         played.ok().flatten()
     }
 
-    /// The globals through which one trial affects another, if any does.
-    fn carriers(&mut self, reached: &Reached) -> Option<Vec<u32>> {
-        let (plan, count, counters) = (self.plan, self.fresh.len(), self.counters());
-        let first: Vec<_> = counters.iter().map(|counter| counter.get(&mut self.machine)).collect();
-        let (mut last, mut moves) = (first.clone(), vec![0; counters.len()]);
-        let differing = self.play_in_a_row(count, |machine, _| {
-            for ((counter, last), moves) in counters.iter().zip(&mut last).zip(&mut moves) {
-                let now = counter.get(machine);
-                // The items of a list that is only shuffled do not count.
-                let is_new = counter.key.is_none() || !first.contains(&now);
-                *moves += u32::from(std::mem::replace(last, now) != now && is_new);
-            }
+    /// The globals through which one trial affects another, if any does, and perhaps a statement that changes one.
+    fn carriers(&mut self, influences: &[Influence]) -> Option<(Vec<u32>, Option<Span>)> {
+        // Each trial comes twice, as a rare one may matter only when another like it follows.
+        if !influences.is_empty() {
+            self.fresh = self.fresh.iter().flat_map(|&trial| [trial, trial]).collect();
+        }
+        let mut states = Vec::new();
+        let differing = self.play_in_a_row(self.fresh.len(), |machine, _| {
+            states.push(influences.iter().map(|own| state_of(machine, own)).collect::<Vec<_>>());
         });
-        if let Some((place, _)) = differing {
-            return Some(self.changed_by(place));
+        if let Some(place) = differing {
+            let (changed, holders) = (self.changed_by(place), influences.iter().flat_map(|own| self.holders(own)));
+            let likely: BTreeSet<u32> = holders.filter(|global| changed.contains(global)).collect();
+            return Some((if likely.is_empty() { changed } else { Vec::from_iter(likely) }, None));
         }
-        let is_consulted = |global| plan.uses(reached).any(|uses| uses.consults.contains(&global));
-        let is_assigned = |global| plan.uses(reached).any(|uses| uses.binds.contains_key(&global));
-        // Such a number changes only in rare trials, which were not among those played.
-        let mut still = counters.iter().zip(&moves).filter(|(own, moves)| own.key.is_none() && **moves == 0);
-        let is_rare = |counter: &Counter| is_assigned(counter.global) && is_consulted(counter.global);
-        if let Some((counter, _)) = still.find(|(own, _)| is_rare(own) && !self.is_written_back(own.global)) {
-            return Some(vec![counter.global]);
-        }
-        let (drifting, sizes) = (counters.iter().zip(moves).filter(|(_, moves)| *moves > 1), self.sizes(reached));
-        let mut drifting =
-            drifting.map(|(counter, _)| counter).filter(|own| is_consulted(own.global)).take(MOST_DRIFTING);
-        let trials = TRIALS_AT_EACH_SIZE.min(count / 20);
-        let matters = |counter: &&Counter| {
-            sizes.iter().any(|&size| {
-                let set = |machine: &mut Machine<'a>, place| {
-                    if place == 0 {
-                        counter.set(machine, size)
-                    }
-                };
-                matches!(self.play_in_a_row(trials, set), Some((_, false)))
-            })
-        };
-        drifting.find(matters).map(|counter| vec![counter.global])
+        let carrier = self.building_up(influences, &states).or_else(|| self.changed_rarely(influences))?;
+        Some((self.holders(carrier), Some(carrier.writes[0].statement)))
     }
 
-    /// Whether a trial was seen to assign this global, though only the value that it had.
-    fn is_written_back(&mut self, global: u32) -> bool {
-        let (plan, trials) = (self.plan, self.fresh.iter());
-        trials.clone().any(|&(trial, _)| {
-            self.machine
-                .trial(trial, |machine| plan.play(machine).map(|_| machine.has_assigned(global)))
-                .unwrap_or(false)
+    /// One that a trial changes both afresh and in a row, but to different values. `states` are those in a row.
+    fn building_up<'i>(&mut self, influences: &'i [Influence], states: &[Vec<u64>]) -> Option<&'i Influence> {
+        let plan = self.plan;
+        let mut trials = self.fresh.iter().zip(states.windows(2)).filter(|(_, pair)| pair[0] != pair[1]);
+        trials.find_map(|(&(trial, _), pair)| {
+            let found = self.machine.trial(trial, |machine| {
+                plan.play(machine)?;
+                let differs = |&place: &usize| {
+                    let (fresh, in_a_row) = (state_of(machine, &influences[place]), pair[1][place]);
+                    fresh != states[0][place] && in_a_row != pair[0][place] && fresh != in_a_row
+                };
+                Ok((0..influences.len()).find(differs))
+            });
+            Some(&influences[found.ok()??])
         })
     }
 
-    fn counters(&mut self) -> Vec<Counter> {
-        let mut counters = Vec::new();
-        for &global in &self.globals {
-            let keys = match &self.machine.memory.globals[global as usize] {
-                Value::List(items) if items.get().len() <= 16 => {
-                    (0..items.get().len() as i64).map(|place| Some(Value::Int(place))).collect()
-                }
-                Value::Dict(table) if table.get().len() <= 16 => {
-                    table.get().keys().map(|key| Some(key.value.clone())).collect()
-                }
-                _ => vec![None],
-            };
-            counters.extend(keys.into_iter().map(|key| Counter { global, key }));
+    /// One that only certain draws change, which did not come up.
+    fn changed_rarely<'i>(&self, influences: &'i [Influence]) -> Option<&'i Influence> {
+        let mut suspects = influences.iter().filter(|own| own.writes.iter().any(|write| write.is_by_chance));
+        // Another write may reset it, as `items[:] = ...` does `items[0]`.
+        let writes = |own: &'i Influence| {
+            let overlapping = influences.iter().filter(|other| other.place.overlaps(&own.place));
+            overlapping.flat_map(|other| &other.writes).map(|write| write.statement)
+        };
+        let statements: Vec<Span> = suspects.clone().flat_map(writes).collect();
+        if statements.is_empty() || self.fresh.is_empty() {
+            return None;
         }
-        counters.retain(|counter| counter.get(&mut self.machine).is_some());
-        counters.truncate(256);
-        counters
+        let mut trials: Vec<u64> = self.fresh.iter().map(|&(trial, _)| trial).collect();
+        trials.dedup();
+        let unreached = coverage::unreached(self.plan, &self.machine.memory, &statements, &trials);
+        suspects.find(|own| writes(own).all(|statement| unreached.contains(&statement)))
     }
 
-    /// The values that a counter may come to in a long loop, and that the model may test it for.
-    fn sizes(&mut self, reached: &Reached) -> BTreeSet<i64> {
-        let texts = reached.statements.iter().map(|&index| self.plan.parsed.sources.text(self.plan.parsed.span(index)));
-        let words = texts.flat_map(|text| text.split(|letter: char| !letter.is_ascii_digit() && letter != '_'));
-        let written = words.filter_map(|word| word.replace('_', "").parse::<i64>().ok());
-        let named = self.globals.iter().filter_map(|&global| self.machine.memory.globals[global as usize].as_int());
-        let large = written.chain(named).filter(|&size| size > 100).take(12);
-        large.chain([10_000, 1_000_000, 1_000_000_000, -1_000_000_000]).flat_map(|size| [size - 1, size]).collect()
+    /// The globals through which it is reached.
+    fn holders(&self, influence: &Influence) -> Vec<u32> {
+        let holds = |&global: &u32| match &influence.place {
+            Place::Global(own) => *own == global,
+            Place::Object(object, _) => {
+                let mut found = false;
+                let value = &self.machine.memory.globals[global as usize];
+                value.walk(|part, _| found |= part.identity() == object.identity());
+                found
+            }
+        };
+        self.globals.iter().copied().filter(holds).collect()
     }
 
     /// The globals that differ after this many trials in a row.
@@ -226,31 +257,36 @@ impl<'a> Probe<'a> {
     }
 }
 
-impl Counter {
-    /// The bits of its number.
-    fn get(&self, machine: &mut Machine<'_>) -> Option<u64> {
-        let value = machine.memory.globals[self.global as usize].clone();
-        let number = self.key.as_ref().map_or(Ok(value.clone()), |key| machine.item(&value, key));
-        number.ok()?.as_float().map(f64::to_bits)
-    }
-
-    fn set(&self, machine: &mut Machine<'_>, size: i64) {
-        match &self.key {
-            Some(key) => {
-                let holder = machine.memory.globals[self.global as usize].clone();
-                drop(machine.set_item(&holder, key.clone(), Value::Int(size)));
+/// A hash of as much of it as can build up. So a dict's new keys do not count, as they may be those of a cache.
+fn state_of(machine: &mut Machine<'_>, Influence { place, writes }: &Influence) -> u64 {
+    let does = |action| writes.iter().any(|write| write.action == action);
+    let mut hasher = FxHasher::default();
+    let mut add = |value: &Value| (value.as_float().map(f64::to_bits), value.len()).hash(&mut hasher);
+    match place {
+        Place::Global(global) => add(&machine.memory.globals[*global as usize]),
+        Place::Object(object, Some(key)) => {
+            let key = match *key {
+                Key::Int(index) => Value::Int(index),
+                Key::Text(number) => machine.memory.text(number),
+            };
+            add(&machine.item(object, &key).unwrap_or_default());
+        }
+        Place::Object(object, None) => {
+            if does(Action::Resizes) && !matches!(object, Value::Dict(_)) {
+                add(object);
             }
-            None => machine.store_global(self.global, Value::Int(size)),
+            if object.len().is_none_or(|len| does(Action::Updates) && len <= MOST_ITEMS) {
+                object.each_part(&mut add);
+            }
         }
     }
+    hasher.finish()
 }
 
-fn refusal(plan: &Plan, reached: &Reached, changed: &[u32]) -> Fault {
-    let consulted = changed.iter().filter(|global| plan.uses(reached).any(|uses| uses.consults.contains(global)));
-    let carriers = Some(consulted.copied().collect::<Vec<_>>()).filter(|own| !own.is_empty()).unwrap_or(changed.into());
+fn refusal(plan: &Plan, reached: &Reached, carriers: &[u32], span: Option<Span>) -> Fault {
     let place = |global| plan.uses(reached).find_map(|uses| uses.binds.get(global).or(uses.changes.get(global)));
     let read = || carriers.iter().filter_map(|global| reached.globals.get(global)).find(|span| span.end > 0);
-    let span = carriers.iter().find_map(place).or_else(read).copied().unwrap_or(plan.result_span());
+    let span = span.or(carriers.iter().find_map(place).or_else(read).copied()).unwrap_or(plan.result_span());
     let names = match listed(carriers.iter().map(|&global| plan.parsed.name(global))) {
         _ if carriers.iter().all(|&global| Some(global) == plan.parsed.function) => "a parameter's default".into(),
         names => names,

@@ -1,6 +1,7 @@
 //! Decides what to run of a source: the trial, the top-level statements that set it up, and the settings.
 
 mod carried;
+mod coverage;
 mod effects;
 mod entry;
 mod layout;
@@ -9,6 +10,7 @@ mod needs;
 mod parsed;
 mod pins;
 mod results;
+mod reworks;
 mod run;
 mod script;
 mod set_up;

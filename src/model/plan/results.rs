@@ -3,7 +3,8 @@
 use super::{Plan, entry};
 use crate::model::diagnostic::{Fallible, Span, fault};
 use crate::model::syntax::tree::{
-    Body, Expression, ExpressionKind as E, Function, Loop, Statement, StatementKind as S, TargetKind, Variable,
+    Body, Expression, ExpressionKind as E, Function, Loop, Statement, StatementKind as S, TargetKind, TopStatement,
+    Variable,
 };
 
 fn statements(function: &Function) -> &[Statement] {
@@ -45,21 +46,27 @@ pub fn check(plan: &Plan) -> Fallible {
     } else if let Some(S::Return(value)) = module.statements.last().map(|top| &top.statement.kind) {
         waiting.push((None, value));
     }
+    let is_call = |value: &Expression| matches!(value.kind, E::Call(_));
     // The output may be the result of another function.
     for _ in 0..1_000 {
         let Some((owner, value)) = waiting.pop() else { break };
         match &value.kind {
             E::Display(_, items) => waiting.extend(items.iter().map(|item| (owner, item))),
             E::Dict(entries) => waiting.extend(entries.iter().map(|(_, item)| (owner, item))),
-            E::Variable(variable) => {
-                waiting.extend(owner.and_then(|own| only_value(own, *variable)).map(|it| (owner, it)))
+            E::And(values) => waiting.extend(values.iter().filter(|own| is_call(own)).map(|own| (owner, own))),
+            E::Or(values) => waiting.extend(values.last().filter(|own| is_call(own)).map(|own| (owner, own))),
+            E::Conditional(parts) => {
+                waiting.extend(parts[1..].iter().filter(|own| is_call(own)).map(|own| (owner, own)))
+            }
+            // With a second `return`, the function may have tested the variable first.
+            E::Variable(variable) if let Some(own) = owner.filter(|own| returned(own).len() == 1) => {
+                waiting.extend(only_value(own, *variable).map(|value| (owner, value)))
             }
             E::Call(call)
                 if let E::Variable(Variable::Global(global)) = call.callee.kind
                     && let Some(&(_, function)) = functions.get(&global)
                     && !followed.contains(&global)
-                    && !plan.settings.pinned.contains_key(&global)
-                    && owner.is_none_or(|own| returned(own).len() == 1) =>
+                    && !plan.settings.pinned.contains_key(&global) =>
             {
                 followed.push(global);
                 check_function(plan, function)?;
@@ -71,25 +78,50 @@ pub fn check(plan: &Plan) -> Fallible {
     Ok(())
 }
 
-/// The value of a variable that a function assigns in one place.
+/// The value of a variable that a function assigns in one place, and nowhere else.
 fn only_value(function: &Function, variable: Variable) -> Option<&Expression> {
-    let mut values = all_statements(function).into_iter().filter_map(|statement| match &statement.kind {
-        S::Assign(targets, value) => {
-            targets.iter().any(|own| matches!(own.kind, TargetKind::Variable(own) if own == variable)).then_some(value)
+    let is_given = !matches!(variable, Variable::Local(slot) if slot as usize >= function.inputs);
+    let mut makers = all_statements(function).into_iter().filter(|statement| statement.binds(variable));
+    plain_value(makers.next().filter(|_| !is_given && makers.next().is_none())?)
+}
+
+fn plain_value(statement: &Statement) -> Option<&Expression> {
+    let S::Assign(targets, value) = &statement.kind else { return None };
+    targets.iter().all(|target| matches!(target.kind, TargetKind::Variable(_))).then_some(value)
+}
+
+/// What a result is written as, looking through a variable that has only one value.
+fn written<'a>(plan: &'a Plan, function: &'a Function, result: &'a Expression) -> &'a Expression {
+    let module = &plan.parsed.module;
+    let value = match result.kind {
+        E::Variable(Variable::Global(global)) if !plan.settings.pinned.contains_key(&global) => {
+            let binds =
+                |top: &&TopStatement| [&top.now, &top.later].iter().any(|uses| uses.binds.contains_key(&global));
+            let mut makers = module.statements.iter().filter(binds);
+            makers.next().filter(|_| makers.next().is_none()).and_then(|top| plain_value(&top.statement))
         }
+        // An inner function could assign it too.
+        E::Variable(variable) if !has_inner_function(function) => only_value(function, variable),
         _ => None,
-    });
-    values.next().filter(|_| values.next().is_none())
+    };
+    value.unwrap_or(result)
+}
+
+fn has_inner_function(function: &Function) -> bool {
+    let mut values = all_statements(function).into_iter().flat_map(Statement::expressions);
+    values.any(|value| value.any(&|own| matches!(own.kind, E::Function(..))))
 }
 
 fn check_function(plan: &Plan, function: &Function) -> Fallible {
-    let (results, text) = (returned(function), |value: &Expression| plan.parsed.sources.text(value.span));
+    let text = |value| plan.parsed.sources.text(written(plan, function, value).span);
+    let results = returned(function);
     let Some(&first) = results.first() else { return Ok(()) };
-    let other = match first.kind {
+    let other = match written(plan, function, first).kind {
         E::Bool(true) => "False",
         E::Bool(false) => "True",
         E::Int(0) => "1",
         E::Int(_) | E::Float(_) => "0",
+        E::Text(_) => "\"other\"",
         _ => return Ok(()),
     };
     let is_bare = |statement: &&Statement| matches!(&statement.kind, S::Return(value) if value.span == statement.span);

@@ -4,8 +4,9 @@
 //! undone. All that it could have assigned or changed is then unknown.
 
 use super::effects::Analysis;
-use super::needs::{Mentions, Reached};
+use super::needs::Reached;
 use super::pins::{Pins, held_in};
+use super::reworks::{self, Rework, Run};
 use super::settings::Settings;
 use super::unknown::{Cause, Unknown};
 use super::{Parsed, Step};
@@ -14,7 +15,6 @@ use crate::model::definition::DEFAULT_MAX_STEPS;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::Library;
 use crate::model::reference::{Changes, Interruption, Machine, Memory, Value, replayed_seed};
-use crate::model::syntax::tree::StatementKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -99,13 +99,26 @@ impl Survey {
             found
         };
         let mut seeds: Vec<(Library, u64)> = Vec::new();
+        let mut reseeded = BTreeSet::new();
         for (index, changes) in self.changes.iter().filter(|(_, changes)| !changes.seeds.is_empty()) {
             let is_used = |&global: &u32| {
                 reached.globals.contains_key(&global)
                     && self.affecting[global as usize].last() == Some(index)
                     && is_generator(global)
             };
-            for seed in changes.seeds.iter().filter(|_| changes.assigned.iter().any(is_used)) {
+            // As in `rng.seed(1)`, for a generator that had no seed.
+            let is_reseeded = |&global: &u32| {
+                let had_seed = |(own, changes): &(usize, Changes)| {
+                    self.affecting[global as usize].last() == Some(own) && !changes.seeds.is_empty()
+                };
+                reached.globals.contains_key(&global)
+                    && is_generator(global)
+                    && !self.changes.iter().any(had_seed)
+                    && reseeded.insert(global)
+            };
+            let mut reads = parsed.module.statements[*index].now.reads.keys();
+            let counts = changes.assigned.iter().any(is_used) || reads.any(is_reseeded);
+            for seed in changes.seeds.iter().filter(|_| counts) {
                 if seeds.contains(seed) {
                     return Some(replayed_seed().at(parsed.span(*index)));
                 }
@@ -162,7 +175,7 @@ impl<'a> Surveyor<'a> {
             match ran {
                 Ok(changes) => {
                     let altered = pins.restore(&mut self.machine)?;
-                    self.check_settings(index, &changes.ignored, &altered)?;
+                    self.check_settings(index, &changes.ignored, &altered, Run::Finished)?;
                     self.note(index, changes, is_slow(index));
                     self.survey.finished.push((index, held.clone()));
                 }
@@ -251,13 +264,18 @@ impl<'a> Surveyor<'a> {
             // The first cause is the one to mend first.
             self.survey.unknown.0.entry(global).or_insert_with(|| cause.clone());
         }
-        self.has_called_trial |= effects.calls_trial;
-        if effects.calls_trial || effects.exit.is_some() {
+        // A file that ends before it has defined the trial has no other values for it.
+        let has_trial = self.parsed.definition().is_none_or(|(defined, _)| defined < index);
+        if effects.calls_trial || effects.exit.is_some() && has_trial {
             self.remember(index, effects.calls_trial);
         }
-        let assigned = self.settings.pinned.keys().filter(|global| effects.binds.contains(global));
-        let assigned: Vec<_> = assigned.map(|&global| (global, Value::Unbound)).collect();
-        self.check_settings(index, &assigned, &[])
+        let now = &self.parsed.module.statements[index].now;
+        let may_change = |global: &&u32| effects.binds.contains(global) || now.changes.contains_key(global);
+        let assigned: Vec<_> =
+            self.settings.pinned.keys().filter(may_change).map(|&own| (own, Value::Unbound)).collect();
+        self.check_settings(index, &assigned, &[], if effects.calls_trial { Run::CallsTrial } else { Run::LeftOut })?;
+        self.has_called_trial |= effects.calls_trial;
+        Ok(())
     }
 
     /// The statements after an `exit()` never run.
@@ -301,30 +319,27 @@ impl<'a> Surveyor<'a> {
 
     /// Refuses a `--set` of a value that the file goes on to rework, since the user may mean it before or after that.
     /// An assigned value is unbound if it is not known.
-    fn check_settings(&mut self, index: usize, assigned: &[(u32, Value)], altered: &[u32]) -> Fallible {
-        let (statements, top) = (&self.parsed.module.statements, &self.parsed.module.statements[index]);
-        if self.has_called_trial || !self.parsed.is_checked || assigned.is_empty() && altered.is_empty() {
+    fn check_settings(&mut self, index: usize, assigned: &[(u32, Value)], altered: &[u32], run: Run) -> Fallible {
+        if self.has_called_trial || !self.parsed.is_checked {
             return Ok(());
         }
-        let called = Mentions::new(&self.parsed.module).called_through(top.now.objects.iter().copied())?;
-        let mut reworked = altered.to_vec();
+        let mut reworked: Vec<_> = altered.iter().map(|&global| (global, Rework::Builds)).collect();
         for (global, value) in assigned {
-            let mut uses = called.iter().map(|&index| &statements[index].later).chain([&top.now]);
-            let is_derived = matches!(top.statement.kind, StatementKind::Assign(..))
-                && top.now.reads.keys().any(|read| self.derived.get(read) == Some(global));
-            let differs = value.fingerprint() != self.machine.memory.globals[*global as usize].fingerprint();
-            if differs && (is_derived || uses.any(|uses| uses.reworks.contains_key(global))) {
-                reworked.push(*global);
+            self.settings.check_kind(self.parsed, *global, value)?;
+            if value.fingerprint() != self.machine.memory.globals[*global as usize].fingerprint() {
+                let derived = self.derived.iter().filter(|(_, source)| *source == global).map(|(own, _)| *own);
+                reworked.extend(reworks::find(self.parsed, index, *global, derived, run)?.map(|how| (*global, how)));
             }
             self.is_built.entry(*global).or_insert(value.bound().is_some_and(|value| !value.is_true()));
         }
-        let Some(&global) = reworked.iter().find(|global| self.is_built.get(global) != Some(&true)) else {
+        let is_harmless = |global, how| how == Rework::Builds && self.is_built.get(&global) == Some(&true);
+        let Some(&(global, _)) = reworked.iter().find(|&&(global, how)| !is_harmless(global, how)) else {
             return Ok(());
         };
         let name = self.parsed.name(global);
         let fault =
             fault!("this line reworks `{name}`, so it is not clear whether {SET} gives its value before or after");
         let help = format!("give the first value a name of its own, such as `raw_{name}`, and set either one");
-        Err(fault.help(help).at(top.statement.span))
+        Err(fault.help(help).at(self.parsed.span(index)))
     }
 }

@@ -4,11 +4,13 @@ use super::literal::Literal;
 use super::{Parsed, entry};
 use crate::mention::SET;
 use crate::model::diagnostic::{DiagnosticKind, Fallible, Fault, fault, listed, shortened};
-use crate::model::syntax::tree::ExpressionKind as E;
+use crate::model::reference::Value;
+use crate::model::syntax::tree::{Body, ExpressionKind as E, Function, Variable};
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
 
-const DATA_FILES: [&str; 11] = ["csv", "dat", "json", "npy", "parquet", "pkl", "py", "tsv", "txt", "xls", "xlsx"];
+const DATA_FILES: &str =
+    "csv dat db h5 json mat npy npz ods parquet pickle pkl py toml tsv txt xls xlsm xlsx xml yaml yml";
 
 #[derive(Debug, Default)]
 pub struct Settings {
@@ -16,6 +18,8 @@ pub struct Settings {
     pub pinned: IndexMap<u32, Literal>,
     /// The names that the file has nowhere.
     strangers: Vec<String>,
+    /// The names that are given a string without quotes.
+    bare_words: Vec<String>,
 }
 
 impl Settings {
@@ -28,6 +32,9 @@ impl Settings {
         }
         let (mut sorted, parameters) = (Self::default(), parameters(parsed));
         for (name, value) in values {
+            if settings.iter().any(|(own, text)| own == name && value == Literal::Text(text.trim().into())) {
+                sorted.bare_words.push(name.clone());
+            }
             let global = (0..).zip(&parsed.module.globals).find(|(_, global)| global.name == *name);
             match global.map(|(number, _)| number).filter(|&global| Some(global) != parsed.function) {
                 _ if parameters.contains(&name.as_str()) => sorted.arguments.push((name.clone(), value)),
@@ -42,6 +49,19 @@ impl Settings {
     pub fn functions(&self) -> impl Iterator<Item = u32> {
         let values = self.arguments.iter().map(|(_, value)| value).chain(self.pinned.values());
         values.filter_map(|value| if let Literal::Function(global) = value { Some(*global) } else { None })
+    }
+
+    /// Refuses a bare word for a global to which the file gives several values, such as a list.
+    pub fn check_kind(&self, parsed: &Parsed, global: u32, own: &Value) -> Fallible {
+        let name = parsed.name(global);
+        let has_several = own.len().is_some() && !matches!(own, Value::Text(_));
+        match self.pinned.get(&global) {
+            Some(Literal::Text(text)) if has_several && self.bare_words.iter().any(|own| own == name) => {
+                let fault = word_for_several(text).reword(|cause| format!("{SET} {name}: {cause}"));
+                Err(fault.blame(DiagnosticKind::Setting))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Refuses a name that is not among the parameters or these globals, and a parameter that has no value.
@@ -71,6 +91,16 @@ impl Settings {
                 .help(format!("add {}; {}", options.join(" "), there_are()))
                 .blame(DiagnosticKind::Setting));
         }
+        let is_hidden = |&(slot, name): &(u32, &&str)| {
+            is_set(name) && globals.iter().any(|&global| parsed.name(global) == *name) && !reads(parsed, function, slot)
+        };
+        if let Some((_, name)) = (0..).zip(&parameters).find(is_hidden).filter(|_| parsed.is_checked) {
+            let fault = fault!("{SET} {name} would have no effect, as `{}` never reads its parameter", function.name);
+            let help = format!(
+                "pass `{name}` on to the code that needs it, or remove the parameter to set the module's value"
+            );
+            return Err(fault.help(help).at(function.span));
+        }
         match function.overwritten.iter().find(|(slot, _)| is_set(parameters[*slot as usize])) {
             Some(&(slot, span)) if parsed.is_checked => Err(overwritten(parameters[slot as usize]).at(span)),
             _ => Ok(()),
@@ -78,9 +108,32 @@ impl Settings {
     }
 }
 
+/// Whether a function, or one inside it, reads one of its slots.
+fn reads(parsed: &Parsed, function: &Function, slot: u32) -> bool {
+    let Body::Statements(body) = &function.body else { return true };
+    let is_read = |kind: &E| match *kind {
+        E::Variable(variable) => variable == Variable::Local(slot),
+        E::Function(inner, _) | E::Generator(inner, _) => {
+            parsed.module.functions[inner as usize].captures.iter().any(|&(outer, _)| outer == slot)
+        }
+        _ => false,
+    };
+    let mut found = false;
+    for statement in body {
+        statement
+            .walk(&mut |inner| found |= inner.expressions().iter().any(|value| value.any(&|own| is_read(&own.kind))));
+    }
+    found
+}
+
 pub fn overwritten(name: &str) -> Fault {
     fault!("{SET} {name} would have no effect, as the trial assigns `{name}` before it reads it")
         .help(format!("write `start_{name} = ...` at the top, assign `{name} = start_{name}` here, and set that"))
+}
+
+fn word_for_several(text: &str) -> Fault {
+    fault!("`{}` is a string, where the model has several values", shortened(text))
+        .help("write them out, as in [1, 2]; for a string, put it in quotes")
 }
 
 fn parameters(parsed: &Parsed) -> Vec<&str> {
@@ -91,7 +144,9 @@ fn value_of(parsed: &Parsed, name: &str, text: &str, notices: &mut Vec<Fault>) -
     // Where the source has a string, a bare word is one too, even if a function has that name.
     let written = parsed.written_value(name);
     let is_text = matches!(written, Some(E::Text(_) | E::Format(_)));
-    let is_file = text.rsplit_once('.').is_some_and(|(_, ending)| DATA_FILES.contains(&&*ending.to_lowercase()));
+    let is_file = text
+        .rsplit_once('.')
+        .is_some_and(|(_, ending)| DATA_FILES.split(' ').any(|own| own.eq_ignore_ascii_case(ending)));
     if is_file && !is_text && parsed.is_checked {
         let fault = fault!("`{}` looks like a file, and a model reads none", shortened(text));
         return Err(fault.help("give the values themselves, as in [0.1, -0.05]; for a string, put it in quotes"));
@@ -102,12 +157,10 @@ fn value_of(parsed: &Parsed, name: &str, text: &str, notices: &mut Vec<Fault>) -
     if value != Literal::Text(text.into()) || !parsed.is_checked {
         return Ok(value);
     }
-    let is_a_word = |kind| fault!("`{}` is a string, where the model has {kind}", shortened(text));
     match written {
-        Some(E::Bool(_)) => Err(is_a_word("a bool").help("write true or false; for a string, put it in quotes")),
-        Some(E::Display(..) | E::Dict(_) | E::Comprehension(..)) => {
-            Err(is_a_word("several values").help("write them out, as in [1, 2]; for a string, put it in quotes"))
-        }
+        Some(E::Bool(_)) => Err(fault!("`{}` is a string, where the model has a bool", shortened(text))
+            .help("write true or false; for a string, put it in quotes")),
+        Some(E::Display(..) | E::Dict(_) | E::Comprehension(..)) => Err(word_for_several(text)),
         Some(E::Int(_) | E::Float(_)) => {
             let fault = fault!("`{name}` is set to the string \"{}\", where the model has a number", shortened(text));
             notices.push(fault.help("any word counts as true in an `if`; write true, false or a number"));

@@ -5,7 +5,7 @@ use super::foreign::access_of_member;
 use super::names::missing_member;
 use super::tree::{Access, Attribute, Call, Expression, ExpressionKind as E, StandsFor, Variable};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::{Behaviour, Builtin, Core, Library, Member, Method};
+use crate::model::library::{Behaviour, Builtin, Library, Member, Method};
 use ruff_python_ast as ast;
 
 impl Lowering {
@@ -72,8 +72,6 @@ impl Lowering {
         }
         self.used_as_object(&callee);
         let builtin = callee.builtin();
-        let was_printing = self.is_printing;
-        self.is_printing |= matches!(builtin.map(Builtin::behaviour), Some(Behaviour::Core(Core::Print)));
         let positional = node.arguments.args.iter().map(|argument| self.item_or_starred(argument)).collect();
         let (mut call, mut lacking) = (Call { callee, positional, named: Vec::new() }, None);
         for keyword in &node.arguments.keywords {
@@ -87,7 +85,6 @@ impl Lowering {
                 }
             }
         }
-        self.is_printing = was_printing;
         if let Some(Behaviour::NewGenerator(_)) = builtin.map(Builtin::behaviour) {
             let given = call.positional.iter().chain(call.named.iter().map(|(_, value)| value));
             self.uses().seeds.extend(given.filter(|seed| !matches!(seed.kind, E::None)).map(|seed| seed.span));

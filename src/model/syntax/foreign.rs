@@ -6,10 +6,13 @@ use crate::model::diagnostic::{Fault, fault};
 use ruff_python_ast::{self as ast, Expr};
 
 /// Modules that are trusted to leave their arguments as they are. Any other, such as `heapq`, may change them.
-const ONLY_READING: &str = "argparse copy csv datetime decimal fractions IPython json logging matplotlib os pandas \
-    pathlib pickle plotly pprint pylab scipy seaborn statistics string sys tabulate time tqdm turtle typing warnings";
-/// The same, but they may call a foreign function that they are given.
-const CALLING: &str = "collections functools itertools";
+const ONLY_READING: &str = "argparse colorama copy csv datetime decimal enum fractions IPython json logging \
+    matplotlib os pandas pathlib pickle plotly pprint prettytable pylab re rich scipy seaborn sklearn statistics \
+    statsmodels string sympy sys tabulate textwrap time tqdm turtle warnings";
+/// The same, but they may call a foreign function that they are given, and keep their arguments or give them back.
+const CALLING: &str = "collections functools itertools typing";
+/// Functions of that kind in `bisect`, `heapq` and `operator`.
+const CALLING_MEMBERS: &str = "attrgetter bisect_left bisect_right itemgetter mul nlargest nsmallest";
 /// Modules and functions through which any module-level value can be reached.
 const REACHING_ALL: &str = "__import__ __main__ builtins gc globals importlib inspect locals runpy vars";
 /// Those that run Python which they are given as a string.
@@ -37,12 +40,13 @@ pub fn access_of_builtin(name: &str) -> Access {
     }
 }
 
-/// A few members do more than the rest of their module.
+/// A few members do more or less than the rest of their module.
 pub fn access_of_member(module: Access, name: &str) -> Access {
     match name {
         "modules" | "_getframe" => Access::Everything,
         "ChainMap" => Access::Changes,
         "exit" | "quit" | "_exit" => Access::Exits,
+        _ if module == Access::Changes && is_among(CALLING_MEMBERS, name) => Access::Calls,
         _ => module,
     }
 }

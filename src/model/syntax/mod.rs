@@ -15,6 +15,7 @@ mod statements;
 pub mod tree;
 mod unsupported;
 mod uses;
+mod walk;
 
 pub use names::undefined;
 pub use uses::Uses;
@@ -80,9 +81,6 @@ struct Lowering {
     in_snippet: bool,
     /// The variable that the expression at hand is assigned to, which names its draws.
     assigned_to: Option<String>,
-    /// The name that the statement at hand assigns or changes, and whether it assigns it as a whole.
-    updated: Option<(String, bool)>,
-    is_printing: bool,
     depth: u32,
     too_deep: Option<Fault>,
 }
@@ -100,8 +98,6 @@ impl Lowering {
             offset: 0,
             in_snippet: false,
             assigned_to: None,
-            updated: None,
-            is_printing: false,
             depth: 0,
             too_deep: None,
         }

@@ -196,11 +196,6 @@ impl Lowering {
                 }
                 let global = self.global(name);
                 self.uses().reads.entry(global).or_insert(span);
-                match self.updated.as_ref().filter(|(updated, _)| updated == name) {
-                    Some((_, true)) => drop(self.uses().reworks.entry(global).or_insert(span)),
-                    None if !self.is_printing => drop(self.uses().consults.insert(global)),
-                    _ => {}
-                }
                 Variable::Global(global)
             }
         };

@@ -19,9 +19,7 @@ const NOTHING: StatementKind = StatementKind::Block(Vec::new());
 impl Lowering {
     pub(super) fn statement(&mut self, statement: &Stmt) -> Statement {
         let span = self.span(statement);
-        let outer = std::mem::replace(&mut self.updated, updated_by(statement));
         let kind = self.nested(span, LEVEL, |this| this.statement_kind(statement)).unwrap_or(NOTHING);
-        self.updated = outer;
         Statement { kind, span }
     }
 
@@ -272,19 +270,4 @@ impl Lowering {
         let fault = fault!("`**` parameters are not supported").help("name each parameter");
         self.unsupported(named, fault, StandsFor::Same, vec![function])
     }
-}
-
-/// The name that a simple statement assigns or changes, and whether it assigns it as a whole.
-fn updated_by(statement: &Stmt) -> Option<(String, bool)> {
-    let target = match statement {
-        Stmt::Assign(line) => &line.targets[0],
-        Stmt::AugAssign(line) => &line.target,
-        Stmt::Expr(line) => &line.value.as_call_expr()?.func.as_attribute_expr()?.value,
-        _ => return None,
-    };
-    let mut root = target;
-    while let Expr::Subscript(item) = root {
-        root = &item.value;
-    }
-    Some((root.as_name_expr()?.id.to_string(), target.is_name_expr() && !statement.is_expr_stmt()))
 }

@@ -41,7 +41,7 @@ pub struct TopStatement {
     pub later: Uses,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
     /// The built-in function that the name means until it is assigned.
@@ -49,7 +49,7 @@ pub struct Global {
     pub is_bound: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Site {
     pub span: Span,
     /// The variable that the draw is assigned to, or else the function that draws.
@@ -57,7 +57,7 @@ pub struct Site {
 }
 
 /// A `def`, a `lambda` or a generator expression.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
     pub span: Span,
@@ -75,7 +75,7 @@ pub struct Function {
     pub overwritten: Vec<(u32, Span)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Body {
     Statements(Vec<Statement>),
     Generator(Comprehension),
@@ -87,13 +87,13 @@ pub enum Variable {
     Global(u32),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum StatementKind {
     Expression(Expression),
     Assign(Vec<Target>, Expression),
@@ -143,14 +143,14 @@ impl Statement {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     pub body: Vec<Statement>,
     pub otherwise: Vec<Statement>,
 }
 
 /// Where a value is stored.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Target {
     pub kind: TargetKind,
     pub span: Span,
@@ -166,7 +166,7 @@ impl Target {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum TargetKind {
     Variable(Variable),
     Item(Box<[Expression; 2]>),
@@ -175,13 +175,13 @@ pub enum TargetKind {
     Unpack(Vec<Target>, Option<usize>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expression {
     pub kind: ExpressionKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ExpressionKind {
     None,
     Bool(bool),
@@ -232,6 +232,10 @@ impl Expression {
         }
     }
 
+    pub fn attribute(&self) -> Option<&Attribute> {
+        if let ExpressionKind::Attribute(attribute) = &self.kind { Some(attribute) } else { None }
+    }
+
     /// The global that this value is, or is an item of.
     pub fn root(&self) -> Option<u32> {
         match &self.kind {
@@ -243,7 +247,7 @@ impl Expression {
 }
 
 /// Something that the language lacks.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Unsupported {
     pub fault: Fault,
     pub stands_for: StandsFor,
@@ -251,7 +255,7 @@ pub struct Unsupported {
 }
 
 /// What Python would make of the parts of something that is unsupported.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum StandsFor {
     /// The one part.
     Same,
@@ -278,7 +282,7 @@ pub enum StandsFor {
 pub enum Access {
     /// It reads its arguments, and calls the file's functions among them.
     Reads,
-    /// It also calls the foreign ones.
+    /// It also calls the foreign ones, and may keep its arguments or give them back.
     Calls,
     /// It may change its arguments, and keep them for later.
     Changes,
@@ -340,7 +344,7 @@ pub enum Collection {
     Dict,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Comprehension {
     pub clauses: Vec<Clause>,
     /// For a dict, a tuple of the key and the value.
@@ -350,7 +354,7 @@ pub struct Comprehension {
     pub slots: Vec<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Clause {
     pub target: Target,
     /// The first clause has none here, as Python works it out before the comprehension starts.
@@ -358,7 +362,7 @@ pub struct Clause {
     pub conditions: Vec<Expression>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Slice {
     pub object: Expression,
     /// Start, stop and step. One that is left out is `None`.
@@ -366,7 +370,7 @@ pub struct Slice {
 }
 
 /// A dot after a value whose type is known only when the model runs.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Attribute {
     pub object: Expression,
     pub name: String,
@@ -376,7 +380,7 @@ pub struct Attribute {
     pub site: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub callee: Expression,
     pub positional: Vec<Expression>,
@@ -384,7 +388,7 @@ pub struct Call {
 }
 
 /// A part of an f-string.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Piece {
     Literal(String),
     Field { value: Expression, as_repr: Option<bool>, specifier: Vec<Piece> },

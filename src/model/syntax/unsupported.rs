@@ -68,6 +68,7 @@ impl Lowering {
                 class.arguments.iter().for_each(|bases| parts.visit_arguments(bases));
                 class.body.iter().for_each(|member| parts.visit_stmt(member));
                 let parts = parts.found;
+                kinds.extend(self.class_body(class, &fault));
                 let value = self.unsupported(statement, fault.clone(), StandsFor::Class, parts);
                 let value = self.decorated(value, &class.decorator_list);
                 kinds.push(self.assign_name(&class.name, value));
@@ -75,7 +76,7 @@ impl Lowering {
             Stmt::Try(block) => {
                 blocks.extend([&block.body[..], &block.orelse, &block.finalbody]);
                 for ast::ExceptHandler::ExceptHandler(handler) in &block.handlers {
-                    let error = self.foreign(statement, fault.clone(), Access::Reads);
+                    let error = self.foreign(statement, fault.clone(), Access::Changes);
                     kinds.extend(handler.name.as_ref().map(|name| self.assign_name(name, error)));
                     blocks.push(&handler.body);
                 }
@@ -107,6 +108,33 @@ impl Lowering {
         }
         kinds.extend(blocks.into_iter().map(|block| StatementKind::Block(self.block(block))));
         StatementKind::Block(kinds.into_iter().map(|kind| Statement { kind, span }).collect())
+    }
+
+    /// A class body that does more than define fields and methods may change whatever it names.
+    fn class_body(&mut self, class: &ast::StmtClassDef, fault: &Fault) -> Vec<StatementKind> {
+        let only_defines = |member: &Stmt| match member {
+            Stmt::Assign(line) => line.targets.iter().all(Expr::is_name_expr),
+            Stmt::AnnAssign(line) => line.target.is_name_expr(),
+            Stmt::Expr(line) => line.value.is_literal_expr(),
+            _ => member.is_function_def_stmt() || member.is_class_def_stmt() || member.is_pass_stmt(),
+        };
+        let mut kinds = Vec::new();
+        for name in class.body.iter().filter_map(Stmt::as_global_stmt).flat_map(|line| &line.names) {
+            let value = self.foreign(name, fault.clone(), Access::Changes);
+            kinds.push(self.assign_name(name, value));
+        }
+        if !class.body.iter().all(only_defines) {
+            let mut names = Names::default();
+            class.body.iter().filter(|own| !own.is_function_def_stmt()).for_each(|own| names.visit_stmt(own));
+            let parts = names.0.into_iter().map(|name| self.read(&name.id, name)).collect();
+            kinds.push(StatementKind::Expression(self.unsupported(
+                class,
+                fault.clone(),
+                StandsFor::ForeignCall,
+                parts,
+            )));
+        }
+        kinds
     }
 
     /// What a function or a class becomes once each decorator has been called on it.
@@ -155,6 +183,17 @@ impl<'a> Visitor<'a> for Parts<'_> {
     }
 
     fn visit_annotation(&mut self, _: &'a Expr) {}
+}
+
+/// The names that some code reads.
+#[derive(Default)]
+struct Names<'a>(Vec<&'a ast::ExprName>);
+
+impl<'a> Visitor<'a> for Names<'a> {
+    fn visit_expr(&mut self, expression: &'a Expr) {
+        self.0.extend(expression.as_name_expr().filter(|name| name.ctx.is_load()));
+        visitor::walk_expr(self, expression);
+    }
 }
 
 /// The names that the patterns of a `match` bind.

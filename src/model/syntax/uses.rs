@@ -7,11 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Debug, Default)]
 pub struct Uses {
     pub reads: BTreeMap<u32, Span>,
-    /// Those that it reads other than to print them or to update themselves, as `count += 1` does.
-    pub consults: BTreeSet<u32>,
     pub binds: BTreeMap<u32, Span>,
-    /// Those that it gives a value made from their old one, as `rate = rate / 100` does.
-    pub reworks: BTreeMap<u32, Span>,
     /// Those whose list, dict or set it changes by name, other than by a shuffle.
     pub changes: BTreeMap<u32, Span>,
     /// Those that it calls, or takes an unsupported attribute of. No `--set` value could stand in for them.

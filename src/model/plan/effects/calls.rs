@@ -5,7 +5,7 @@ use super::things::{Thing, Things};
 use crate::model::diagnostic::Span;
 use crate::model::library::{Behaviour, Builtin, Core, Method, Pick};
 use crate::model::reference::Value;
-use crate::model::syntax::tree::{Access, Attribute, Call, ExpressionKind as E, Function};
+use crate::model::syntax::tree::{Access, Attribute, Call, ExpressionKind as E, Function, StandsFor};
 
 #[derive(Default)]
 pub struct Arguments<'c> {
@@ -40,6 +40,18 @@ impl<'a> Analysis<'a> {
                 result.extend(attribute.method.into_iter().flat_map(|own| self.method(&object, own, &arguments, span)));
                 self.members(&object, &attribute.name)
             }
+            E::Unsupported(unsupported) if matches!(unsupported.stands_for, StandsFor::Attribute(_)) => {
+                // A method of a container such as a deque may keep its arguments, and give out what it holds.
+                let mut object = self.evaluate_all(&unsupported.parts);
+                if object.contains(&Thing::Foreign(Access::Calls)) {
+                    object.retain(|thing| matches!(thing, Thing::Made(..)));
+                    let kept = &arguments.all() | &self.items(&arguments.all());
+                    object.iter().for_each(|&holder| self.store(holder, &kept));
+                    let held = self.items(&object);
+                    result.extend(&held | &self.made(span, &held));
+                }
+                self.evaluate(&call.callee)
+            }
             _ => self.evaluate(&call.callee),
         };
         &result | &self.call(&callee, &arguments, span)
@@ -62,7 +74,12 @@ impl<'a> Analysis<'a> {
                 self.change(&all, &Things::new());
                 Things::new()
             }
-            Behaviour::Pick(Pick::Choice | Pick::NumpyChoice) => self.items(&all),
+            Behaviour::Pick(Pick::Choice) => self.items(&all),
+            // With a size, it gives an array of them.
+            Behaviour::Pick(Pick::NumpyChoice) => {
+                let items = self.items(&all);
+                &items | &self.made(span, &items)
+            }
             Behaviour::Core(Core::Max | Core::Min | Core::Next) => {
                 let may_be_given = arguments.positional.len() + arguments.named.len() > 1 || arguments.are_spread;
                 &self.items(&all) | &if may_be_given { all } else { Things::new() }
@@ -149,7 +166,7 @@ impl<'a> Analysis<'a> {
         match name {
             "__globals__" => drop(things.insert(Thing::Foreign(Access::Everything))),
             "__name__" | "__doc__" | "__class__" => {}
-            _ if name.starts_with("__") || name == "symmetric_difference_update" => {
+            _ if name.starts_with("__") || matches!(name, "send" | "symmetric_difference_update") => {
                 self.change(object, &Things::new());
                 things.extend(object.iter().copied().chain([Thing::Foreign(Access::Changes)]));
             }
@@ -188,7 +205,12 @@ impl<'a> Analysis<'a> {
                     Some(function) => self.call_function(function, arguments, span),
                     None => self.made(span, &Things::new()),
                 },
-                (Thing::Foreign(Access::Changes | Access::Everything), _) => self.give_away(&arguments.all()),
+                // What `globals()` gives reaches as far as the call does.
+                (Thing::Foreign(Access::Everything), _) => {
+                    self.effects.binds_all = true;
+                    Things::from([thing])
+                }
+                (Thing::Foreign(Access::Changes), _) => self.give_away(&arguments.all()),
                 (Thing::Foreign(access), _) => self.call_reading(access, &arguments.all(), span),
                 (Thing::Made(..), _) => self.call_object(thing, arguments, span),
                 _ if matches!(self.value_of(thing), Some(Value::Method(..))) => {
@@ -256,15 +278,14 @@ impl<'a> Analysis<'a> {
             given.retain(|thing| !matches!(thing, Thing::Foreign(_)));
         }
         let mut items = self.hand_over(&given, &given);
-        items.extend(self.inside(arguments));
-        let own = Thing::Made(self.statement, span);
+        let (own, inside) = (Thing::Made(self.statement, span), self.inside(arguments));
         self.add_sources(own, &given);
-        // Only the iterators and wrappers of these modules give their very arguments back.
+        // Only the containers, iterators and wrappers of these modules give their very arguments back.
         if access == Access::Calls {
-            items.extend(arguments);
+            items.extend(inside.iter().chain(arguments).chain(&[Thing::Foreign(access)]));
         }
         items.extend([own, Thing::Foreign(Access::Reads)]);
-        self.store(own, &items);
+        self.store(own, &(&items | &inside));
         items
     }
 
@@ -289,7 +310,8 @@ impl<'a> Analysis<'a> {
     pub(super) fn hand_over(&mut self, functions: &Things, arguments: &Things) -> Things {
         let mut results = Things::new();
         for &thing in functions {
-            if matches!(thing, Thing::Foreign(Access::Changes | Access::Everything)) {
+            self.effects.binds_all |= thing == Thing::Foreign(Access::Everything);
+            if thing == Thing::Foreign(Access::Changes) {
                 results.extend(self.give_away(arguments));
             } else if let Some(function) = self.enter(thing) {
                 self.bind_any(function, arguments);

@@ -44,7 +44,11 @@ impl Analysis<'_> {
                 self.store(Thing::Result(self.statement, self.function.unwrap_or(TOP_LEVEL)), &value);
             }
             S::Assert(test, message) => drop(self.evaluate_all([test].into_iter().chain(message))),
-            S::Raise(_, arguments) => drop(self.evaluate_all(arguments)),
+            S::Raise(_, arguments) => {
+                // A handler can get them from the exception.
+                let arguments = self.evaluate_all(arguments);
+                self.store(Thing::Foreign(Access::Changes), &arguments);
+            }
             S::Break | S::Continue | S::Block(_) => {}
         }
         statement.blocks().into_iter().flatten().for_each(|inner| self.run(inner));
@@ -95,7 +99,7 @@ impl Analysis<'_> {
     }
 
     /// A slot of the function at hand, and the outer variables that it may stand for.
-    fn variables(&mut self, slot: u32) -> (Thing, Things) {
+    pub(super) fn variables(&mut self, slot: u32) -> (Thing, Things) {
         let function = self.function.unwrap_or(TOP_LEVEL);
         (Thing::Slot(self.statement, function, slot), self.contents_of(Thing::Captured(self.statement, function, slot)))
     }
@@ -114,7 +118,7 @@ impl Analysis<'_> {
         }
     }
 
-    fn load(&mut self, variable: Variable, span: Span) -> Things {
+    pub(super) fn load(&mut self, variable: Variable, span: Span) -> Things {
         let things = match variable {
             Variable::Global(global) => {
                 self.effects.reads.entry(global).or_insert(span);
@@ -284,17 +288,12 @@ impl Analysis<'_> {
     }
 
     fn foreign(&mut self, access: Access, span: Span) -> Things {
-        let foreign = Things::from([Thing::Foreign(access)]);
         match access {
             Access::Exits => drop(self.effects.exit.get_or_insert(span)),
-            Access::Everything => {
-                self.effects.binds_all = true;
-                let all = (0..self.globals.len() as u32).flat_map(|global| self.things_of_global(global)).collect();
-                self.call_on(&foreign, all, span);
-            }
+            Access::Everything => self.effects.binds_all = true,
             Access::Reads | Access::Calls | Access::Changes => {}
         }
         self.has_learnt |= self.touched.insert(Thing::Foreign(access));
-        foreign
+        Things::from([Thing::Foreign(access)])
     }
 }

@@ -6,7 +6,10 @@
 
 mod calls;
 mod code;
+mod flow;
 mod things;
+
+pub use flow::{Action, Flow, Influence, Key, Place};
 
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::reference::Value;
@@ -19,7 +22,7 @@ use things::{Thing, Things};
 const MOST_WORK: usize = 30_000_000;
 
 /// What one statement may do, with all that it may call.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Effects {
     pub reads: BTreeMap<u32, Span>,
     pub binds: BTreeSet<u32>,
@@ -129,7 +132,7 @@ impl<'a> Analysis<'a> {
             self.check_work()?;
         }
         self.function = None;
-        Ok(std::mem::take(&mut self.effects))
+        Ok(self.effects.clone())
     }
 
     fn run_function(&mut self, number: u32) {
