@@ -91,7 +91,9 @@ def check(montecarlo: Path, case: Case | int) -> str:
         if is_generated:
             return "left out"
         raise
-    found = product.run(montecarlo, case.source, "--transcript")
+    # CPython makes one call, so what a generated program leaves for the next does not count.
+    options = "--transcript --fresh-state" if is_generated else "--transcript"
+    found = product.run(montecarlo, case.source, options)
     if fault := disagreement(case, expected, found):
         print(
             f"== {case.name}: {fault}\n{found.error()}{product.numbered(case.source)}\n", flush=True

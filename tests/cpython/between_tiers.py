@@ -34,6 +34,7 @@ def first_difference(reference: product.Run, other: product.Run) -> str:
 
 def compare(montecarlo: Path, levels: list[str], source: str, max_steps: int, trials: int) -> str:
     options = f"-n {trials} --max-steps {max_steps} --threads 1 --format json --samples samples.csv"
+    options += " --fresh-state"
     reference = product.run(montecarlo, source, f"{options} --tier reference")
     for level in levels:
         found = product.run(montecarlo, source, f"{options} --simd {level}")

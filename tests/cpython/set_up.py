@@ -40,6 +40,14 @@ READINGS = {name: name for name in ["a", "b", "left", "right", "red", "blue", "r
 READINGS |= {"bump": "peek()", "remember": "remember()"}
 # A second set of variables has this prefix. No trial reads them, so anything may be done to them.
 SPARE = "spare_"
+# A script's statements are left out or kept before any runs. So one that fails only as it runs fails the trial, and a
+# list whose `append` is passed on may be taken to hold whatever foreign code is given.
+BEYOND_A_SCRIPT = (
+    "a format that changes things",
+    "a large integer",
+    "a lazy change",
+    "a method from its type",
+)
 ACCEPTED = "accepted"
 REFUSED = "refused"
 
@@ -66,7 +74,9 @@ class Model:
         start = start_of("") + (start_of(SPARE) if has_spares else "")
         return IMPORTS + start + middle + ("digest = trial()\n" if is_script else "") + ending
 
-    def must_be_accepted(self) -> bool:
+    def must_be_accepted(self, is_script: bool) -> bool:
+        if is_script and any(step.title.startswith(BEYOND_A_SCRIPT) for step in self.steps):
+            return False
         return all(step.kind in ("supported", "harmless", "ending") for step in self.steps)
 
 
@@ -180,7 +190,7 @@ def found_values(run: product.Run, is_script: bool) -> set[str]:
 
 
 def judged(montecarlo: Path, model: Model, is_script: bool) -> Verdict:
-    source, is_required = model.source(is_script), model.must_be_accepted()
+    source, is_required = model.source(is_script), model.must_be_accepted(is_script)
     batch = "-n 100 --threads 1 --samples samples.csv"
     options = "--output digest --transcript" if is_script else batch
     theirs = expected(source)
