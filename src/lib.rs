@@ -29,7 +29,7 @@ pub use stats::{
 };
 pub use store::RunFile;
 
-/// What the command line, the tests and the benchmarks need. Like every hidden item, it is outside
+/// What the front ends, the tests and the benchmarks need. Like every hidden item, it is outside
 /// the compatibility promise and may change in any release.
 #[doc(hidden)]
 pub mod internal {
