@@ -135,6 +135,7 @@ fn a_script_gets_the_same_guarantee() {
         outputs(&script("a = [[1]]\nfor r in a + a: r.append(2)\nimport pylab\npylab.plot(a)\nx = str(a)")).unwrap(),
         "[[1, 2, 2]]"
     );
+    assert_eq!(outputs(&script("import pylab\nx = next((i for i in [4]), 0)\npylab.plot(x)")).unwrap(), "4");
     assert_refused(&script("a = [[1]]\nfor r in a + a: r.append(input())\nx = len(a[0])"), &["2 `input`"]);
     assert_refused(&script("import heapq\na = [2, 1]\nb = {'k': a}\nheapq.heapify(b['k'])\nx = a[0]"), &["4 `heapq`"]);
     let program = Program::compile(&script("x = 1\nprint(format(x, 'd'))"), Tier::Auto).unwrap();

@@ -80,6 +80,9 @@ impl<'a> Analysis<'a> {
                 let items = self.items(&all);
                 &items | &self.made(span, &items)
             }
+            Behaviour::Core(Core::Next) if !arguments.are_spread => {
+                &self.items(&first) | &arguments.positional.get(1).cloned().unwrap_or_default()
+            }
             Behaviour::Core(Core::Max | Core::Min | Core::Next) => {
                 let may_be_given = arguments.positional.len() + arguments.named.len() > 1 || arguments.are_spread;
                 &self.items(&all) | &if may_be_given { all } else { Things::new() }
