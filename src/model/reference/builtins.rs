@@ -32,7 +32,7 @@ impl Machine<'_> {
             }
             Core::Bool => Value::Bool(first.bound().is_some_and(Value::is_true)),
             Core::Dict => {
-                let dict = Shared::new(Default::default());
+                let dict = Shared::empty();
                 self.dict_method(&dict, Method::Update, given).map(|_| Value::Dict(dict))?
             }
             Core::Divmod => {

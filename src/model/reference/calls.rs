@@ -274,7 +274,7 @@ impl Machine<'_> {
             (Value::Builtin(builtin, _), Method::FromKeys)
                 if matches!(builtin.behaviour(), Behaviour::Core(Core::Dict)) =>
             {
-                self.dict_method(&Shared::new(Default::default()), method, given)
+                self.dict_method(&Shared::empty(), method, given)
             }
             (Value::Float(_) | Value::Int(_) | Value::NumpyFloat(_) | Value::NumpyInt(_), Method::IsInteger) => {
                 Ok(Value::Bool(object.float()?.fract() == 0.0))

@@ -6,7 +6,7 @@ use super::iteration::Passes;
 use super::machine::Machine;
 use super::math::quotient_of_logarithms;
 use super::numpy::compared;
-use super::value::{Closure, Table, Value};
+use super::value::{Closure, Items, Table, Value};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::syntax::tree::{
     Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Piece, Slice,
@@ -169,7 +169,7 @@ impl Machine<'_> {
     fn comprehension(&mut self, collection: Collection, first: &Expression, rest: &Comprehension) -> Fallible<Value> {
         let mut passes = Passes::new(self.items_of(first)?);
         // The items are kept in a shared list from the start, so that they count as alive.
-        let items = Shared::new(Vec::new());
+        let items = Items::empty();
         while let Some(item) = self.next_element(rest, &mut passes)? {
             items.recounted(|items| items.push(item));
         }

@@ -1,117 +1,210 @@
-//! The values that variables share. It counts their items, and at the end of a trial undoes all that the trial did.
+//! The values that variables share. It counts their items, and uses their memory again.
 
+use super::journal::{self, History};
 use std::any::Any;
 use std::cell::{Cell, Ref, RefCell};
+use std::fmt;
 use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
+use std::thread::LocalKey;
 
 /// The most items that may be alive in a trial.
 pub const MOST_ITEMS: usize = 10_000_000;
 /// What a list, dict or string counts for when it is empty.
 const OVERHEAD: usize = 3;
 const DEEPEST_DROP: u32 = 32;
+/// The most dropped values of each type that a thread keeps, to use their memory again.
+const MOST_SPARES: usize = 512;
 
 thread_local! {
     static ALIVE: Cell<usize> = const { Cell::new(0) };
-    static IN_TRIAL: Cell<bool> = const { Cell::new(false) };
-    static KEEPS_JOURNAL: Cell<bool> = const { Cell::new(false) };
     static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
+    static HAS_TO_DROP: Cell<bool> = const { Cell::new(false) };
     /// It has no destructor, so it is still there while an ending thread drops its values.
     static TO_DROP: ManuallyDrop<RefCell<Vec<Box<dyn Any>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
-    static JOURNAL: RefCell<Journal> = RefCell::default();
-}
-
-#[derive(Default)]
-struct Journal {
-    /// Each ends the changes to a module-level value. If it is given true, it puts the value back as it was.
-    undo: Vec<Box<dyn FnOnce(bool)>>,
-    /// Only a value that was changed can hold itself, which counting references would never free.
-    changed: Vec<Weak<dyn Emptied>>,
 }
 
 /// The inside of a shared value.
 pub trait Content: Clone + Default + 'static {
+    /// Something that is worked out from it, and can be kept until it changes.
+    type Derived: Default;
+
     /// How many items it counts for.
     fn items(&self) -> usize;
+    /// Makes it equal to the default. It may keep a small buffer.
+    fn reset(&mut self);
+    fn spares() -> &'static LocalKey<Spares<Self>>;
 }
 
-#[derive(Debug)]
-pub struct Shared<T: Content> {
+pub type Spares<T> = RefCell<Vec<Rc<Object<T>>>>;
+
+/// A counted reference to a list, a string or the like.
+#[derive(Clone)]
+pub struct Shared<T: Content>(Rc<Object<T>>);
+
+#[derive(Default)]
+pub struct Object<T: Content> {
     content: RefCell<T>,
+    derived: Cell<Option<Rc<T::Derived>>>,
     counted: Cell<u32>,
-    outlives_trials: bool,
-    is_in_journal: Cell<bool>,
+    outlives_trials: Cell<bool>,
+    /// Whether the journal has all that it needs, whatever else changes.
+    pub(super) is_in_journal: Cell<bool>,
+    pub(super) history: Cell<Option<Box<History<T>>>>,
 }
 
 impl<T: Content> Shared<T> {
-    pub fn new(content: T) -> Rc<Self> {
-        let counted = content.items() + OVERHEAD;
-        ALIVE.set(ALIVE.get() + counted);
-        let (counted, outlives_trials) = (Cell::new(counted as u32), !IN_TRIAL.get());
-        Rc::new(Self { content: RefCell::new(content), counted, outlives_trials, is_in_journal: Cell::new(false) })
+    #[inline]
+    pub fn new(content: T) -> Self {
+        Self::filled(|own| *own = content)
+    }
+
+    /// Starts from an empty content, which often has room for a few items already.
+    #[inline(always)]
+    pub fn filled(fill: impl FnOnce(&mut T)) -> Self {
+        let this = Self::empty();
+        this.recounted(fill);
+        this
+    }
+
+    pub fn empty() -> Self {
+        let object = T::spares().try_with(|spares| spares.borrow_mut().pop()).ok().flatten().unwrap_or_default();
+        object.outlives_trials.set(!journal::is_in_trial());
+        object.is_in_journal.set(false);
+        object.counted.set(OVERHEAD as u32);
+        ALIVE.set(ALIVE.get() + OVERHEAD);
+        Self(object)
     }
 
     /// No code of the model may run while this is held.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self) -> Ref<'_, T> {
-        self.content.borrow()
+        self.0.content.borrow()
     }
 
-    /// No code of the model may run inside `change`.
     #[inline]
-    pub fn change<R>(self: &Rc<Self>, change: impl FnOnce(&mut T) -> R) -> R {
-        if !self.is_in_journal.get() && KEEPS_JOURNAL.get() {
-            self.enter_in_journal();
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    /// How many references to it there are.
+    #[inline]
+    pub fn holders(&self) -> usize {
+        Rc::strong_count(&self.0)
+    }
+
+    /// Whether it was made outside trials.
+    #[inline]
+    pub fn outlives_trials(&self) -> bool {
+        self.0.outlives_trials.get()
+    }
+
+    /// Makes any change. No code of the model may run inside `change`.
+    #[inline]
+    pub fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
+        if !self.0.is_in_journal.get() {
+            journal::note_change(self);
         }
         self.recounted(change)
     }
 
-    /// The same for a new value, which nothing else holds yet.
-    #[inline]
+    /// Makes a small change, which `undo` prepares to take back, so that a large table need not be copied first.
+    /// `adds_holder` says whether it puts in a value that can hold others.
+    #[inline(always)]
+    pub fn edit<R, U: FnOnce(&mut T) + 'static>(
+        &self,
+        adds_holder: bool,
+        undo: impl FnOnce(&T) -> U,
+        edit: impl FnOnce(&mut T) -> R,
+    ) -> R {
+        if !self.0.is_in_journal.get() {
+            if self.outlives_trials() {
+                let undo = Box::new(undo(&self.get()));
+                journal::note_edit(self, undo);
+            } else if adds_holder {
+                journal::note_change(self);
+            }
+        }
+        self.recounted(edit)
+    }
+
+    /// Whether its edits are to be taken back one by one. Then its items must keep their places between them.
+    pub fn has_edits_to_undo(&self) -> bool {
+        self.outlives_trials() && journal::is_in_trial() && !self.0.is_in_journal.get()
+    }
+
+    /// Changes a new value, which nothing else holds yet.
+    #[inline(always)]
     pub fn recounted<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
-        let mut content = self.content.borrow_mut();
+        self.0.derived.set(None);
+        let mut content = self.0.content.borrow_mut();
         let result = change(&mut content);
         let counted = content.items() + OVERHEAD;
-        ALIVE.set((ALIVE.get() + counted).saturating_sub(self.counted.replace(counted as u32) as usize));
+        ALIVE.set((ALIVE.get() + counted).saturating_sub(self.0.counted.replace(counted as u32) as usize));
         result
     }
 
-    fn enter_in_journal(self: &Rc<Self>) {
-        self.is_in_journal.set(true);
-        JOURNAL.with_borrow_mut(|journal| {
-            if self.outlives_trials {
-                let (this, before) = (Rc::clone(self), self.get().clone());
-                journal.undo.push(Box::new(move |is_undone| {
-                    if is_undone {
-                        this.recounted(|content| *content = before);
-                    }
-                    this.is_in_journal.set(false);
-                }));
-                if IN_TRIAL.get() {
-                    return;
+    /// What was kept with it, unless it has changed since.
+    pub fn derived(&self) -> Option<Rc<T::Derived>> {
+        let derived = self.0.derived.take();
+        self.0.derived.set(derived.clone());
+        derived
+    }
+
+    pub fn keep_derived(&self, derived: Rc<T::Derived>) {
+        self.0.derived.set(Some(derived));
+    }
+
+    pub(super) fn object(&self) -> &Object<T> {
+        &self.0
+    }
+
+    pub(super) fn watched(&self) -> Weak<dyn Emptied> {
+        Rc::downgrade(&self.0) as Weak<dyn Emptied>
+    }
+
+    #[inline(never)]
+    fn release(&self) {
+        let object = &self.0;
+        ALIVE.set(ALIVE.get().saturating_sub(object.counted.get() as usize));
+        object.derived.set(None);
+        // Lists can be nested millions deep, so what lies far down waits for the outermost drop.
+        let depth = DROP_DEPTH.get();
+        if depth == DEEPEST_DROP {
+            HAS_TO_DROP.set(true);
+            return TO_DROP.with(|waiting| waiting.borrow_mut().push(Box::new(object.content.take())));
+        }
+        DROP_DEPTH.set(depth + 1);
+        object.content.borrow_mut().reset();
+        if depth == 0 && HAS_TO_DROP.get() {
+            while TO_DROP.with(|waiting| waiting.borrow_mut().pop()).is_some() {}
+            HAS_TO_DROP.set(false);
+        }
+        DROP_DEPTH.set(depth);
+        if Rc::weak_count(object) == 0 {
+            // An ending thread may have dropped its spares already.
+            let _ = T::spares().try_with(|spares| {
+                let mut spares = spares.borrow_mut();
+                if spares.len() < MOST_SPARES {
+                    spares.push(Rc::clone(object));
                 }
-            }
-            if journal.changed.len() == journal.changed.capacity() {
-                journal.changed.retain(|value| value.strong_count() > 0);
-                journal.changed.reserve(journal.changed.len() + 64);
-            }
-            journal.changed.push(Rc::downgrade(self) as Weak<dyn Emptied>);
-        });
+            });
+        }
     }
 }
 
 impl<T: Content> Drop for Shared<T> {
+    #[inline(always)]
     fn drop(&mut self) {
-        ALIVE.set(ALIVE.get().saturating_sub(self.counted.get() as usize));
-        // Lists can be nested millions deep, so what lies far down waits for the outermost drop.
-        let (content, depth) = (self.content.take(), DROP_DEPTH.get());
-        if depth == DEEPEST_DROP {
-            return TO_DROP.with(|waiting| waiting.borrow_mut().push(Box::new(content)));
+        if self.holders() == 1 {
+            self.release();
         }
-        DROP_DEPTH.set(depth + 1);
-        drop(content);
-        while depth == 0 && TO_DROP.with(|waiting| waiting.borrow_mut().pop()).is_some() {}
-        DROP_DEPTH.set(depth);
+    }
+}
+
+impl<T: Content + fmt::Debug> fmt::Debug for Shared<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.content.fmt(formatter)
     }
 }
 
@@ -119,7 +212,7 @@ pub trait Emptied {
     fn empty(&self);
 }
 
-impl<T: Content> Emptied for Shared<T> {
+impl<T: Content> Emptied for Object<T> {
     fn empty(&self) {
         drop(self.content.take());
     }
@@ -133,52 +226,4 @@ pub fn alive() -> usize {
 /// Starts counting from this many items. Several models may have values on one thread.
 pub fn count_from(items: usize) {
     ALIVE.set(items);
-}
-
-pub fn begin_trial() {
-    IN_TRIAL.set(true);
-    KEEPS_JOURNAL.set(true);
-}
-
-pub fn end_trial() {
-    IN_TRIAL.set(false);
-    KEEPS_JOURNAL.set(false);
-    JOURNAL.with_borrow_mut(|journal| {
-        journal.undo.drain(..).for_each(|undo| undo(true));
-        journal.changed.drain(..).filter_map(|value| value.upgrade()).for_each(|value| value.empty());
-    });
-}
-
-/// Starts a top-level statement that may have to be undone.
-pub fn begin_attempt() {
-    KEEPS_JOURNAL.set(true);
-}
-
-/// Gives the values that it changed.
-pub fn end_attempt(is_undone: bool) -> Vec<Weak<dyn Emptied>> {
-    KEEPS_JOURNAL.set(false);
-    JOURNAL.with_borrow_mut(|journal| {
-        journal.undo.drain(..).for_each(|undo| undo(is_undone));
-        journal.changed.drain(..).filter(|value| value.strong_count() > 0).collect()
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::reference::Value;
-
-    #[test]
-    fn a_trial_leaves_nothing_behind() {
-        let lasting = Shared::new(vec![Value::Int(1)]);
-        begin_trial();
-        let cycle = Shared::new(Vec::new());
-        cycle.change(|items| items.push(Value::List(Rc::clone(&cycle))));
-        lasting.change(|items| items.push(Value::List(Rc::clone(&cycle))));
-        let watched = Rc::downgrade(&cycle);
-        drop(cycle);
-        end_trial();
-        assert!(matches!(lasting.get()[..], [Value::Int(1)]));
-        assert!(watched.upgrade().is_none());
-    }
 }

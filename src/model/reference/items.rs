@@ -100,7 +100,7 @@ impl Machine<'_> {
         }
         let items = object.changeable_list()?;
         let place = position(&index, items.get().len() as u64)? as usize;
-        items.change(|items| items[place] = value);
+        items.set(place, value);
         Ok(())
     }
 

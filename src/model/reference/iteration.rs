@@ -8,7 +8,6 @@ use super::value::{Items, Table, Text, Value, View};
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::Work;
 use crate::model::syntax::tree::{Body, Comprehension, Expression};
-use std::rc::Rc;
 
 #[derive(Clone, Debug, Default)]
 pub enum Iter {
@@ -24,17 +23,17 @@ pub enum Iter {
     Forward(Items, usize),
     Backward(Items, usize),
     /// With the next byte.
-    Characters(Rc<Shared<Text>>, usize),
+    Characters(Shared<Text>, usize),
     Entries {
-        table: Rc<Shared<Table>>,
+        table: Shared<Table>,
         view: View,
         next: usize,
         len: usize,
     },
     /// With the size that the set must keep.
-    Members(Rc<Shared<Set>>, Cursor, usize),
+    Members(Shared<Set>, Cursor, usize),
     /// One that a variable may hold too.
-    Shared(Rc<Shared<Iter>>),
+    Shared(Shared<Iter>),
     Enumerate(Box<Iter>, i64),
     Zip(Vec<Iter>),
     Map(Value, Vec<Iter>),
@@ -89,23 +88,19 @@ impl Machine<'_> {
     }
 
     pub(super) fn iterate(&self, value: &Value) -> Fallible<Iter> {
-        let entries = |table: &Rc<Shared<Table>>, view| Iter::Entries {
-            table: Rc::clone(table),
-            view,
-            next: 0,
-            len: table.get().len(),
-        };
+        let entries =
+            |table: &Shared<Table>, view| Iter::Entries { table: table.clone(), view, next: 0, len: table.get().len() };
         Ok(match value {
             Value::Range(range) => {
                 let range = *range.get();
                 Iter::Numbers { next: range.start, step: range.step, left: range.len() }
             }
-            Value::List(items) | Value::Tuple(items) => Iter::Forward(Rc::clone(items), 0),
-            Value::Text(text) => Iter::Characters(Rc::clone(text), 0),
-            Value::Set(set) => Iter::Members(Rc::clone(set), Cursor::default(), set.get().len()),
+            Value::List(items) | Value::Tuple(items) => Iter::Forward(items.clone(), 0),
+            Value::Text(text) => Iter::Characters(text.clone(), 0),
+            Value::Set(set) => Iter::Members(set.clone(), Cursor::default(), set.get().len()),
             Value::Dict(table) => entries(table, View::Keys),
             Value::View(view, table) => entries(table, *view),
-            Value::Iterator(shared) => Iter::Shared(Rc::clone(shared)),
+            Value::Iterator(shared) => Iter::Shared(shared.clone()),
             _ => {
                 let fault = fault!("{} has no items to go through", value.described());
                 return Err(match value {

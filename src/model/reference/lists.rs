@@ -6,28 +6,64 @@ use super::machine::Machine;
 use super::value::{Items, Value};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{FEW_INTS, Method, Work};
-use std::rc::Rc;
+
+/// The small changes of a list, each with what takes it back.
+impl Items {
+    #[inline(always)]
+    pub(super) fn push(&self, item: Value) {
+        self.edit(item.can_hold_others(), |_| |items: &mut Vec<Value>| drop(items.pop()), |items| items.push(item));
+    }
+
+    fn insert(&self, place: usize, item: Value) {
+        let undo = move |items: &mut Vec<Value>| drop(items.remove(place));
+        self.edit(item.can_hold_others(), |_| undo, |items| items.insert(place, item));
+    }
+
+    fn append(&self, more: Vec<Value>) {
+        let len = self.get().len();
+        let undo = move |items: &mut Vec<Value>| items.truncate(len);
+        self.edit(more.iter().any(Value::can_hold_others), |_| undo, |items| items.extend(more));
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&self, place: usize, item: Value) {
+        let undo = |items: &Vec<Value>| {
+            let old = items[place].to_restore();
+            move |items: &mut Vec<Value>| items[place] = old
+        };
+        self.edit(item.can_hold_others(), undo, |items| std::mem::replace(&mut items[place], item)).discard();
+    }
+
+    #[inline]
+    fn remove(&self, place: usize) -> Value {
+        let undo = |items: &Vec<Value>| {
+            let old = items[place].to_restore();
+            move |items: &mut Vec<Value>| items.insert(place, old)
+        };
+        self.edit(false, undo, |items| items.remove(place))
+    }
+}
 
 impl Machine<'_> {
     #[inline]
     pub(super) fn list_method(&mut self, list: &Items, method: Method, given: Given<'_>) -> Fallible<Value> {
         let len = list.get().len();
         match method {
-            Method::Append => list.change(|items| items.push(given.at(0).clone())),
+            Method::Append => list.push(given.at(0).clone()),
             Method::Pop if given.at(1).bound().is_none() => {
                 return self.pop(list, given.at(0).bound().unwrap_or(&Value::Int(-1)));
             }
             Method::Pop => return Err(fault!("a list's `pop` takes only an index").help("test its length first")),
             Method::Clear => list.change(Vec::clear),
-            Method::Copy => return self.collect(&Value::List(Rc::clone(list))).map(Value::list),
+            Method::Copy => return self.collect(&Value::List(list.clone())).map(Value::list),
             Method::Extend => self.extend(list, given.at(0))?,
             Method::Insert => {
                 let place = positions(&[Value::Int(given.at(0).int()?), Value::None, Value::None], len as u64)?.start;
                 self.charge(Work::Shift(len))?;
-                list.change(|items| items.insert(place as usize, given.at(1).clone()));
+                list.insert(place as usize, given.at(1).clone());
             }
             Method::Remove => {
-                let index = self.search(&Value::List(Rc::clone(list)), Method::Index, given)?;
+                let index = self.search(&Value::List(list.clone()), Method::Index, given)?;
                 self.pop(list, &index)?;
             }
             Method::Reverse => self.charge(Work::Copy(len)).map(|()| list.change(|items| items.reverse()))?,
@@ -38,7 +74,7 @@ impl Machine<'_> {
                     return Err(fault!("the list was changed while it was sorted").help("use sorted()"));
                 }
             }
-            _ => return Err(Value::List(Rc::clone(list)).lacks(method.name())),
+            _ => return Err(Value::List(list.clone()).lacks(method.name())),
         }
         Ok(Value::None)
     }
@@ -47,18 +83,18 @@ impl Machine<'_> {
         let len = list.get().len();
         let place = position(index, len as u64)? as usize;
         self.charge(Work::Shift(len - place))?;
-        Ok(list.change(|items| items.remove(place)))
+        Ok(list.remove(place))
     }
 
     pub(super) fn extend(&mut self, list: &Items, more: &Value) -> Fallible {
         if let Value::Iterator(_) = more {
             // A generator sees the items that it has already added.
             return self.each(more, |_, item| {
-                list.change(|items| items.push(item));
+                list.push(item);
                 Ok(true)
             });
         }
-        self.collect(more).map(|more| list.change(|items| items.extend(more)))
+        self.collect(more).map(|more| list.append(more))
     }
 
     /// `count` and `index`.

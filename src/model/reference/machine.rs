@@ -1,6 +1,7 @@
 //! The state of a running model: its variables, its draws and its limits.
 
 use super::heap::{self, MOST_ITEMS, Shared};
+use super::journal;
 use super::set_up::Interruption;
 use super::statements::Flow;
 use super::value::Value;
@@ -149,10 +150,10 @@ impl<'a> Machine<'a> {
     pub fn trial<T>(&mut self, trial: u64, run: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         self.start_counting();
         self.draw_as(trial);
-        heap::begin_trial();
+        journal::begin_trial();
         let result = run(self);
         self.restore_globals();
-        heap::end_trial();
+        journal::end_trial();
         self.large_turn = None;
         result
     }
@@ -317,7 +318,7 @@ impl<'a> Machine<'a> {
     pub(super) fn store(&mut self, variable: Variable, value: Value) {
         match variable {
             Variable::Local(slot) => match &mut self.memory.stack[self.base + slot as usize] {
-                Value::Cell(cell) => cell.change(|content| *content = value),
+                Value::Cell(cell) => cell.set(value),
                 slot => *slot = value,
             },
             Variable::Global(global) => self.store_global(global, value),

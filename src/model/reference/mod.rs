@@ -10,6 +10,7 @@ mod format;
 mod heap;
 mod items;
 mod iteration;
+mod journal;
 mod lists;
 mod machine;
 mod math;

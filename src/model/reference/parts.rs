@@ -4,7 +4,6 @@ use super::iteration::Iter;
 use super::value::Value;
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
 
 impl Value {
     /// Tells apart the values that can hold others.
@@ -12,7 +11,7 @@ impl Value {
         match self {
             Self::Text(_) | Self::Range(_) => None,
             // A view is as good as its dict.
-            Self::View(_, table) => Some(Rc::as_ptr(table).addr() + 1),
+            Self::View(_, table) => Some(table.address() + 1),
             _ => self.address(),
         }
     }
@@ -35,7 +34,7 @@ impl Value {
             Self::Dict(table) => {
                 table.get().iter().flat_map(|(key, value)| [&key.value, value]).for_each(visit);
             }
-            Self::View(_, table) => visit(&Self::Dict(Rc::clone(table))),
+            Self::View(_, table) => visit(&Self::Dict(table.clone())),
             Self::Function(closure) => closure.get().defaults.iter().chain(&closure.get().cells).for_each(visit),
             Self::Method(_, inner) | Self::Cell(inner) => visit(&inner.get()),
             Self::Iterator(iterator) => iterator.get().each_part(visit, &mut |_| {}),
@@ -102,10 +101,10 @@ impl Iter {
 
     fn each_part(&self, visit: &mut dyn FnMut(&Value), visit_generator: &mut dyn FnMut(u32)) {
         match self {
-            Self::Forward(items, _) | Self::Backward(items, _) => visit(&Value::List(Rc::clone(items))),
-            Self::Entries { table, .. } => visit(&Value::Dict(Rc::clone(table))),
-            Self::Members(set, ..) => visit(&Value::Set(Rc::clone(set))),
-            Self::Shared(shared) => visit(&Value::Iterator(Rc::clone(shared))),
+            Self::Forward(items, _) | Self::Backward(items, _) => visit(&Value::List(items.clone())),
+            Self::Entries { table, .. } => visit(&Value::Dict(table.clone())),
+            Self::Members(set, ..) => visit(&Value::Set(set.clone())),
+            Self::Shared(shared) => visit(&Value::Iterator(shared.clone())),
             Self::Map(function, _) | Self::Filter(function, _) => visit(function),
             Self::Generator(generator) => {
                 visit_generator(generator.function);

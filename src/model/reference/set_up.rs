@@ -1,6 +1,7 @@
 //! Runs top-level statements so that one which cannot finish leaves no trace.
 
 use super::heap::{self, Emptied};
+use super::journal;
 use super::machine::Machine;
 use super::value::{Items, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault};
@@ -40,9 +41,9 @@ impl Changes {
 impl Machine<'_> {
     /// Runs a statement within the limit on steps. If it fails, all that it did is undone.
     pub fn attempt(&mut self, statement: &Statement) -> Fallible<Changes> {
-        heap::begin_attempt();
+        journal::begin_attempt();
         let changes = self.complete(statement);
-        let objects = heap::end_attempt(changes.is_err());
+        let objects = journal::end_attempt(changes.is_err());
         changes.map(|changes| Changes { objects, ..changes })
     }
 

@@ -8,9 +8,8 @@ use super::value::Value;
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{Method, Work};
 use crate::model::syntax::tree::Operator;
-use std::rc::Rc;
 
-type SharedSet = Rc<Shared<Set>>;
+type SharedSet = Shared<Set>;
 
 impl Machine<'_> {
     pub(super) fn members(&mut self, items: Vec<Value>) -> Fallible<Set> {
@@ -76,7 +75,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn set_method(&mut self, set: &SharedSet, method: Method, given: Given<'_>) -> Fallible<Value> {
-        let this = Value::Set(Rc::clone(set));
+        let this = Value::Set(set.clone());
         let operator = match method {
             Method::Add => {
                 let key = self.key(given.at(0).clone())?;
@@ -114,7 +113,7 @@ impl Machine<'_> {
             Method::SymmetricDifference => Operator::BitXor,
             _ => return Err(this.lacks(method.name())),
         };
-        let changed = if method.changes_its_object() { Rc::clone(set) } else { Shared::new(self.members_of(&this)?) };
+        let changed = if method.changes_its_object() { set.clone() } else { Shared::new(self.members_of(&this)?) };
         given.values.iter().try_for_each(|other| self.change_set(operator, &changed, other))?;
         Ok(if method.changes_its_object() { Value::None } else { Value::Set(changed) })
     }

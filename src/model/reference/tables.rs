@@ -6,9 +6,8 @@ use super::machine::Machine;
 use super::value::{Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{Method, Work};
-use std::rc::Rc;
 
-type SharedTable = Rc<Shared<Table>>;
+type SharedTable = Shared<Table>;
 
 impl Machine<'_> {
     /// The entries of a dict, or of an iterable of pairs.
@@ -38,10 +37,10 @@ impl Machine<'_> {
         let default = || given.at(1).bound().cloned().unwrap_or(Value::None);
         Ok(match method {
             Method::Get => dict.get().get(&self.key(given.at(0).clone())?).cloned().unwrap_or_else(default),
-            Method::Keys => Value::View(View::Keys, Rc::clone(dict)),
-            Method::Values => Value::View(View::Values, Rc::clone(dict)),
-            Method::Items => Value::View(View::Items, Rc::clone(dict)),
-            Method::Copy => Value::Dict(Shared::new(self.entries(&Value::Dict(Rc::clone(dict)))?)),
+            Method::Keys => Value::View(View::Keys, dict.clone()),
+            Method::Values => Value::View(View::Values, dict.clone()),
+            Method::Items => Value::View(View::Items, dict.clone()),
+            Method::Copy => Value::Dict(Shared::new(self.entries(&Value::Dict(dict.clone()))?)),
             Method::Clear => {
                 dict.change(Table::clear);
                 Value::None
@@ -76,7 +75,7 @@ impl Machine<'_> {
                 dict.change(|dict| dict.extend(entries));
                 Value::None
             }
-            _ => return Err(Value::Dict(Rc::clone(dict)).lacks(method.name())),
+            _ => return Err(Value::Dict(dict.clone()).lacks(method.name())),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Python's values.
 
-use super::heap::{Content, Shared};
+use super::heap::{Content, Shared, Spares};
 use super::iteration::Iter;
 use super::set::Set;
 use crate::mention::TRANSCRIPT;
@@ -8,7 +8,8 @@ use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{Builtin, Library, Method};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::thread::LocalKey;
 
 // With a tag of one byte, values are copied in unaligned pieces, which stalls the CPU.
 #[derive(Clone, Debug, Default)]
@@ -27,21 +28,21 @@ pub enum Value {
     Library(Library),
     /// With its site, if it draws.
     Builtin(Builtin, u32),
-    Text(Rc<Shared<Text>>),
+    Text(Shared<Text>),
+    Range(Shared<Range>),
     Tuple(Items),
     List(Items),
-    Set(Rc<Shared<Set>>),
-    Dict(Rc<Shared<Table>>),
-    View(View, Rc<Shared<Table>>),
-    Range(Rc<Shared<Range>>),
-    Iterator(Rc<Shared<Iter>>),
-    Function(Rc<Shared<Closure>>),
-    Method(Method, Rc<Shared<Value>>),
+    Set(Shared<Set>),
+    Dict(Shared<Table>),
+    View(View, Shared<Table>),
+    Iterator(Shared<Iter>),
+    Function(Shared<Closure>),
+    Method(Method, Shared<Value>),
     /// A variable that an inner function shares. Only slots hold these.
-    Cell(Rc<Shared<Value>>),
+    Cell(Shared<Value>),
 }
 
-pub type Items = Rc<Shared<Vec<Value>>>;
+pub type Items = Shared<Vec<Value>>;
 pub type Table = IndexMap<Key, Value, FxBuildHasher>;
 
 /// A value that cannot change, with its hash.
@@ -80,28 +81,84 @@ pub struct Closure {
     pub cells: Vec<Value>,
 }
 
-// The weights keep 10^7 items of any kind within a few hundred MB.
+/// The most items, and bytes of text, that a dropped value keeps room for.
+const SPARE_ITEMS: usize = 8;
+const SPARE_BYTES: usize = 64;
+
 macro_rules! contents {
-    ($($content:ty: |$this:pat_param| $items:expr;)*) => {$(
+    ($($content:ty, $derived:ty: |$this:ident| $items:expr, $reset:expr;)*) => {$(
         impl Content for $content {
+            type Derived = $derived;
+
             #[inline]
             fn items(&self) -> usize {
                 let $this = self;
                 $items
             }
+
+            #[inline]
+            fn reset(&mut self) {
+                let $this = self;
+                $reset
+            }
+
+            #[inline(always)]
+            fn spares() -> &'static LocalKey<Spares<Self>> {
+                thread_local!(static SPARES: Spares<$content> = const { RefCell::new(Vec::new()) });
+                &SPARES
+            }
         }
     )*};
 }
 
+// The weights keep 10^7 items of any kind within a few hundred MB.
 contents! {
-    Vec<Value>: |items| items.len();
-    Table: |table| 3 * table.len();
-    Set: |set| 3 * set.len();
-    Text: |text| text.string.len() / 4;
-    Closure: |closure| 2 + closure.defaults.len() + closure.cells.len();
-    Iter: |iterator| 3 + iterator.width();
-    Range: |_| 0;
-    Value: |_| 0;
+    Vec<Value>, (): |items| items.len(), reset_items(items);
+    Table, (): |table| 3 * table.len(), *table = Table::default();
+    Set, (): |set| 3 * set.len(), *set = Set::default();
+    Text, (): |text| text.string.len() / 4, text.clear();
+    Closure, (): |closure| 2 + closure.defaults.len() + closure.cells.len(), closure.clear();
+    Iter, (): |iterator| 3 + iterator.width(), *iterator = Iter::Done;
+    Range, (): |_range| 0, *_range = Range::default();
+    Value, (): |_value| 0, *_value = Value::Unbound;
+}
+
+#[inline]
+fn reset_items(items: &mut Vec<Value>) {
+    items.drain(..).for_each(Value::discard);
+    if items.capacity() > SPARE_ITEMS {
+        *items = Vec::new();
+    }
+}
+
+impl Text {
+    fn clear(&mut self) {
+        self.string.clear();
+        self.characters = 0;
+        if self.string.capacity() > SPARE_BYTES {
+            self.string = String::new();
+        }
+    }
+}
+
+impl Closure {
+    fn clear(&mut self) {
+        self.function = 0;
+        reset_items(&mut self.defaults);
+        reset_items(&mut self.cells);
+    }
+}
+
+impl Shared<Value> {
+    /// Assigns to a variable that an inner function shares.
+    #[inline(never)]
+    pub fn set(&self, value: Value) {
+        let undo = |old: &Value| {
+            let old = old.to_restore();
+            move |own: &mut Value| *own = old
+        };
+        self.edit(value.can_hold_others(), undo, |own| std::mem::replace(own, value)).discard();
+    }
 }
 
 impl Range {
@@ -132,6 +189,44 @@ impl Value {
 
     pub fn tuple(items: Vec<Self>) -> Self {
         Self::Tuple(Shared::new(items))
+    }
+
+    #[inline(always)]
+    fn is_shared(&self) -> bool {
+        self.can_hold_others() || matches!(self, Self::Text(_) | Self::Range(_))
+    }
+
+    #[inline(always)]
+    pub(super) fn can_hold_others(&self) -> bool {
+        match self {
+            Self::Unbound | Self::None | Self::Bool(_) | Self::Int(_) | Self::Float(_) => false,
+            Self::NumpyBool(_) | Self::NumpyInt(_) | Self::NumpyFloat(_) => false,
+            Self::Library(_) | Self::Builtin(..) | Self::Text(_) | Self::Range(_) => false,
+            Self::Tuple(_) | Self::List(_) | Self::Set(_) | Self::Dict(_) | Self::View(..) => true,
+            Self::Iterator(_) | Self::Function(_) | Self::Method(..) | Self::Cell(_) => true,
+        }
+    }
+
+    /// Drops it. A plain `drop` is a call even for a number, which in the hottest code takes longer than the work.
+    #[inline(always)]
+    pub(super) fn discard(self) {
+        if self.is_shared() { drop(self) } else { std::mem::forget(self) }
+    }
+
+    /// What undoing an edit puts back in its place. What the trial made is left out, so that it can be freed: undoing
+    /// the earlier edit that put it there overwrites it anyway.
+    pub(super) fn to_restore(&self) -> Self {
+        let outlives_trials = match self {
+            Self::Text(shared) => shared.outlives_trials(),
+            Self::Tuple(shared) | Self::List(shared) => shared.outlives_trials(),
+            Self::Set(shared) => shared.outlives_trials(),
+            Self::Dict(shared) | Self::View(_, shared) => shared.outlives_trials(),
+            Self::Iterator(shared) => shared.outlives_trials(),
+            Self::Function(shared) => shared.outlives_trials(),
+            Self::Method(_, shared) => shared.outlives_trials(),
+            _ => true,
+        };
+        if outlives_trials { self.clone() } else { Self::None }
     }
 
     /// Its type, as a message names it.
@@ -247,14 +342,14 @@ impl Value {
     /// Tells shared values apart.
     pub fn address(&self) -> Option<usize> {
         Some(match self {
-            Self::Text(shared) => Rc::as_ptr(shared).addr(),
-            Self::Tuple(shared) | Self::List(shared) => Rc::as_ptr(shared).addr(),
-            Self::Set(shared) => Rc::as_ptr(shared).addr(),
-            Self::Dict(shared) => Rc::as_ptr(shared).addr(),
-            Self::Range(shared) => Rc::as_ptr(shared).addr(),
-            Self::Iterator(shared) => Rc::as_ptr(shared).addr(),
-            Self::Function(shared) => Rc::as_ptr(shared).addr(),
-            Self::Method(_, shared) | Self::Cell(shared) => Rc::as_ptr(shared).addr(),
+            Self::Text(shared) => shared.address(),
+            Self::Tuple(shared) | Self::List(shared) => shared.address(),
+            Self::Set(shared) => shared.address(),
+            Self::Dict(shared) => shared.address(),
+            Self::Range(shared) => shared.address(),
+            Self::Iterator(shared) => shared.address(),
+            Self::Function(shared) => shared.address(),
+            Self::Method(_, shared) | Self::Cell(shared) => shared.address(),
             _ => return None,
         })
     }

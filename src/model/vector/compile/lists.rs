@@ -340,8 +340,8 @@ impl Compiler<'_, '_> {
 /// How many references there are to a list or a set.
 fn holders(value: &Value) -> Option<usize> {
     match value {
-        Value::List(items) => Some(Rc::strong_count(items)),
-        Value::Set(set) => Some(Rc::strong_count(set)),
+        Value::List(items) => Some(items.holders()),
+        Value::Set(set) => Some(set.holders()),
         _ => None,
     }
 }
