@@ -175,8 +175,7 @@ impl Machine<'_> {
                 list.change(|items| *items = repeated);
             }
             (Operator::BitOr, Value::Dict(dict), _) => {
-                let entries = self.entries(b)?;
-                dict.change(|table| table.extend(entries));
+                dict.update(&self.entries(b)?);
             }
             (Operator::Sub | Operator::BitAnd | Operator::BitOr | Operator::BitXor, Value::Set(set), Value::Set(_)) => {
                 self.change_set(operator, set, b)?;

@@ -11,7 +11,8 @@ use super::strings::is_space;
 use super::value::{Range, Value};
 use crate::model::diagnostic::{Fallible, fault, shortened};
 use crate::model::library::{Core, Method, round_to_places};
-use crate::model::syntax::tree::{Collection, Comparison, Operator};
+use crate::model::syntax::tree::{Comparison, Operator};
+use std::borrow::Cow;
 
 impl Machine<'_> {
     pub(super) fn core(&mut self, function: Core, given: Given<'_>) -> Fallible<Value> {
@@ -31,6 +32,9 @@ impl Machine<'_> {
                 Value::Bool(truth)
             }
             Core::Bool => Value::Bool(first.bound().is_some_and(Value::is_true)),
+            Core::Dict if given.named.is_empty() && matches!(given.values, [Value::Dict(_)]) => {
+                Value::Dict(Shared::new(self.entries(first)?))
+            }
             Core::Dict => {
                 let dict = Shared::empty();
                 self.dict_method(&dict, Method::Update, given).map(|_| Value::Dict(dict))?
@@ -61,10 +65,7 @@ impl Machine<'_> {
                 let items = first.bound().map(|items| self.collect(items)).transpose()?.unwrap_or_default();
                 if function == Core::List { Value::list(items) } else { Value::tuple(items) }
             }
-            Core::Set => {
-                let items = first.bound().map(|items| self.collect_in_any_order(items)).transpose()?;
-                self.collection(Collection::Set, items.unwrap_or_default())?
-            }
+            Core::Set => Value::Set(first.bound().map_or_else(|| Ok(Shared::empty()), |items| self.members_of(items))?),
             Core::Max => self.extreme(Comparison::Greater, given)?,
             Core::Min => self.extreme(Comparison::Less, given)?,
             Core::Next => match first {
@@ -138,7 +139,8 @@ impl Machine<'_> {
             Ok(true)
         };
         if more.is_empty() {
-            let items = if key.given().is_some() { given.at(0).clone() } else { self.in_any_order(given.at(0))? };
+            let items =
+                if key.given().is_some() { Cow::Borrowed(given.at(0)) } else { self.in_any_order(given.at(0))? };
             self.each(&items, consider)?;
         } else if default.bound().is_some() {
             return Err(fault!("`default` goes with one collection, not with several values").help("drop it"));

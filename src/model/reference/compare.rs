@@ -8,7 +8,7 @@ use crate::model::library::Work;
 use crate::model::syntax::tree::Comparison;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Ordering;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
 /// Exact, even where the integer is too long for a float.
 #[inline]
@@ -54,21 +54,6 @@ pub fn equal_as_keys(a: &Value, b: &Value) -> bool {
         (Value::Library(a), Value::Library(b)) => a == b,
         _ => order_of_numbers(a, b)
             .map_or(a.address().is_some() && a.address() == b.address(), |order| order == Some(Ordering::Equal)),
-    }
-}
-
-impl PartialEq for Key {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash && equal_as_keys(&self.value, &other.value)
-    }
-}
-
-impl Eq for Key {}
-
-impl Hash for Key {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.hash);
     }
 }
 
@@ -154,8 +139,8 @@ impl Machine<'_> {
     fn equal_entries(&mut self, a: &Table, b: &Table) -> Fallible<bool> {
         self.charge(Work::CompareDicts(a.len()))?;
         self.deeper(|this| {
-            for (key, value) in a {
-                if !b.get(key).map_or(Ok(false), |other| this.equal_items(value, other))? {
+            for (key, value) in a.iter() {
+                if !b.get(key.hash, &key.value).map_or(Ok(false), |other| this.equal_items(value, other))? {
                     return Ok(false);
                 }
             }
@@ -177,7 +162,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn is_subset(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
-        let (items, mut all) = (self.in_any_order(a)?, true);
+        if let (Value::Set(a), Value::Set(b)) = (a, b) {
+            let (a, b) = (a.get(), b.get());
+            let found = a.keys().take_while(|key| b.contains(key)).count();
+            return self.charge(Work::Visit(found)).map(|()| found == a.len());
+        }
+        let items = self.in_any_order(a)?;
+        let mut all = true;
         self.each(&items, |this, item| {
             all = this.contains(b, &item)?;
             Ok(all)
@@ -220,9 +211,9 @@ impl Machine<'_> {
 
     pub(super) fn contains(&mut self, collection: &Value, item: &Value) -> Fallible<bool> {
         match (collection, item) {
-            (Value::Set(set), _) => Ok(set.get().contains(&self.key(item.clone())?)),
+            (Value::Set(set), _) => Ok(set.get().find(self.hash(item)?, item).is_some()),
             (Value::Dict(table) | Value::View(View::Keys, table), _) => {
-                Ok(table.get().contains_key(&self.key(item.clone())?))
+                Ok(table.get().find(self.hash(item)?, item).is_some())
             }
             (Value::Range(range), _) => {
                 let whole = item.as_int().or(item.as_float().map(|float| float as i64));
@@ -250,7 +241,7 @@ impl Machine<'_> {
     }
 
     /// Equal values have equal hashes. No result depends on one.
-    fn hash(&mut self, value: &Value) -> Fallible<u64> {
+    pub(super) fn hash(&mut self, value: &Value) -> Fallible<u64> {
         Ok(match value {
             Value::Int(int) => *int as u64,
             Value::Bool(truth) => u64::from(*truth),

@@ -8,6 +8,7 @@ use super::math::quotient_of_logarithms;
 use super::numpy::compared;
 use super::value::{Closure, Items, Table, Value};
 use crate::model::diagnostic::{Fallible, fault};
+use crate::model::library::Work;
 use crate::model::syntax::tree::{
     Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Piece, Slice,
 };
@@ -148,22 +149,26 @@ impl Machine<'_> {
         Ok(match collection {
             Collection::List => Value::list(items),
             Collection::Tuple => Value::tuple(items),
-            Collection::Set => Value::Set(Shared::new(self.members(items)?)),
+            Collection::Set => Value::Set(self.members(items)?),
             Collection::Dict => Value::Dict(Shared::new(self.entries(&Value::list(items))?)),
         })
     }
 
     fn dict_display(&mut self, entries: &[(Option<Expression>, Expression)]) -> Fallible<Value> {
-        let mut table = Table::default();
+        let table = Shared::<Table>::empty();
         for (key, value) in entries {
             match (key.as_ref().map(|key| self.evaluate(key)).transpose()?, self.evaluate(value)?) {
-                (Some(key), value) => drop(table.insert(self.key(key)?, value)),
-                (None, other @ Value::Dict(_)) => table.extend(self.entries(&other)?),
+                (Some(key), value) => {
+                    let key = self.key(key)?;
+                    table.recounted(|table| table.insert(key, value));
+                }
+                (None, other @ Value::Dict(_)) => table.update(&self.entries(&other)?),
                 (None, other) => return Err(other.misplaced(fault!("`**` needs a dict, not {}", other.described()))),
             }
         }
-        self.allocate(3 * table.len() as u64)?;
-        Ok(Value::Dict(Shared::new(table)))
+        self.has_room(0)?;
+        self.charge(Work::Copy(3 * table.get().len()))?;
+        Ok(Value::Dict(table))
     }
 
     fn comprehension(&mut self, collection: Collection, first: &Expression, rest: &Comprehension) -> Fallible<Value> {

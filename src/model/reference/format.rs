@@ -92,13 +92,15 @@ impl Machine<'_> {
             return Ok(());
         }
         open.push(value.address());
+        let values: Vec<Value> =
+            if let Value::Dict(table) = value { table.get().values().cloned().collect() } else { Vec::new() };
         for (index, item) in self.collect(value)?.iter().enumerate() {
             self.charge(Work::Handle(1))?;
             *out += if index == 0 { "" } else { ", " };
             self.deeper(|this| this.write_repr(item, out, open))?;
-            if let Value::Dict(table) = value {
+            if let Some(value) = values.get(index) {
                 *out += ": ";
-                self.deeper(|this| this.write_repr(&table.get()[index], out, open))?;
+                self.deeper(|this| this.write_repr(value, out, open))?;
             }
         }
         open.pop();

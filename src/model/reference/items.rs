@@ -69,7 +69,7 @@ impl Machine<'_> {
                 Ok(items[position(index, items.len() as u64)? as usize].clone())
             }
             Value::Dict(table) => {
-                let value = table.get().get(&self.key(index.clone())?).cloned();
+                let value = table.get().get(self.hash(index)?, index).cloned();
                 value.ok_or_else(|| self.missing(index, "use `.get(key, default)`, or test with `in` first"))
             }
             Value::Range(range) => Ok(Value::Int(range.get().at(position(index, range.get().len())?))),
@@ -94,8 +94,7 @@ impl Machine<'_> {
     #[inline]
     pub fn set_item(&mut self, object: &Value, index: Value, value: Value) -> Fallible {
         if let Value::Dict(table) = object {
-            let key = self.key(index)?;
-            table.change(|table| table.insert(key, value));
+            table.insert(self.key(index)?, value);
             return Ok(());
         }
         let items = object.changeable_list()?;

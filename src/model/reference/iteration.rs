@@ -1,6 +1,7 @@
 //! Goes through the items of a value, lazily where Python does.
 
 use super::calls::Arguments;
+use super::entries::Position;
 use super::heap::Shared;
 use super::machine::Machine;
 use super::set::{Cursor, Set};
@@ -27,7 +28,7 @@ pub enum Iter {
     Entries {
         table: Shared<Table>,
         view: View,
-        next: usize,
+        position: Position,
         len: usize,
     },
     /// With the size that the set must keep.
@@ -88,8 +89,12 @@ impl Machine<'_> {
     }
 
     pub(super) fn iterate(&self, value: &Value) -> Fallible<Iter> {
-        let entries =
-            |table: &Shared<Table>, view| Iter::Entries { table: table.clone(), view, next: 0, len: table.get().len() };
+        let entries = |table: &Shared<Table>, view| Iter::Entries {
+            table: table.clone(),
+            view,
+            position: Position::default(),
+            len: table.get().len(),
+        };
         Ok(match value {
             Value::Range(range) => {
                 let range = *range.get();
@@ -144,13 +149,12 @@ impl Machine<'_> {
                 *byte += character.map_or(0, char::len_utf8);
                 character.map(Value::text)
             }
-            Iter::Entries { table, view, next, len } => {
+            Iter::Entries { table, view, position, len } => {
                 let table = table.get();
                 if table.len() != *len {
                     return Err(changed_size());
                 }
-                *next += 1;
-                table.get_index(*next - 1).map(|(key, value)| match view {
+                table.next(position).map(|(key, value)| match view {
                     View::Keys => key.value.clone(),
                     View::Values => value.clone(),
                     View::Items => Value::tuple(vec![key.value.clone(), value.clone()]),

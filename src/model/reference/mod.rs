@@ -5,6 +5,7 @@ mod builtins;
 mod calls;
 mod changes;
 mod compare;
+mod entries;
 mod expressions;
 mod format;
 mod heap;

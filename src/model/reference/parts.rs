@@ -30,7 +30,7 @@ impl Value {
     pub fn each_part(&self, visit: &mut dyn FnMut(&Self)) {
         match self {
             Self::List(items) | Self::Tuple(items) => items.get().iter().for_each(visit),
-            Self::Set(set) => set.get().in_any_order().for_each(visit),
+            Self::Set(set) => set.get().keys().map(|key| &key.value).for_each(visit),
             Self::Dict(table) => {
                 table.get().iter().flat_map(|(key, value)| [&key.value, value]).for_each(visit);
             }
@@ -120,8 +120,8 @@ impl Iter {
         let own = match *self {
             Self::Numbers { left, .. } => left,
             Self::Forward(_, next) | Self::Backward(_, next) | Self::Characters(_, next) => next as u64,
-            Self::Entries { next, .. } => next as u64,
-            Self::Members(_, cursor, _) => cursor.passed as u64,
+            Self::Entries { position, .. } => position.passed as u64,
+            Self::Members(_, cursor, _) => cursor.passed() as u64,
             _ => u64::MAX,
         };
         [own].into_iter().chain(self.inner().into_iter().flat_map(Self::position)).collect()

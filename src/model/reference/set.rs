@@ -1,134 +1,214 @@
 //! What a set holds, and its order: ascending if all its items are whole numbers, and else that of insertion.
 
 use super::changes::Change;
+use super::entries::{Entries, Position};
 use super::value::{Key, Value};
 use crate::model::library::is_whole;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
 #[derive(Clone, Debug, Default)]
 pub struct Set {
-    /// Each item with its age, which is the count of changes before it was added.
-    ages: IndexMap<Key, i64, FxBuildHasher>,
+    members: Entries<()>,
+    summary: Summary,
+    /// The items that are whole numbers. Most sets are never gone through, so it is made when it is first needed.
+    ascending: OnceCell<BTreeMap<i64, Value>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
     /// How many items have been added or removed.
-    changes: i64,
+    changes: u64,
     not_whole: usize,
     /// The largest whole number that has been added, and whether a smaller one came after a larger.
     largest: Option<i64>,
     was_added_out_of_order: bool,
-    /// The items by rank. Most sets are never gone through, so it is made when it is first needed.
-    ranked: OnceCell<BTreeMap<i64, Value>>,
 }
 
 /// How far a loop has got in a set.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
-    pub passed: usize,
-    /// The rank of the last item, and the set's count of changes at that time.
-    last: Option<(i64, i64)>,
+    position: Position,
+    /// The set's count of changes when it gave the last item, and that item if it came from the ascending ones.
+    changes: u64,
+    last: i64,
 }
 
+impl Cursor {
+    pub fn passed(self) -> usize {
+        self.position.passed
+    }
+}
+
+#[inline]
 fn whole_number(item: &Value) -> Option<i64> {
     item.as_int().or_else(|| item.as_float().filter(|&float| is_whole(float)).map(|float| float as i64))
 }
 
 impl Set {
-    pub fn with_capacity(items: usize) -> Self {
-        Self { ages: IndexMap::with_capacity_and_hasher(items, FxBuildHasher), ..Self::default() }
-    }
-
+    #[inline]
     pub fn len(&self) -> usize {
-        self.ages.len()
+        self.members.len()
     }
 
+    #[inline]
+    pub fn find(&self, hash: u64, item: &Value) -> Option<usize> {
+        self.members.find(hash, item)
+    }
+
+    #[inline]
     pub fn contains(&self, key: &Key) -> bool {
-        self.ages.contains_key(key)
+        self.find(key.hash, &key.value).is_some()
     }
 
-    pub fn in_any_order(&self) -> impl Iterator<Item = &Value> {
-        self.ages.keys().map(|key| &key.value)
+    pub fn at(&self, place: usize) -> &Key {
+        &self.members.at(place).0
+    }
+
+    /// In the order of insertion.
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = &Key> {
+        self.members.keys()
     }
 
     pub fn is_ascending(&self) -> bool {
-        self.not_whole == 0
+        self.summary.not_whole == 0
     }
 
-    /// What the items are ordered by.
-    fn rank(&self, item: &Value, age: i64) -> i64 {
-        whole_number(item).filter(|_| self.is_ascending()).unwrap_or(age)
+    pub fn reserve(&mut self, more: usize) {
+        self.members.reserve(more);
     }
 
     pub fn add(&mut self, key: Key) {
-        let (age, indexmap::map::Entry::Vacant(entry)) = (self.changes, self.ages.entry(key)) else { return };
-        let number = whole_number(&entry.key().value);
-        match (number, self.not_whole, self.ranked.get_mut()) {
-            (_, _, None) => {}
-            (None, 0, _) => drop(self.ranked.take()),
-            (Some(rank), 0, Some(ranked)) => drop(ranked.insert(rank, entry.key().value.clone())),
-            (_, _, Some(ranked)) => drop(ranked.insert(age, entry.key().value.clone())),
+        if !self.contains(&key) {
+            self.push(key);
         }
-        entry.insert(age);
-        self.changes += 1;
-        self.not_whole += usize::from(number.is_none());
-        self.was_added_out_of_order |= number.is_some() && number < self.largest;
-        self.largest = self.largest.max(number);
     }
 
-    /// Says whether it was there.
-    pub fn remove(&mut self, key: &Key) -> bool {
-        let Some((Key { value: item, .. }, age)) = self.ages.swap_remove_entry(key) else { return false };
-        let rank = self.rank(&item, age);
-        self.ranked.get_mut().and_then(|ranked| ranked.remove(&rank));
-        self.changes += 1;
-        if whole_number(&item).is_none() {
-            self.not_whole -= 1;
-            if self.is_ascending() {
-                self.ranked.take();
-            }
-        }
-        if self.ages.is_empty() {
-            (self.largest, self.was_added_out_of_order) = (None, false);
-        }
-        true
+    /// For an item that is not there.
+    #[inline]
+    pub fn push(&mut self, key: Key) {
+        let number = whole_number(&key.value);
+        self.add_to_ascending(&key.value);
+        self.members.push(key, ());
+        let summary = &mut self.summary;
+        summary.changes += 1;
+        summary.not_whole += usize::from(number.is_none());
+        summary.was_added_out_of_order |= number.is_some() && number < summary.largest;
+        summary.largest = summary.largest.max(number);
     }
 
-    /// Keeps only these items, which it takes to be added in this order.
-    pub fn replace(&mut self, keys: Vec<Key>) {
-        *self = Self { changes: self.changes + 1, ..Self::default() };
-        self.ages.reserve(keys.len());
-        keys.into_iter().for_each(|key| self.add(key));
+    #[inline]
+    fn add_to_ascending(&mut self, item: &Value) {
+        if let Some(ascending) = self.ascending.get_mut()
+            && let Some(number) = whole_number(item)
+        {
+            ascending.insert(number, item.clone());
+        }
     }
 
-    /// The items in the order of insertion.
-    pub fn oldest_first(&self) -> Vec<Key> {
-        let mut entries: Vec<_> = self.ages.iter().collect();
-        entries.sort_by_key(|&(_, age)| age);
-        entries.into_iter().map(|(key, _)| key.clone()).collect()
+    pub fn remove(&mut self, place: usize) {
+        let (key, ()) = self.members.remove(place);
+        self.summary.changes += 1;
+        match whole_number(&key.value) {
+            Some(number) => drop(self.ascending.get_mut().map(|ascending| ascending.remove(&number))),
+            None => self.summary.not_whole -= 1,
+        }
+        if self.len() == 0 {
+            self.summary = Summary { changes: self.summary.changes, ..Summary::default() };
+        }
+    }
+
+    /// What takes back a [`Self::push`] that is about to be made.
+    pub fn undo_of_push(&self) -> impl FnOnce(&mut Self) + use<> {
+        let summary = self.summary;
+        move |set| {
+            set.members.last_place().into_iter().for_each(|last| set.remove(last));
+            set.summary = summary;
+        }
+    }
+
+    /// The same for [`Self::remove`].
+    pub fn undo_of_remove(&self, place: usize) -> impl FnOnce(&mut Self) + use<> {
+        let summary = self.summary;
+        let key = self.at(place).clone();
+        move |set| {
+            set.add_to_ascending(&key.value);
+            set.members.undo_remove(place, (key, ()));
+            set.summary = summary;
+        }
+    }
+
+    pub fn is_mostly_gaps(&self) -> bool {
+        self.members.is_mostly_gaps()
+    }
+
+    pub fn close_gaps(&mut self) {
+        self.members.close_gaps();
+    }
+
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.ascending.take();
+        self.summary = Summary { changes: self.summary.changes + 1, ..Summary::default() };
+    }
+
+    /// Keeps only the items of another set.
+    pub fn replace(&mut self, other: Self) {
+        let changes = self.summary.changes.max(other.summary.changes) + 1;
+        *self = other;
+        self.summary.changes = changes;
+    }
+
+    /// A set to which the same items were added in the same order.
+    pub fn copy(&self) -> Self {
+        let mut copy = Self { members: self.members.clone(), summary: self.summary, ascending: OnceCell::new() };
+        copy.forget_removed();
+        copy
+    }
+
+    /// Takes the set to have had no other items than it has now.
+    pub fn forget_removed(&mut self) {
+        let numbers = || self.members.keys().filter_map(|key| whole_number(&key.value));
+        self.summary.was_added_out_of_order = self.summary.was_added_out_of_order && !numbers().is_sorted();
+        // Where they are in order the last is the largest, and elsewhere it no longer matters.
+        self.summary.largest = if self.summary.not_whole == self.len() { None } else { numbers().next_back() };
+        self.summary.changes += 1;
+    }
+
+    /// What takes back a [`Self::forget_removed`] that is about to be made.
+    pub fn undo_of_forgetting(&self) -> impl FnOnce(&mut Self) + use<> {
+        let summary = self.summary;
+        move |set| set.summary = summary
     }
 
     /// Whether the set has changed under the cursor, so that finding its place takes as long as going there.
     pub fn has_changed_under(&self, cursor: Cursor) -> bool {
-        cursor.last.is_some_and(|(_, changes)| changes != self.changes)
+        cursor.passed() > 0 && cursor.changes != self.summary.changes
     }
 
     /// The next item in the set's order.
     pub fn next(&self, cursor: &mut Cursor) -> Option<Value> {
-        if self.was_added_out_of_order && self.is_ascending() && self.len() > 1 {
+        if self.has_changed_under(*cursor) {
+            cursor.position = Position::after(cursor.passed());
+        }
+        let is_going_on = cursor.passed() > 0 && cursor.changes == self.summary.changes;
+        cursor.changes = self.summary.changes;
+        if !(self.is_ascending() && self.summary.was_added_out_of_order) {
+            return self.members.next(&mut cursor.position).map(|(key, ())| key.value.clone());
+        }
+        if self.len() > 1 {
             Change::SetOrder.mark();
         }
-        let ranked = self.ranked.get_or_init(|| {
-            self.ages.iter().map(|(key, &age)| (self.rank(&key.value, age), key.value.clone())).collect()
-        });
-        let (&rank, item) = match cursor.last {
-            Some((rank, changes)) if changes == self.changes => {
-                ranked.range((Bound::Excluded(rank), Bound::Unbounded)).next()
-            }
-            _ => ranked.iter().nth(cursor.passed),
+        let numbered = |key: &Key| Some((whole_number(&key.value)?, key.value.clone()));
+        let ascending = self.ascending.get_or_init(|| self.keys().filter_map(numbered).collect());
+        let (&number, item) = if is_going_on {
+            ascending.range((Bound::Excluded(cursor.last), Bound::Unbounded)).next()
+        } else {
+            ascending.iter().nth(cursor.passed())
         }?;
-        *cursor = Cursor { passed: cursor.passed + 1, last: Some((rank, self.changes)) };
+        cursor.last = number;
+        cursor.position.passed += 1;
         Some(item.clone())
     }
 }

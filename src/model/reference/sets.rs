@@ -4,85 +4,161 @@ use super::calls::Given;
 use super::heap::Shared;
 use super::machine::Machine;
 use super::set::{Cursor, Set};
-use super::value::Value;
+use super::value::{Key, Value};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{Method, Work};
 use crate::model::syntax::tree::Operator;
+use std::borrow::Cow;
 
 type SharedSet = Shared<Set>;
 
+/// The most items that a new set makes room for at once. Many of those that it is given may be equal.
+const MOST_RESERVED: usize = 64;
+
+/// The small changes of a set, each with what takes it back.
+impl SharedSet {
+    #[inline]
+    fn add(&self, key: Key) {
+        if !self.get().contains(&key) {
+            self.edit(key.value.can_hold_others(), Set::undo_of_push, |set| set.push(key));
+        }
+    }
+
+    /// Says whether it was there.
+    fn remove(&self, hash: u64, item: &Value) -> bool {
+        let Some(place) = self.get().find(hash, item) else { return false };
+        self.edit(false, |set| set.undo_of_remove(place), |set| set.remove(place));
+        if self.get().is_mostly_gaps() && !self.has_edits_to_undo() {
+            self.recounted(Set::close_gaps);
+        }
+        true
+    }
+}
+
+/// `&`, `-` or `^`. It has the items of `a` in their order, and then those of `b`.
+fn combined(operator: Operator, a: &Set, b: &Set) -> SharedSet {
+    Shared::filled(|set: &mut Set| {
+        if operator == Operator::BitAnd && 2 * b.len() < a.len() {
+            let mut places: Vec<usize> = b.keys().filter_map(|key| a.find(key.hash, &key.value)).collect();
+            places.sort_unstable();
+            set.reserve(places.len());
+            return places.into_iter().for_each(|place| set.push(a.at(place).clone()));
+        }
+        let own = a.keys().filter(|key| b.contains(key) == (operator == Operator::BitAnd));
+        let others = b.keys().take_while(|_| operator == Operator::BitXor).filter(|key| !a.contains(key));
+        let kept: Vec<&Key> = own.chain(others).collect();
+        set.reserve(kept.len());
+        kept.into_iter().for_each(|key| set.push(key.clone()));
+    })
+}
+
 impl Machine<'_> {
-    pub(super) fn members(&mut self, items: Vec<Value>) -> Fallible<Set> {
-        let mut set = Set::with_capacity(items.len().min(64));
+    pub(super) fn members(&mut self, items: Vec<Value>) -> Fallible<SharedSet> {
+        let set = Shared::filled(|set: &mut Set| set.reserve(items.len().min(MOST_RESERVED)));
         for item in items {
-            set.add(self.key(item)?);
+            let key = self.key(item)?;
+            set.recounted(|set| set.add(key));
             self.charge(Work::Handle(1))?;
-            self.has_room(3 * set.len() as u64)?;
+            self.has_room(0)?;
         }
         Ok(set)
     }
 
-    pub(super) fn members_of(&mut self, iterable: &Value) -> Fallible<Set> {
-        self.collect_in_any_order(iterable).and_then(|items| self.members(items))
+    /// A new set of an iterable's items.
+    pub(super) fn members_of(&mut self, iterable: &Value) -> Fallible<SharedSet> {
+        let Value::Set(set) = iterable else { return self.collect(iterable).and_then(|items| self.members(items)) };
+        self.has_room(3 * set.get().len() as u64)?;
+        self.charge(Work::Handle(set.get().len()))?;
+        Ok(Shared::new(set.get().copy()))
+    }
+
+    /// The same, but a set is not copied.
+    fn as_set(&mut self, iterable: &Value) -> Fallible<SharedSet> {
+        if let Value::Set(set) = iterable { Ok(set.clone()) } else { self.members_of(iterable) }
     }
 
     /// The items of an iterable, for a use that needs no set put in order. A set's come oldest first.
     pub fn collect_in_any_order(&mut self, iterable: &Value) -> Fallible<Vec<Value>> {
         let Value::Set(set) = iterable else { return self.collect(iterable) };
         self.allocate(set.get().len() as u64)?;
-        Ok(set.get().oldest_first().into_iter().map(|key| key.value).collect())
+        let mut items = Vec::with_capacity(set.get().len());
+        items.extend(set.get().keys().map(|key| key.value.clone()));
+        Ok(items)
     }
 
     /// The same, but anything other than a set is left as it is.
-    pub(super) fn in_any_order(&mut self, iterable: &Value) -> Fallible<Value> {
+    pub(super) fn in_any_order<'v>(&mut self, iterable: &'v Value) -> Fallible<Cow<'v, Value>> {
         match iterable {
-            Value::Set(_) => self.collect_in_any_order(iterable).map(Value::tuple),
-            _ => Ok(iterable.clone()),
+            Value::Set(_) => self.collect_in_any_order(iterable).map(|items| Cow::Owned(Value::tuple(items))),
+            _ => Ok(Cow::Borrowed(iterable)),
         }
     }
 
     pub(super) fn of_sets(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
-        let set = Shared::new(self.members_of(a)?);
-        self.change_set(operator, &set, b)?;
-        Ok(Value::Set(set))
+        if operator == Operator::BitOr {
+            let union = self.members_of(a)?;
+            return self.change_set(operator, &union, b).map(|()| Value::Set(union));
+        }
+        // What is not a set yet is charged for as it is made one.
+        let [own, others] = [a, b].map(|side| if let Value::Set(set) = side { set.get().len() } else { 0 });
+        self.charge(Work::Handle(match operator {
+            Operator::BitAnd => own.min(others),
+            Operator::Sub => own,
+            _ => own + others,
+        }))?;
+        let (a, b) = (self.as_set(a)?, self.as_set(b)?);
+        let (a, b) = (a.get(), b.get());
+        let result = combined(operator, &a, &b);
+        self.has_room(0).map(|()| Value::Set(result))
     }
 
     pub(super) fn change_set(&mut self, operator: Operator, set: &SharedSet, other: &Value) -> Fallible {
-        let other = self.members_of(other)?;
+        if let Value::Set(other) = other {
+            self.charge(Work::Handle(other.get().len()))?;
+        }
+        let other = self.as_set(other)?;
+        let is_same = other.address() == set.address();
         if operator == Operator::BitOr {
-            return self.edit_set(set, |set| other.oldest_first().into_iter().for_each(|key| set.add(key)));
+            self.edit_set(set, || other.get().keys().for_each(|key| set.add(key.clone())))?;
+        } else if operator == Operator::Sub && !is_same && other.get().len() <= set.get().len() {
+            for key in other.get().keys() {
+                set.remove(key.hash, &key.value);
+            }
+            set.edit(false, Set::undo_of_forgetting, Set::forget_removed);
+        } else {
+            self.charge(Work::Visit(set.get().len()))?;
+            let result = combined(operator, &set.get(), &other.get()).recounted(std::mem::take);
+            set.change(|set| set.replace(result));
         }
-        self.charge(Work::Visit(set.get().len()))?;
-        let mut kept = set.get().oldest_first();
-        kept.retain(|key| other.contains(key) == (operator == Operator::BitAnd));
-        if operator == Operator::BitXor {
-            kept.extend(other.oldest_first().into_iter().filter(|key| !set.get().contains(key)));
-        }
-        set.change(|set| set.replace(kept));
         Ok(())
     }
 
     /// A set that goes from one kind of order to the other must be ordered anew, which counts as work.
-    fn edit_set<T>(&mut self, set: &SharedSet, edit: impl FnOnce(&mut Set) -> T) -> Fallible<T> {
+    #[inline]
+    fn edit_set<T>(&mut self, set: &SharedSet, edit: impl FnOnce() -> T) -> Fallible<T> {
         let was_ascending = set.get().is_ascending();
-        let result = set.change(edit);
-        self.charge(Work::Reorder(if set.get().is_ascending() == was_ascending { 0 } else { set.get().len() }))?;
+        let result = edit();
+        if set.get().is_ascending() != was_ascending {
+            self.charge(Work::Reorder(set.get().len()))?;
+        }
         Ok(result)
     }
 
+    #[inline]
+    pub(super) fn add_to_set(&mut self, set: &SharedSet, item: Value) -> Fallible {
+        self.key(item).and_then(|key| self.edit_set(set, || set.add(key)))
+    }
+
     fn discard(&mut self, set: &SharedSet, item: &Value) -> Fallible<bool> {
-        self.key(item.clone()).and_then(|key| self.edit_set(set, |set| set.remove(&key)))
+        self.hash(item).and_then(|hash| self.edit_set(set, || set.remove(hash, item)))
     }
 
     pub(super) fn set_method(&mut self, set: &SharedSet, method: Method, given: Given<'_>) -> Fallible<Value> {
         let this = Value::Set(set.clone());
         let operator = match method {
-            Method::Add => {
-                let key = self.key(given.at(0).clone())?;
-                return self.edit_set(set, |set| set.add(key)).map(|()| Value::None);
-            }
+            Method::Add => return self.add_to_set(set, given.at(0).clone()).map(|()| Value::None),
             Method::Clear => {
-                set.change(|set| set.replace(Vec::new()));
+                set.change(Set::clear);
                 return Ok(Value::None);
             }
             Method::Discard | Method::Remove => {
@@ -100,7 +176,7 @@ impl Machine<'_> {
                 return self.discard(set, &first).map(|_| first);
             }
             Method::IsSubset => {
-                let other = Value::Set(Shared::new(self.members_of(given.at(0))?));
+                let other = Value::Set(self.as_set(given.at(0))?);
                 return self.is_subset(&this, &other).map(Value::Bool);
             }
             Method::IsSuperset => return self.is_subset(given.at(0), &this).map(Value::Bool),
@@ -113,7 +189,10 @@ impl Machine<'_> {
             Method::SymmetricDifference => Operator::BitXor,
             _ => return Err(this.lacks(method.name())),
         };
-        let changed = if method.changes_its_object() { set.clone() } else { Shared::new(self.members_of(&this)?) };
+        if let ([other], false) = (given.values, method.changes_its_object()) {
+            return self.of_sets(operator, &this, other);
+        }
+        let changed = if method.changes_its_object() { set.clone() } else { self.members_of(&this)? };
         given.values.iter().try_for_each(|other| self.change_set(operator, &changed, other))?;
         Ok(if method.changes_its_object() { Value::None } else { Value::Set(changed) })
     }

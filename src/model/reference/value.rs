@@ -1,13 +1,12 @@
 //! Python's values.
 
+use super::entries::Entries;
 use super::heap::{Content, Shared, Spares};
 use super::iteration::Iter;
 use super::set::Set;
 use crate::mention::TRANSCRIPT;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{Builtin, Library, Method};
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
@@ -43,10 +42,10 @@ pub enum Value {
 }
 
 pub type Items = Shared<Vec<Value>>;
-pub type Table = IndexMap<Key, Value, FxBuildHasher>;
+pub type Table = Entries<Value>;
 
 /// A value that cannot change, with its hash.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Key {
     pub hash: u64,
     pub value: Value,
@@ -114,8 +113,8 @@ macro_rules! contents {
 // The weights keep 10^7 items of any kind within a few hundred MB.
 contents! {
     Vec<Value>, (): |items| items.len(), reset_items(items);
-    Table, (): |table| 3 * table.len(), *table = Table::default();
-    Set, (): |set| 3 * set.len(), *set = Set::default();
+    Table, (): |table| 3 * table.len(), table.clear();
+    Set, (): |set| 3 * set.len(), set.clear();
     Text, (): |text| text.string.len() / 4, text.clear();
     Closure, (): |closure| 2 + closure.defaults.len() + closure.cells.len(), closure.clear();
     Iter, (): |iterator| 3 + iterator.width(), *iterator = Iter::Done;
