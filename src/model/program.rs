@@ -128,19 +128,19 @@ impl Compiled {
         let (mut plan, mut memory) = Plan::new(parsed, &[&definition.settings[..], &more_settings].concat())?;
         let mut notices: Vec<Fault> = std::mem::take(&mut plan.notices);
         let layout = Layout::new(&plan, &mut memory)?;
-        let mut machine = Machine::new(plan.host(None, &|| false), memory);
-        let parameters = plan.parameters(&mut machine);
-        let tape =
-            match (wanted != Tier::Reference).then(|| vector::compile(&plan, &layout, machine.memory)).transpose() {
-                Ok(tape) => tape,
-                Err(reason) if wanted == Tier::Vector => return Err(reason),
-                Err(reason) => {
-                    notices.push(
-                        reason.reword(|reason| format!("{reason}, so the model runs on the slower reference tier")),
-                    );
-                    None
-                }
-            };
+        let (parameters, memory) = {
+            let mut machine = Machine::new(plan.host(None, &|| false), memory);
+            (plan.parameters(&mut machine), machine.memory)
+        };
+        let tape = match (wanted != Tier::Reference).then(|| vector::compile(&plan, &layout, memory)).transpose() {
+            Ok(tape) => tape,
+            Err(reason) if wanted == Tier::Vector => return Err(reason),
+            Err(reason) => {
+                notices
+                    .push(reason.reword(|reason| format!("{reason}, so the model runs on the slower reference tier")));
+                None
+            }
+        };
         let notices = notices.into_iter().map(|notice| parsed.sources.diagnostic(notice)).collect();
         Ok(Self {
             plan,

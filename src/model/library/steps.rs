@@ -30,8 +30,11 @@ pub(in crate::model) enum Work {
     CompareDicts(usize),
     /// Comparing the items with this number, from 1, of two sequences. A shared one is more than a number or `None`.
     CompareItems { number: usize, is_shared: bool },
-    /// Sorting at most [`FEW_INTS`] ints. Any other sort visits the items once in each round of merging.
+    /// Sorting at most [`FEW_INTS`] ints.
     SortFewInts(usize),
+    /// Sorting by small keys of one form, which counts as visiting half of the items in each round of merging. Any
+    /// other sort visits up to all of them, and is charged for its comparisons too.
+    SortPlain(usize),
     /// Sorting a list before a shuffle, in the trials that only probe a model.
     SortToProbe(usize),
     /// Factoring the correlations of this many variables.
@@ -58,6 +61,7 @@ impl Work {
         match self {
             Self::Call | Self::LoopPass => 1,
             Self::Handle(items) | Self::SortFewInts(items) => items,
+            Self::SortPlain(items) => steps_of_merges(items),
             Self::Sample => 2,
             Self::Visit(items) => items / VISITS_IN_A_STEP,
             Self::VisitNumber(number) => number.is_multiple_of(VISITS_IN_A_STEP) as usize,
@@ -72,16 +76,37 @@ impl Work {
             Self::CompareText(bytes) => bytes / 256,
             Self::SearchText(bytes) => bytes / 64,
             Self::QuoteText(bytes) => bytes / 16,
-            Self::ToText { is_float: true } => 12,
-            Self::ToText { is_float: false } => 4,
-            Self::Format { is_float, width } => 2 + Self::ToText { is_float }.steps() + width / 16,
+            Self::ToText { is_float } => steps_of_text(is_float),
+            Self::Format { is_float, width } => 2 + steps_of_text(is_float) + width / 16,
         }
     }
+}
+
+const fn steps_of_text(is_float: bool) -> usize {
+    if is_float { 12 } else { 4 }
+}
+
+const fn steps_of_merges(items: usize) -> usize {
+    let mut steps = 0;
+    let mut merges = 1;
+    while merges <= items {
+        steps += merges * (items / merges / 2 / VISITS_IN_A_STEP);
+        merges *= 2;
+    }
+    steps
 }
 
 #[cfg(test)]
 mod tests {
     use super::Work;
+
+    #[test]
+    fn a_plain_sort_costs_no_more_than_the_luckiest_merge_sort() {
+        fn least(items: usize) -> usize {
+            if items < 2 { 0 } else { least(items / 2) + least(items - items / 2) + Work::Visit(items / 2).steps() }
+        }
+        assert!((0..2_000).all(|items| Work::SortPlain(items).steps() <= least(items)));
+    }
 
     #[test]
     fn visits_cost_the_same_one_by_one_as_all_at_once() {

@@ -1,7 +1,9 @@
 //! The operators, as Python has them, but with integers of 64 bits.
 
+use super::heap::Shared;
 use super::machine::Machine;
 use super::math::noted_pow;
+use super::operand::{Operand, copy_into, extend};
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::float_divmod;
@@ -34,18 +36,18 @@ impl Value {
 }
 
 #[inline(always)]
-pub fn of_ints(operator: Operator, a: i64, b: i64) -> Fallible<Value> {
+pub fn of_ints(operator: Operator, a: i64, b: i64) -> Fallible<Operand> {
     let result = match operator {
         Operator::Add => a.checked_add(b),
         Operator::Sub => a.checked_sub(b),
         Operator::Mul => a.checked_mul(b),
         Operator::Div | Operator::FloorDiv | Operator::Mod if b == 0 => return Err(division_by_zero()),
-        Operator::Div => return Ok(Value::Float(quotient(a, b))),
+        Operator::Div => return Ok(Operand::float(quotient(a, b))),
         Operator::FloorDiv => a.checked_div(b).map(|whole| whole - i64::from(a % b != 0 && (a < 0) != (b < 0))),
         Operator::Mod => {
             Some(a.wrapping_rem(b)).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
         }
-        Operator::Pow if b < 0 => return power(a as f64, b as f64).map(Value::Float),
+        Operator::Pow if b < 0 => return power(a as f64, b as f64).map(Operand::float),
         // Past 64, only the parity of the exponent can matter.
         Operator::Pow => a.checked_pow(b.min(64 + b % 2) as u32),
         Operator::ShiftLeft | Operator::ShiftRight if b < 0 => {
@@ -57,7 +59,30 @@ pub fn of_ints(operator: Operator, a: i64, b: i64) -> Fallible<Value> {
         Operator::BitOr => Some(a | b),
         Operator::BitXor => Some(a ^ b),
     };
-    result.map(Value::Int).ok_or_else(overflow)
+    result.map(Operand::Int).ok_or_else(overflow)
+}
+
+/// The commonest cases of [`of_ints`] and [`of_floats`], where they cannot fail.
+#[inline(always)]
+pub fn of_plain_numbers(operator: Operator, a: &Value, b: &Value) -> Option<Operand> {
+    match (a, b) {
+        (&Value::Int(a), &Value::Int(b)) => match operator {
+            Operator::Add => a.checked_add(b),
+            Operator::Sub => a.checked_sub(b),
+            Operator::Mul => a.checked_mul(b),
+            Operator::Mod if b > 0 => Some(a.rem_euclid(b)),
+            _ => None,
+        }
+        .map(Operand::Int),
+        (&Value::Float(a), &Value::Float(b)) => match operator {
+            Operator::Add => Some(a + b),
+            Operator::Sub => Some(a - b),
+            Operator::Mul => Some(a * b),
+            _ => None,
+        }
+        .map(Operand::float),
+        _ => None,
+    }
 }
 
 /// Rounded once, even where the integers are too long for floats.
@@ -86,8 +111,8 @@ pub fn power(a: f64, b: f64) -> Fallible<f64> {
 }
 
 #[inline(always)]
-pub fn of_floats(operator: Operator, a: f64, b: f64) -> Fallible<Value> {
-    Ok(Value::Float(match operator {
+pub fn of_floats(operator: Operator, a: f64, b: f64) -> Fallible<Operand> {
+    Ok(Operand::float(match operator {
         Operator::Add => a + b,
         Operator::Sub => a - b,
         Operator::Mul => a * b,
@@ -105,13 +130,52 @@ pub fn of_floats(operator: Operator, a: f64, b: f64) -> Fallible<Value> {
 }
 
 impl Machine<'_> {
-    #[inline]
     pub fn binary(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
         match (a, b) {
-            (Value::Int(a), Value::Int(b)) => of_ints(operator, *a, *b),
-            (Value::Float(a), Value::Float(b)) => of_floats(operator, *a, *b),
+            (Value::Int(a), Value::Int(b)) => of_ints(operator, *a, *b).map(Operand::into_value),
             _ => self.of_others(operator, a, b),
         }
+    }
+
+    /// Two numbers are the common case, and need no call and no drop.
+    #[inline(always)]
+    pub(super) fn operate(
+        &mut self,
+        operator: Operator,
+        a: Operand,
+        b: Operand,
+        is_in_place: bool,
+    ) -> Fallible<Operand> {
+        let (x, y) = match (&a, &b) {
+            (&Operand::Int(x), &Operand::Int(y)) => {
+                std::mem::forget((a, b));
+                return of_ints(operator, x, y);
+            }
+            (Operand::Float(x), Operand::Float(y)) => (x.get(), y.get()),
+            (Operand::Float(x), &Operand::Int(y)) => (x.get(), y as f64),
+            (&Operand::Int(x), Operand::Float(y)) => (x as f64, y.get()),
+            _ => return self.operate_on_others(operator, a, b, is_in_place),
+        };
+        std::mem::forget((a, b));
+        of_floats(operator, x, y)
+    }
+
+    #[inline(never)]
+    fn operate_on_others(
+        &mut self,
+        operator: Operator,
+        a: Operand,
+        b: Operand,
+        is_in_place: bool,
+    ) -> Fallible<Operand> {
+        if let (Operand::Int(count), Operand::True | Operand::False) = (&a, &b) {
+            return of_ints(operator, *count, b.into_truth().into());
+        }
+        let (a, b) = (a.into_value(), b.into_value());
+        if is_in_place && self.change_in_place(operator, &a, &b)? {
+            return Ok(a.operand());
+        }
+        self.of_others(operator, &a, &b).map(Value::into_operand)
     }
 
     fn of_others(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
@@ -121,26 +185,44 @@ impl Machine<'_> {
             return match (a, b, operator) {
                 _ if a.is_numpy() || b.is_numpy() => self.of_numpy_numbers(operator, a, b),
                 (Bool(x), Bool(y), BitAnd | BitOr | BitXor) => {
-                    Ok(Bool(of_ints(operator, (*x).into(), (*y).into())?.is_true()))
+                    Ok(Bool(of_ints(operator, (*x).into(), (*y).into())?.into_truth()))
                 }
-                (Int(_) | Bool(_), Int(_) | Bool(_), _) => of_ints(operator, a.int()?, b.int()?),
-                _ => of_floats(operator, x, y),
+                (Int(_) | Bool(_), Int(_) | Bool(_), _) => {
+                    of_ints(operator, a.int()?, b.int()?).map(Operand::into_value)
+                }
+                _ => of_floats(operator, x, y).map(Operand::into_value),
             };
         }
         match (operator, a, b) {
             (Add, List(x), List(y)) | (Add, Tuple(x), Tuple(y)) => {
                 self.allocate((x.get().len() + y.get().len()) as u64)?;
-                Ok(a.of_same_type([&x.get()[..], &y.get()[..]].concat()))
+                let (x, y) = (x.get(), y.get());
+                Ok(a.of_same_type(Shared::filled(|items: &mut Vec<Value>| {
+                    items.reserve_exact(x.len() + y.len());
+                    copy_into(items, &x);
+                    copy_into(items, &y);
+                })))
             }
             (Add, Text(x), Text(y)) => {
                 self.allocate((x.get().string.len() + y.get().string.len()) as u64 / 4)?;
-                Ok(Value::text([&x.get().string[..], &y.get().string[..]].concat()))
+                let (x, y) = (x.get(), y.get());
+                Ok(Value::joined(&[&x.string, &y.string], x.characters + y.characters))
             }
             (Mul, _, List(_) | Tuple(_) | Text(_)) if a.as_float().is_some() => self.of_others(Mul, b, a),
             (Mul, List(items) | Tuple(items), _) if b.as_float().is_some() => {
                 let len = (items.get().len() as u64).saturating_mul(b.int()?.max(0) as u64);
                 self.allocate(len)?;
-                Ok(a.of_same_type(items.get().iter().cycle().take(len as usize).cloned().collect()))
+                Ok(a.of_same_type(Shared::filled(|repeated: &mut Vec<Value>| {
+                    repeated.reserve_exact(len as usize);
+                    match &items.get()[..] {
+                        [item] => extend(repeated, std::iter::repeat_n(item, len as usize)),
+                        items => {
+                            while repeated.len() < len as usize {
+                                copy_into(repeated, items)
+                            }
+                        }
+                    }
+                })))
             }
             (Mul, Text(text), _) if b.as_float().is_some() => {
                 let (string, times) = (&text.get().string, b.int()?.max(0) as u64);
@@ -154,8 +236,8 @@ impl Machine<'_> {
                 self.of_sets(operator, a, b)
             }
             (BitOr, Dict(_), Dict(_)) => {
-                let union = Dict(super::heap::Shared::new(self.entries(a)?));
-                self.in_place(BitOr, union, b)
+                let union = Dict(Shared::new(self.entries(a)?));
+                self.change_in_place(BitOr, &union, b).map(|_| union)
             }
             _ => {
                 let fault = fault!("`{}` cannot combine {} and {}", operator.symbol(), a.described(), b.described());
@@ -164,14 +246,12 @@ impl Machine<'_> {
         }
     }
 
-    /// `+=` and its like, which change a list, set or dict in place.
-    #[inline]
-    pub(super) fn in_place(&mut self, operator: Operator, a: Value, b: &Value) -> Fallible<Value> {
-        match (operator, &a, b) {
-            (_, Value::Int(_) | Value::Float(_), _) => return self.binary(operator, &a, b),
+    /// `+=` and its like change a list, set or dict in place. Says whether this is such a case.
+    fn change_in_place(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<bool> {
+        match (operator, a, b) {
             (Operator::Add, Value::List(list), _) => self.extend(list, b)?,
             (Operator::Mul, Value::List(list), _) => {
-                let repeated = self.binary(operator, &a, b).and_then(|repeated| self.collect(&repeated))?;
+                let repeated = self.binary(operator, a, b).and_then(|repeated| self.collect(&repeated))?;
                 list.change(|items| *items = repeated);
             }
             (Operator::BitOr, Value::Dict(dict), _) => {
@@ -180,8 +260,8 @@ impl Machine<'_> {
             (Operator::Sub | Operator::BitAnd | Operator::BitOr | Operator::BitXor, Value::Set(set), Value::Set(_)) => {
                 self.change_set(operator, set, b)?;
             }
-            _ => return self.binary(operator, &a, b),
+            _ => return Ok(false),
         }
-        Ok(a)
+        Ok(true)
     }
 }

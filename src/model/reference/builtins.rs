@@ -7,12 +7,12 @@ use super::heap::Shared;
 use super::iteration::Iter;
 use super::machine::Machine;
 use super::math::whole;
+use super::operand::Operand;
 use super::strings::is_space;
 use super::value::{Range, Value};
 use crate::model::diagnostic::{Fallible, fault, shortened};
 use crate::model::library::{Core, Method, round_to_places};
 use crate::model::syntax::tree::{Comparison, Operator};
-use std::borrow::Cow;
 
 impl Machine<'_> {
     pub(super) fn core(&mut self, function: Core, given: Given<'_>) -> Fallible<Value> {
@@ -23,14 +23,8 @@ impl Machine<'_> {
                 Some(int) => Value::Int(int.checked_abs().ok_or_else(overflow)?),
                 None => Value::Float(first.float()?.abs()),
             }),
-            Core::All | Core::Any => {
-                let (items, mut truth) = (self.in_any_order(first)?, function == Core::All);
-                self.each(&items, |_, item| {
-                    truth = item.is_true();
-                    Ok(truth == (function == Core::All))
-                })?;
-                Value::Bool(truth)
-            }
+            Core::All => Value::Bool(!self.has_any_that_is(false, first)?),
+            Core::Any => Value::Bool(self.has_any_that_is(true, first)?),
             Core::Bool => Value::Bool(first.bound().is_some_and(Value::is_true)),
             Core::Dict if given.named.is_empty() && matches!(given.values, [Value::Dict(_)]) => {
                 Value::Dict(Shared::new(self.entries(first)?))
@@ -41,10 +35,8 @@ impl Machine<'_> {
             }
             Core::Divmod => {
                 first.float()?;
-                Value::tuple(vec![
-                    self.binary(Operator::FloorDiv, first, second)?,
-                    self.binary(Operator::Mod, first, second)?,
-                ])
+                let quotient = self.binary(Operator::FloorDiv, first, second)?.into_operand();
+                Operand::pair(quotient, self.binary(Operator::Mod, first, second)?.into_operand()).into_value()
             }
             Core::Enumerate => {
                 Iter::Enumerate(Box::new(self.iterate(first)?), second.bound().map_or(Ok(0), Value::int)?).into_value()
@@ -69,9 +61,11 @@ impl Machine<'_> {
             Core::Max => self.extreme(Comparison::Greater, given)?,
             Core::Min => self.extreme(Comparison::Less, given)?,
             Core::Next => match first {
-                Value::Iterator(_) => {
-                    self.iterate(first).and_then(|mut items| self.next(&mut items))?.or(second.bound().cloned())
-                }
+                Value::Iterator(_) => self
+                    .iterate(first)
+                    .and_then(|mut items| self.next(&mut items))?
+                    .map(Operand::into_value)
+                    .or(second.bound().cloned()),
                 _ => return Err(fault!("`next` needs a generator, not {}", first.described()).help("take items[0]")),
             }
             .ok_or_else(|| fault!("there is no next item").help("give a default, as in next(items, None)"))?,
@@ -113,44 +107,9 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn fold(&mut self, operator: Operator, start: &Value, items: &Value) -> Fallible<Value> {
-        let (items, mut total) = (self.in_any_order(items)?, start.clone());
-        self.each(&items, |this, item| {
-            total = this.binary(operator, &total, &item)?;
-            Ok(true)
-        })?;
-        Ok(total)
-    }
-
     fn iterate_each(&mut self, values: &[Value]) -> Fallible<Vec<Iter>> {
         self.has_room(3 * values.len() as u64)?;
         values.iter().map(|value| self.iterate(value)).collect()
-    }
-
-    /// `min` or `max`. The first of equal items wins.
-    fn extreme(&mut self, beats: Comparison, given: Given<'_>) -> Fallible<Value> {
-        let (key, default, more) = (given.at(1), given.at(2), given.from(3));
-        let mut best: Option<(Value, Value)> = None;
-        let mut consider = |this: &mut Self, item: Value| {
-            let score = this.keyed(key, &item)?;
-            if best.as_ref().map_or(Ok(true), |(record, _)| this.compare(beats, &score, record))? {
-                best = Some((score, item));
-            }
-            Ok(true)
-        };
-        if more.is_empty() {
-            let items =
-                if key.given().is_some() { Cow::Borrowed(given.at(0)) } else { self.in_any_order(given.at(0))? };
-            self.each(&items, consider)?;
-        } else if default.bound().is_some() {
-            return Err(fault!("`default` goes with one collection, not with several values").help("drop it"));
-        } else {
-            [given.at(0)].into_iter().chain(more).try_for_each(|item| consider(self, item.clone()).map(drop))?;
-        }
-        let best = best.map(|(_, item)| item).or(default.bound().cloned());
-        best.ok_or_else(|| {
-            fault!("there are no items to choose from").help("give a value for that case, with `default=`")
-        })
     }
 
     /// The text is made even where nobody reads it, so that a batch fails just where its transcript does.

@@ -1,13 +1,12 @@
-//! Calls of the model's functions, of the libraries' and of methods.
+//! Sorts out the arguments of a call, and passes them to a function or method.
 
 use super::heap::Shared;
 use super::machine::Machine;
-use super::statements::Flow;
-use super::value::{Closure, Value};
+use super::operand::{Operand, copy_into, push};
+use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Behaviour, Builtin, Core, Distribution, Method, Signature, Work};
-use crate::model::syntax::tree::{Attribute, Body, Call, Expression, ExpressionKind};
-use crate::random::samplers::unit;
+use crate::model::library::{Behaviour, Builtin, Core, Method, Signature, Work};
+use crate::model::syntax::tree::Attribute;
 
 /// The arguments of a call, as written.
 #[derive(Default)]
@@ -74,99 +73,12 @@ impl Value {
     }
 }
 
-const SHORT_CALL: usize = 6;
-
-fn is_short(signature: &Signature, call: &Call) -> bool {
-    signature.parameters.len() + call.positional.len().saturating_sub(signature.positional) <= SHORT_CALL
-        && !signature.takes_any_name
-        && !call.positional.iter().any(Expression::is_starred)
-}
-
 impl Machine<'_> {
-    #[inline]
-    pub(super) fn evaluate_call(&mut self, call: &Call) -> Fallible<Value> {
-        // `random()` is the commonest call, and has no arguments to sort out.
-        if let ExpressionKind::Builtin(builtin, site) = call.callee.kind
-            && call.positional.is_empty()
-            && matches!(builtin.behaviour(), Behaviour::Distribution(Distribution::Unit))
-        {
-            return self.charge(Work::Call).and_then(|()| self.word(site)).map(|word| Value::Float(unit(word)));
-        }
-        let is_plain = call.named.is_empty() && !call.positional.iter().any(Expression::is_starred);
-        let fits = |signature: &Signature| is_plain && signature.takes_in_order(call.positional.len());
-        let callee = match &call.callee.kind {
-            ExpressionKind::Builtin(builtin, site)
-                if !fits(builtin.signature()) && is_short(builtin.signature(), call) =>
-            {
-                return self.short_call(*builtin, *site, call);
-            }
-            ExpressionKind::Builtin(builtin, site) => Value::Builtin(*builtin, *site),
-            ExpressionKind::Attribute(attribute) => match (self.evaluate(&attribute.object)?, attribute.method) {
-                (object, Some(method)) if fits(method.signature()) && !matches!(object, Value::Library(_)) => {
-                    return self.in_order(&call.positional, |this, given| this.method(&object, method, given));
-                }
-                (object, _) => object.attribute(attribute)?,
-            },
-            _ => self.evaluate(&call.callee)?,
-        };
-        match &callee {
-            Value::Builtin(builtin, site) if fits(builtin.signature()) => {
-                self.in_order(&call.positional, |this, given| this.builtin(*builtin, *site, given))
-            }
-            Value::Function(closure)
-                if fits(&self.host.module.functions[closure.get().function as usize].signature) =>
-            {
-                let base = self.memory.stack.len();
-                for argument in &call.positional {
-                    let value = self.evaluate(argument).inspect_err(|_| self.memory.stack.truncate(base))?;
-                    self.memory.stack.push(value);
-                }
-                self.enter(closure, base)
-            }
-            _ => self.call_with_names(&callee, call),
-        }
-    }
-
-    /// A call with a few arguments by position needs no memory of its own.
-    #[inline(always)]
-    fn in_order(
-        &mut self,
-        arguments: &[Expression],
-        run: impl FnOnce(&mut Self, Given<'_>) -> Fallible<Value>,
-    ) -> Fallible<Value> {
-        let mut values = [Value::Unbound, Value::Unbound, Value::Unbound];
-        for (value, argument) in values.iter_mut().zip(arguments) {
-            *value = self.evaluate(argument)?;
-        }
-        run(self, Given { values: &values[..arguments.len()], named: &[] })
-    }
-
-    /// Nor does a call with a few names or further arguments. It was checked when the source was read.
-    #[inline(never)]
-    fn short_call(&mut self, builtin: Builtin, site: u32, call: &Call) -> Fallible<Value> {
-        let (signature, mut values) = (builtin.signature(), [const { Value::Unbound }; SHORT_CALL]);
-        let mut count = signature.parameters.len();
-        for (index, argument) in call.positional.iter().enumerate() {
-            let is_further = index >= signature.positional;
-            values[if is_further { count } else { index }] = self.evaluate(argument)?;
-            count += usize::from(is_further);
-        }
-        for (name, argument) in &call.named {
-            values[signature.names().position(|known| known == name).unwrap_or_default()] = self.evaluate(argument)?;
-        }
-        self.deeper(|this| this.builtin(builtin, site, Given { values: &values[..count], named: &[] }))
-    }
-
-    #[inline(never)]
-    fn call_with_names(&mut self, callee: &Value, call: &Call) -> Fallible<Value> {
-        let mut arguments = Arguments::of(self.spread(&call.positional)?);
-        for (name, value) in &call.named {
-            arguments.named.push((name, self.evaluate(value)?));
-        }
-        self.call(callee, arguments)
-    }
-
     pub fn call(&mut self, callee: &Value, arguments: Arguments<'_>) -> Fallible<Value> {
+        self.call_with(callee, arguments).map(Operand::into_value)
+    }
+
+    pub(super) fn call_with(&mut self, callee: &Value, arguments: Arguments<'_>) -> Fallible<Operand> {
         match callee {
             Value::Builtin(builtin, site) => self.deeper(|this| {
                 arguments.bound(builtin.name(), builtin.signature(), |given| this.builtin(*builtin, *site, given))
@@ -200,47 +112,45 @@ impl Machine<'_> {
         }
     }
 
-    /// Calls the trial function.
-    pub fn call_with_arguments(&mut self, function: &Value) -> Fallible<Value> {
-        let Value::Function(closure) = function else { return self.call(function, Arguments::default()) };
-        let base = self.memory.stack.len();
-        self.memory.stack.extend(self.memory.arguments.iter().map(|(_, value)| value.clone()));
-        self.enter(closure, base)
+    /// Calls a `key=` or the like.
+    #[inline(never)]
+    pub(super) fn call_with_one(&mut self, callee: &Value, argument: Operand) -> Fallible<Operand> {
+        match callee {
+            Value::Function(closure) if self.definition(closure).signature.takes_in_order(1) => {
+                let base = self.memory.stack.len();
+                push(&mut self.memory.stack, argument);
+                self.enter(closure, base)
+            }
+            _ => self.call_in_order(callee, &[argument.into_value()]),
+        }
     }
 
-    /// Runs a function whose arguments are on the stack, from `base`.
-    fn enter(&mut self, closure: &Shared<Closure>, base: usize) -> Fallible<Value> {
-        // Nothing ever changes a closure, so it may stay borrowed.
-        let closure = closure.get();
-        if closure.function == self.trial_function {
-            return Err(self.own_call());
+    pub(super) fn call_in_order(&mut self, callee: &Value, values: &[Value]) -> Fallible<Operand> {
+        match callee {
+            Value::Function(closure) if self.definition(closure).signature.takes_in_order(values.len()) => {
+                let base = self.memory.stack.len();
+                copy_into(&mut self.memory.stack, values);
+                self.enter(closure, base)
+            }
+            Value::Builtin(builtin, site) if builtin.signature().takes_in_order(values.len()) => {
+                self.deeper(|this| this.builtin(*builtin, *site, Given { values, named: &[] }))
+            }
+            Value::Method(method, object) if method.signature().takes_in_order(values.len()) => {
+                let object = object.get().clone();
+                self.deeper(|this| this.method(&object, *method, Given { values, named: &[] }))
+            }
+            _ => self.call_with(callee, Arguments::of(values)),
         }
-        let function = &self.host.module.functions[closure.function as usize];
-        let (parameters, given) = (closure.defaults.len(), self.memory.stack.len() - base);
-        self.memory.stack.resize(base + function.slots, Value::Unbound);
-        let slots = &mut self.memory.stack[base..];
-        for (slot, default) in slots.iter_mut().zip(&closure.defaults).filter(|(slot, _)| slot.bound().is_none()) {
-            slot.clone_from(default);
-        }
-        if function.signature.takes_more && given <= parameters {
-            slots[parameters] = Value::tuple(Vec::new());
-        }
-        for (&(_, slot), cell) in function.captures.iter().zip(&closure.cells) {
-            slots[slot as usize] = cell.clone();
-        }
-        let outer = std::mem::replace(&mut self.base, base);
-        let flow = match &function.body {
-            Body::Statements(body) => self.charge(Work::Call).and_then(|()| self.deeper(|this| this.block(body))),
-            Body::Generator(_) => Ok(Flow::Next),
-        };
-        self.base = outer;
-        self.memory.stack.truncate(base);
-        Ok(if let Flow::Return(value) = flow.map_err(Fault::out_of_call)? { value } else { Value::None })
     }
 
     #[inline]
-    fn builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Value> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Operand> {
         self.charge(Work::Call)?;
+        self.charged_builtin(builtin, site, given)
+    }
+
+    #[inline(never)]
+    pub(super) fn charged_builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Operand> {
         let result = match builtin.behaviour() {
             Behaviour::Core(core) => self.core(core, given),
             Behaviour::Real(operation) => {
@@ -257,13 +167,14 @@ impl Machine<'_> {
             Behaviour::Seed => self.note_seed(builtin.library(), given.at(0)).map(|()| Value::None),
             Behaviour::NewGenerator(library) => self.note_seed(library, given.at(0)).map(|()| Value::Library(library)),
         };
-        if builtin.gives_numpy_numbers() { result.map(Value::into_numpy) } else { result }
+        let operand = result?.into_operand();
+        Ok(if builtin.gives_numpy_numbers() { operand.into_numpy() } else { operand })
     }
 
-    #[inline]
-    fn method(&mut self, object: &Value, method: Method, given: Given<'_>) -> Fallible<Value> {
+    #[inline(never)]
+    pub(super) fn method(&mut self, object: &Value, method: Method, given: Given<'_>) -> Fallible<Operand> {
         self.charge(Work::Call)?;
-        match (object, method) {
+        let result = match (object, method) {
             (Value::List(_) | Value::Tuple(_) | Value::Range(_), Method::Count | Method::Index) => {
                 self.search(object, method, given)
             }
@@ -280,6 +191,7 @@ impl Machine<'_> {
                 Ok(Value::Bool(object.float()?.fract() == 0.0))
             }
             _ => Err(object.lacks(method.name())),
-        }
+        };
+        result.map(Value::into_operand)
     }
 }

@@ -2,17 +2,18 @@
 
 use super::changes::Change;
 use super::machine::Machine;
-use super::value::{Items, Key, Table, Value, View};
+use super::numpy::is_numpy_comparison;
+use super::operand::Operand;
+use super::text::Text;
+use super::value::{Items, Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::Work;
 use crate::model::syntax::tree::Comparison;
-use rustc_hash::FxBuildHasher;
 use std::cmp::Ordering;
-use std::hash::BuildHasher;
 
 /// Exact, even where the integer is too long for a float.
 #[inline]
-fn order_of_numbers(a: &Value, b: &Value) -> Option<Option<Ordering>> {
+pub fn order_of_numbers(a: &Value, b: &Value) -> Option<Option<Ordering>> {
     let mixed =
         |int: i64, float: f64| Some((int as f64).partial_cmp(&float)?.then(i128::from(int).cmp(&(float as i128))));
     Some(match (a, b) {
@@ -24,26 +25,70 @@ fn order_of_numbers(a: &Value, b: &Value) -> Option<Option<Ordering>> {
     })
 }
 
+/// Whether it is `==`, `<` or the like, and not `is` or `in`.
 #[inline]
-fn holds(comparison: Comparison, order: Option<Ordering>) -> bool {
-    match comparison {
-        Comparison::Equal => order == Some(Ordering::Equal),
-        Comparison::Less => order == Some(Ordering::Less),
-        Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
-        Comparison::Greater => order == Some(Ordering::Greater),
-        Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-        _ => order != Some(Ordering::Equal),
+pub fn is_of_values(comparison: Comparison) -> bool {
+    !matches!(comparison, Comparison::Is | Comparison::IsNot | Comparison::In | Comparison::NotIn)
+}
+
+/// Whether a comparison of values holds if they have no order, and if the first is less, greater and equal. Looking
+/// that up is quicker than a jump.
+#[derive(Clone, Copy)]
+pub struct Truths([bool; 4]);
+
+impl Truths {
+    #[inline]
+    pub fn new(comparison: Comparison) -> Self {
+        Self(match comparison {
+            Comparison::Equal => [false, false, false, true],
+            Comparison::Less => [false, true, false, false],
+            Comparison::LessOrEqual => [false, true, false, true],
+            Comparison::Greater => [false, false, true, false],
+            Comparison::GreaterOrEqual => [false, false, true, true],
+            _ => [true, true, true, false],
+        })
+    }
+
+    #[inline(always)]
+    pub fn of<T: PartialOrd>(&self, a: &T, b: &T) -> bool {
+        self.0[usize::from(a <= b) + 2 * usize::from(a >= b)]
+    }
+
+    /// For `==` and `!=`, where they take no steps.
+    #[inline(always)]
+    pub fn of_short_texts(&self, a: &Text, b: &Text) -> Option<bool> {
+        let [_, less, greater, equal] = self.0;
+        (less == greater && a.is_short()).then(|| a.equals(b) == equal)
     }
 }
 
+#[inline]
+fn holds(comparison: Comparison, order: Option<Ordering>) -> bool {
+    let truths = Truths::new(comparison);
+    order.map_or(truths.0[0], |order| truths.of(&order, &Ordering::Equal))
+}
+
 /// Equality of values that hold no list, set or dict.
+#[inline(always)]
 pub fn equal_as_keys(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::Text(a), Value::Text(b)) => a.get().string == b.get().string,
+        (Value::Int(a), Value::Int(b)) => a == b,
+        (Value::Text(a), Value::Text(b)) if a.address() == b.address() => true,
+        _ => equal_as_other_keys(a, b),
+    }
+}
+
+#[inline(never)]
+fn equal_as_other_keys(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) => a.get().equals(&b.get()),
         (Value::Tuple(a), Value::Tuple(b)) => {
             let (a, b) = (a.get(), b.get());
-            let equal = || a.iter().zip(b.iter()).all(|(a, b)| equal_as_keys(a, b));
-            a.len() == b.len() && stacker::maybe_grow(64 << 10, 1 << 20, equal)
+            let equal = |(a, b): (&Value, &Value)| match a {
+                Value::Tuple(_) => stacker::maybe_grow(64 << 10, 1 << 20, || equal_as_other_keys(a, b)),
+                _ => equal_as_keys(a, b),
+            };
+            a.len() == b.len() && a.iter().zip(b.iter()).all(equal)
         }
         (Value::Range(a), Value::Range(b)) => {
             let (a, b) = (*a.get(), *b.get());
@@ -58,6 +103,16 @@ pub fn equal_as_keys(a: &Value, b: &Value) -> bool {
 }
 
 impl Value {
+    /// The hash of an int or a short string, which takes no steps.
+    #[inline(always)]
+    pub(super) fn free_hash(&self) -> Option<u64> {
+        match self {
+            Self::Int(int) => Some(*int as u64),
+            Self::Text(text) => Some(text.get()).filter(|text| text.is_short()).map(|text| text.hash()),
+            _ => None,
+        }
+    }
+
     pub(super) fn is_set_like(&self) -> bool {
         matches!(self, Self::Set(_) | Self::View(View::Keys | View::Items, _))
     }
@@ -74,9 +129,49 @@ fn refuse_nan(value: &Value) -> Fallible {
 }
 
 impl Machine<'_> {
+    /// A comparison of anything but two ints or two floats.
+    #[inline(never)]
+    pub(super) fn compare_others(&mut self, comparison: Comparison, a: Operand, b: Operand) -> Fallible<Operand> {
+        use Comparison::{Equal, In, NotEqual, NotIn};
+        let truth = match (comparison, a, b) {
+            (Equal | NotEqual, Operand::Text(a), Operand::Text(b)) => {
+                self.equal_texts(&a.get(), &b.get())? == (comparison == Equal)
+            }
+            (Equal | NotEqual, Operand::Tuple(a), Operand::Tuple(b))
+            | (Equal | NotEqual, Operand::List(a), Operand::List(b)) => {
+                (a.get().len() == b.get().len() && self.first_difference(&a, &b)?.is_none()) == (comparison == Equal)
+            }
+            (In | NotIn, item, Operand::List(items) | Operand::Tuple(items)) => {
+                self.place_of(&item.into_value(), &items.get())?.is_some() == (comparison == In)
+            }
+            (In | NotIn, item, Operand::Set(set)) => {
+                let item = item.into_value();
+                set.get().find(self.hash(&item)?, &item).is_some() == (comparison == In)
+            }
+            (In | NotIn, item, Operand::Dict(table)) => {
+                let item = item.into_value();
+                table.get().find(self.hash(&item)?, &item).is_some() == (comparison == In)
+            }
+            // Such an int is a float exactly.
+            (_, Operand::Float(a), Operand::Int(b @ -0xffff_ffff..=0xffff_ffff)) if is_of_values(comparison) => {
+                holds(comparison, a.get().partial_cmp(&(b as f64)))
+            }
+            (_, a, b) => return self.compare_values(comparison, &a.into_value(), &b.into_value()),
+        };
+        Ok(Operand::bool(truth))
+    }
+
+    fn compare_values(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Fallible<Operand> {
+        let truth = self.compare(comparison, a, b)?;
+        Ok(if is_numpy_comparison(comparison, a, b)? { Operand::NumpyBool(truth.into()) } else { Operand::bool(truth) })
+    }
+
     #[inline]
     pub fn compare(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Fallible<bool> {
         match comparison {
+            Comparison::Equal | Comparison::NotEqual if let (Value::Text(a), Value::Text(b)) = (a, b) => {
+                Ok(self.equal_texts(&a.get(), &b.get())? == (comparison == Comparison::Equal))
+            }
             Comparison::In => self.contains(b, a),
             Comparison::NotIn => Ok(!self.contains(b, a)?),
             Comparison::Is => self.is_same(a, b),
@@ -113,8 +208,22 @@ impl Machine<'_> {
     }
 
     /// Equality as a collection sees it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn equal_items(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
+        match (a, b) {
+            (Value::Int(a), Value::Int(b)) => Ok(a == b),
+            (Value::Text(a), Value::Text(b)) if a.address() == b.address() => Ok(true),
+            (Value::Text(a), Value::Text(b)) => self.equal_texts(&a.get(), &b.get()),
+            _ => self.equal_other_items(a, b),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn equal_texts(&mut self, a: &Text, b: &Text) -> Fallible<bool> {
+        self.charge(Work::CompareText(a.string.len())).map(|()| a.equals(b))
+    }
+
+    fn equal_other_items(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
         match order_of_numbers(a, b) {
             Some(None) if b.as_float().is_some_and(f64::is_nan) => refuse_nan(a).map(|()| false),
             Some(order) => Ok(order == Some(Ordering::Equal)),
@@ -148,13 +257,24 @@ impl Machine<'_> {
         })
     }
 
-    fn first_difference(&mut self, a: &Items, b: &Items) -> Fallible<Option<(Value, Value)>> {
+    fn first_difference(&mut self, a: &Items, b: &Items) -> Fallible<Option<usize>> {
         let (a, b) = (a.get(), b.get());
+        let mut same = 0;
+        while let (Some(Value::Int(a)), Some(Value::Int(b))) = (a.get(same), b.get(same)) {
+            if a != b {
+                return self.charge(Work::Visit(same)).map(|()| Some(same));
+            }
+            same += 1;
+        }
+        self.charge(Work::Visit(same))?;
+        if same == a.len().min(b.len()) {
+            return Ok(None);
+        }
         self.deeper(|this| {
-            for (index, (a, b)) in a.iter().zip(b.iter()).enumerate() {
-                this.charge(Work::CompareItems { number: index + 1, is_shared: a.address().is_some() })?;
+            for (index, (a, b)) in a.iter().zip(b.iter()).enumerate().skip(same) {
+                this.charge(Work::CompareItems { number: index + 1, is_shared: a.is_shared() })?;
                 if !this.equal_items(a, b)? {
-                    return Ok(Some((a.clone(), b.clone())));
+                    return Ok(Some(index));
                 }
             }
             Ok(None)
@@ -170,7 +290,7 @@ impl Machine<'_> {
         let items = self.in_any_order(a)?;
         let mut all = true;
         self.each(&items, |this, item| {
-            all = this.contains(b, &item)?;
+            all = this.contains(b, &item.into_value())?;
             Ok(all)
         })?;
         Ok(all)
@@ -183,7 +303,10 @@ impl Machine<'_> {
             }
             (Value::List(x), Value::List(y)) | (Value::Tuple(x), Value::Tuple(y)) => {
                 match self.first_difference(x, y)? {
-                    Some((a, b)) => self.deeper(|this| this.order(&a, &b)),
+                    Some(place) => {
+                        let (a, b) = (&x.get()[place], &y.get()[place]);
+                        order_of_numbers(a, b).map_or_else(|| self.deeper(|this| this.order(a, b)), Ok)
+                    }
                     None => Ok(Some(a.len().cmp(&b.len()))),
                 }
             }
@@ -222,12 +345,14 @@ impl Machine<'_> {
             }
             (Value::Text(text), _) => {
                 self.charge(Work::SearchText(text.get().string.len()))?;
-                Ok(text.get().string.contains(&item.string()?))
+                let (text, part) = (&text.get().string, item.borrowed_string()?);
+                Ok(if let [byte] = part.as_bytes() { text.as_bytes().contains(byte) } else { text.contains(&*part) })
             }
+            (Value::List(items) | Value::Tuple(items), _) => Ok(self.place_of(item, &items.get())?.is_some()),
             _ => {
                 let mut found = false;
                 self.each(collection, |this, other| {
-                    found = this.equal_items(&other, item)?;
+                    found = this.equal_items(&other.into_value(), item)?;
                     Ok(!found)
                 })?;
                 Ok(found)
@@ -235,27 +360,56 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn key(&mut self, value: Value) -> Fallible<Key> {
-        Ok(Key { hash: self.hash(&value)?, value })
+    /// Where an item first is.
+    pub(super) fn place_of(&mut self, item: &Value, items: &[Value]) -> Fallible<Option<usize>> {
+        let mut place = 0;
+        while place < items.len() {
+            if let Value::Int(wanted) = item {
+                place +=
+                    items[place..].iter().take_while(|own| matches!(own, Value::Int(own) if own != wanted)).count();
+            }
+            if place == items.len() || self.equal_items(&items[place], item)? {
+                break;
+            }
+            place += 1;
+        }
+        self.charge(Work::Visit(items.len().min(place + 1)))?;
+        Ok((place < items.len()).then_some(place))
     }
 
     /// Equal values have equal hashes. No result depends on one.
+    #[inline(always)]
     pub(super) fn hash(&mut self, value: &Value) -> Fallible<u64> {
+        match value {
+            Value::Int(int) => Ok(*int as u64),
+            Value::Text(text) => {
+                let text = text.get();
+                self.charge(Work::CompareText(text.string.len())).map(|()| text.hash())
+            }
+            _ => self.hash_other(value),
+        }
+    }
+
+    fn hash_other(&mut self, value: &Value) -> Fallible<u64> {
         Ok(match value {
-            Value::Int(int) => *int as u64,
             Value::Bool(truth) => u64::from(*truth),
             Value::Float(float) if *float as i64 as f64 == *float => *float as i64 as u64,
             Value::Float(float) => refuse_nan(value).map(|()| float.to_bits())?,
             _ if value.is_numpy() => self.hash(&value.plain())?,
-            Value::Text(text) => {
-                self.charge(Work::CompareText(text.get().string.len()))?;
-                FxBuildHasher.hash_one(&text.get().string)
+            Value::Tuple(items) => {
+                let items = items.get();
+                self.charge(Work::HashTuple(items.len()))?;
+                let mut hash = 1_u64;
+                for item in items.iter() {
+                    let own = if let Value::Tuple(_) = item {
+                        self.deeper(|this| this.hash_other(item))
+                    } else {
+                        self.hash(item)
+                    };
+                    hash = (hash ^ own?).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(29);
+                }
+                hash
             }
-            Value::Tuple(items) => self.deeper(|this| {
-                this.charge(Work::HashTuple(items.get().len()))?;
-                items.get().iter().try_fold(1, |hash, item| Ok(crate::random::mix(hash) ^ this.hash(item)?))
-            })?,
             Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::View(..) => {
                 let fault = fault!("{} cannot be in a set, or be a key of a dict", value.described());
                 return Err(fault.help("make a tuple of it, with tuple(...)"));

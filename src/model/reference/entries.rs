@@ -6,6 +6,8 @@ use hashbrown::HashTable;
 
 /// Up to this many places are searched in turn, with no index.
 const FEW_PLACES: usize = 8;
+/// The least that an index has room for, since growing one is slow.
+const FIRST_INDEX: usize = 56;
 
 #[derive(Clone, Debug, Default)]
 pub struct Entries<V> {
@@ -46,7 +48,22 @@ fn is_gap<V>((key, _): &(Key, V)) -> bool {
     matches!(key.value, Value::Unbound)
 }
 
-impl<V: Default> Entries<V> {
+/// What goes with a key.
+pub trait Attached: Default + Clone {
+    /// Leaves something that needs no dropping.
+    fn release(&mut self) {}
+}
+
+impl Attached for () {}
+
+impl Attached for Value {
+    #[inline(always)]
+    fn release(&mut self) {
+        Self::release(self);
+    }
+}
+
+impl<V: Attached> Entries<V> {
     #[inline]
     pub fn len(&self) -> usize {
         self.len
@@ -65,13 +82,37 @@ impl<V: Default> Entries<V> {
     }
 
     /// The place of a key. Places rise in the order of insertion.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, hash: u64, key: &Value) -> Option<usize> {
-        let is_key = |(own, _): &(Key, V)| own.hash == hash && equal_as_keys(&own.value, key);
-        if self.index.is_empty() {
-            return self.entries.iter().position(is_key);
+        if !self.index.is_empty() {
+            return self.find_in_index(hash, key);
         }
-        self.index.find(spread(hash), |&place| is_key(&self.entries[place as usize])).map(|&place| place as usize)
+        for (place, (own, _)) in self.entries.iter().enumerate() {
+            if own.hash == hash && equal_as_keys(&own.value, key) {
+                return Some(place);
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn find_in_index(&self, hash: u64, key: &Value) -> Option<usize> {
+        // The first entry with the same hash is all but always the one.
+        let place = *self
+            .index
+            .find(spread(hash), |&place| self.entries.get(place as usize).is_some_and(|own| own.0.hash == hash))?
+            as usize;
+        if equal_as_keys(&self.entries[place].0.value, key) {
+            Some(place)
+        } else {
+            self.find_among_collisions(hash, key)
+        }
+    }
+
+    #[cold]
+    fn find_among_collisions(&self, hash: u64, key: &Value) -> Option<usize> {
+        let mut places = self.index.iter_hash(spread(hash)).map(|&place| place as usize);
+        places.find(|&place| self.entries[place].0.hash == hash && equal_as_keys(&self.entries[place].0.value, key))
     }
 
     #[inline]
@@ -85,8 +126,8 @@ impl<V: Default> Entries<V> {
     }
 
     #[inline]
-    pub fn replace(&mut self, place: usize, value: V) -> V {
-        std::mem::replace(&mut self.entries[place].1, value)
+    pub fn value_at(&mut self, place: usize) -> &mut V {
+        &mut self.entries[place].1
     }
 
     pub fn last_place(&self) -> Option<usize> {
@@ -111,31 +152,33 @@ impl<V: Default> Entries<V> {
         self.entries.reserve(more);
     }
 
-    pub fn insert(&mut self, key: Key, value: V) {
-        match self.find(key.hash, &key.value) {
-            Some(place) => self.entries[place].1 = value,
-            None => self.push(key, value),
-        }
-    }
-
-    /// For a key that is not there.
+    /// Adds a key that is not there, and gives its value to fill in.
     #[inline]
-    pub fn push(&mut self, key: Key, value: V) {
-        self.entries.push((key, value));
-        self.len += 1;
-        if self.entries.len() > FEW_PLACES || !self.index.is_empty() {
-            self.add_to_index(self.entries.len() - 1);
+    pub fn push(&mut self, hash: u64, key: &Value) -> &mut V {
+        let place = self.entries.len();
+        if place == self.entries.capacity() {
+            self.entries.reserve(1);
         }
+        // With the test repeated, the compiler sees that pushing cannot fail, and writes the entry in place.
+        if place != self.entries.capacity() {
+            self.entries.push((Key { hash, value: Value::Unbound }, V::default()));
+        }
+        self.entries[place].0.value.put(key.operand());
+        self.len += 1;
+        if place >= FEW_PLACES || !self.index.is_empty() {
+            self.add_to_index(place);
+        }
+        self.value_at(place)
     }
 
     fn add_to_index(&mut self, place: usize) {
         let hash_at = |&place: &u32| spread(self.entries[place as usize].0.hash);
-        let mut places = place..place + 1;
-        if self.index.is_empty() {
-            self.index.reserve(self.entries.capacity().min(1 << 16), hash_at);
-            places = 0..self.entries.len();
+        if !self.index.is_empty() {
+            self.index.insert_unique(hash_at(&(place as u32)), place as u32, hash_at);
+            return;
         }
-        for place in places.filter(|&place| !is_gap(&self.entries[place])) {
+        self.index.reserve(self.entries.capacity().max(FIRST_INDEX), hash_at);
+        for place in (0..self.entries.len()).filter(|&place| !is_gap(&self.entries[place])) {
             self.index.insert_unique(hash_at(&(place as u32)), place as u32, hash_at);
         }
     }
@@ -186,12 +229,21 @@ impl<V: Default> Entries<V> {
     }
 
     pub fn clear(&mut self) {
-        let mut entries = std::mem::take(&mut self.entries);
-        entries.clear();
-        if entries.capacity() > FEW_PLACES {
-            entries = Vec::new();
+        for (key, value) in &mut self.entries {
+            key.value.release();
+            value.release();
         }
-        *self = Self { entries, removals: self.removals + 1, ..Self::default() };
+        while let Some(entry) = self.entries.pop() {
+            std::mem::forget(entry);
+        }
+        if self.entries.capacity() > FEW_PLACES {
+            self.entries = Vec::new();
+            self.index = HashTable::new();
+        }
+        self.index.clear();
+        self.len = 0;
+        self.skipped = 0;
+        self.removals += 1;
     }
 }
 
@@ -199,6 +251,8 @@ impl<V: Default> Entries<V> {
 mod tests {
     use super::*;
     use proptest::prelude::*;
+
+    impl Attached for i64 {}
 
     fn key(number: i64) -> Key {
         Key { hash: number as u64 % 16, value: Value::Int(number) }
@@ -229,7 +283,7 @@ mod tests {
                 if place.is_some() {
                     expected.retain(|&own| own != number);
                 } else {
-                    entries.push(key(number), number);
+                    *entries.push(key(number).hash, &Value::Int(number)) = number;
                     expected.push(number);
                 }
                 check(&entries, &expected);

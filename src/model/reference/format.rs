@@ -45,6 +45,11 @@ fn quoted(text: &str, out: &mut String) {
     out.push(quote);
 }
 
+/// `split_once`, which is slow to start, for the short runs between fields. The byte is one of ASCII's.
+fn split_at_first(text: &str, byte: u8) -> Option<(&str, &str)> {
+    text.bytes().position(|own| own == byte).map(|place| (&text[..place], &text[place + 1..]))
+}
+
 fn bad_template(reason: &str) -> Fault {
     fault!("this format string {reason}").help("an f-string is simpler, as in f\"{value:.2f}\"")
 }
@@ -55,11 +60,21 @@ fn is_float(value: &Value) -> bool {
 
 impl Machine<'_> {
     pub fn str(&mut self, value: &Value) -> Fallible<String> {
+        let mut text = String::new();
+        self.write_str(value, &mut text).map(|()| text)
+    }
+
+    fn write_str(&mut self, value: &Value, out: &mut String) -> Fallible {
         self.charge(Work::ToText { is_float: is_float(value) })?;
         match value {
-            Value::Text(text) => self.allocate(text.get().string.len() as u64 / 4).and_then(|()| value.string()),
-            _ => self.repr(value),
+            Value::Text(text) => {
+                self.allocate(text.get().string.len() as u64 / 4)?;
+                *out += &text.get().string;
+            }
+            Value::Int(int) => *out += itoa::Buffer::new().format(*int),
+            _ => *out += &self.repr(value)?,
         }
+        Ok(())
     }
 
     pub fn repr(&mut self, value: &Value) -> Fallible<String> {
@@ -131,22 +146,36 @@ impl Machine<'_> {
 
     /// What stands between braces in an f-string.
     pub fn field(&mut self, value: &Value, as_repr: Option<bool>, specifier: &str) -> Fallible<String> {
+        let mut text = String::new();
+        self.write_field(value, as_repr, specifier, &mut text).map(|()| text)
+    }
+
+    pub(super) fn write_field(
+        &mut self,
+        value: &Value,
+        as_repr: Option<bool>,
+        specifier: &str,
+        out: &mut String,
+    ) -> Fallible {
+        if as_repr.is_none() && specifier.is_empty() {
+            return self.write_str(value, out);
+        }
         let converted = match as_repr {
             Some(true) => Value::text(self.repr(value)?),
             Some(false) => Value::text(self.str(value)?),
             None => value.plain(),
         };
         if specifier.is_empty() {
-            self.str(&converted)
+            self.write_str(&converted, out)
         } else {
-            self.formatted(&converted, &Specifier::parse(specifier)?)
+            self.write_formatted(&converted, &Specifier::parse(specifier)?, out)
         }
     }
 
-    fn formatted(&mut self, value: &Value, specifier: &Specifier) -> Fallible<String> {
+    fn write_formatted(&mut self, value: &Value, specifier: &Specifier, out: &mut String) -> Fallible {
         let width = specifier.width.max(specifier.precision.unwrap_or(0));
         self.charge(Work::Format { is_float: is_float(value), width })?;
-        specifier.apply(value)
+        specifier.write(value, out)
     }
 
     pub(super) fn brace_format(&mut self, template: &str, given: Given<'_>) -> Fallible<String> {
@@ -161,8 +190,8 @@ impl Machine<'_> {
         numbering: &mut (usize, bool),
         depth: u8,
     ) -> Fallible<String> {
-        let mut out = String::new();
-        while let Some(start) = rest.find(['{', '}']) {
+        let mut out = String::with_capacity(2 * rest.len());
+        while let Some(start) = rest.bytes().position(|byte| byte == b'{' || byte == b'}') {
             out += &rest[..start];
             rest = &rest[start..];
             if rest.starts_with("{{") || rest.starts_with("}}") {
@@ -171,14 +200,14 @@ impl Machine<'_> {
                 continue;
             }
             let mut open = 0;
-            let end = rest.find(|character| {
-                open += i32::from(character == '{') - i32::from(character == '}');
+            let end = rest.bytes().position(|byte| {
+                open += i32::from(byte == b'{') - i32::from(byte == b'}');
                 open <= 0
             });
             let end =
                 end.filter(|&end| end > 0 && depth < 2).ok_or_else(|| bad_template("has a brace without a partner"))?;
-            let (name, specifier) = rest[1..end].split_once(':').unwrap_or((&rest[1..end], ""));
-            let (name, as_repr) = match name.split_once('!') {
+            let (name, specifier) = split_at_first(&rest[1..end], b':').unwrap_or((&rest[1..end], ""));
+            let (name, as_repr) = match split_at_first(name, b'!') {
                 Some((name, conversion @ ("r" | "s"))) => (name, Some(conversion == "r")),
                 _ => (name, None),
             };
@@ -195,8 +224,12 @@ impl Machine<'_> {
             };
             let value = value.filter(|_| numbering.0 == 0 || !numbering.1);
             let value = value.ok_or_else(|| bad_template("has a field that matches no argument"))?;
-            let specifier = self.fill_braces(specifier, given, numbering, depth + 1)?;
-            out += &self.field(value, as_repr, &specifier)?;
+            let specifier = if specifier.is_empty() {
+                String::new()
+            } else {
+                self.fill_braces(specifier, given, numbering, depth + 1)?
+            };
+            self.write_field(value, as_repr, &specifier, &mut out)?;
             self.has_room(out.len() as u64 / 4)?;
             rest = &rest[end + 1..];
         }
@@ -206,8 +239,9 @@ impl Machine<'_> {
     pub(super) fn percent_format(&mut self, mut rest: &str, values: &Value) -> Fallible<String> {
         self.allocate(rest.len() as u64 / 4)?;
         let listed = if let Value::Tuple(items) = values { items.get().clone() } else { vec![values.clone()] };
-        let (mut listed, mut out) = (listed.into_iter(), String::new());
-        while let Some((before, mut field)) = rest.split_once('%') {
+        let mut listed = listed.into_iter();
+        let mut out = String::with_capacity(rest.len() + 16);
+        while let Some((before, mut field)) = split_at_first(rest, b'%') {
             out += before;
             if let Some(after) = field.strip_prefix('%') {
                 out.push('%');
@@ -224,13 +258,14 @@ impl Machine<'_> {
             let (specifier, kind, after) =
                 Specifier::parse_percent(field).ok_or_else(|| bad_template("has an unknown `%` field"))?;
             let value = match kind {
+                's' if matches!(value, Value::Text(_)) => value,
                 's' => Value::text(self.str(&value)?),
                 'r' => Value::text(self.repr(&value)?),
                 'd' | 'i' => super::math::whole(&value, f64::trunc)?,
                 'x' | 'X' | 'o' => Value::Int(value.plain().int()?),
                 _ => Value::Float(value.float()?),
             };
-            out += &self.formatted(&value, &specifier)?;
+            self.write_formatted(&value, &specifier, &mut out)?;
             self.has_room(out.len() as u64 / 4)?;
             rest = after;
         }

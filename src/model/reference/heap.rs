@@ -33,6 +33,8 @@ pub trait Content: Clone + Default + 'static {
     fn items(&self) -> usize;
     /// Makes it equal to the default. It may keep a small buffer.
     fn reset(&mut self);
+    /// Does that, and says so, if it is quick to see that this drops no other shared value.
+    fn reset_if_flat(&mut self) -> bool;
     fn spares() -> &'static LocalKey<Spares<Self>>;
 }
 
@@ -53,6 +55,13 @@ pub struct Object<T: Content> {
     pub(super) history: Cell<Option<Box<History<T>>>>,
 }
 
+impl<T: Content> Object<T> {
+    #[inline(never)]
+    fn allocated() -> Rc<Self> {
+        Rc::default()
+    }
+}
+
 impl<T: Content> Shared<T> {
     #[inline]
     pub fn new(content: T) -> Self {
@@ -67,8 +76,10 @@ impl<T: Content> Shared<T> {
         this
     }
 
+    #[inline(always)]
     pub fn empty() -> Self {
-        let object = T::spares().try_with(|spares| spares.borrow_mut().pop()).ok().flatten().unwrap_or_default();
+        let object = T::spares().try_with(|spares| spares.borrow_mut().pop()).ok().flatten();
+        let object = object.unwrap_or_else(Object::allocated);
         object.outlives_trials.set(!journal::is_in_trial());
         object.is_in_journal.set(false);
         object.counted.set(OVERHEAD as u32);
@@ -119,13 +130,19 @@ impl<T: Content> Shared<T> {
     ) -> R {
         if !self.0.is_in_journal.get() {
             if self.outlives_trials() {
-                let undo = Box::new(undo(&self.get()));
-                journal::note_edit(self, undo);
+                self.note_edit(undo);
             } else if adds_holder {
                 journal::note_change(self);
             }
         }
         self.recounted(edit)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_edit<U: FnOnce(&mut T) + 'static>(&self, undo: impl FnOnce(&T) -> U) {
+        let undo = Box::new(undo(&self.get()));
+        journal::note_edit(self, undo);
     }
 
     /// Whether its edits are to be taken back one by one. Then its items must keep their places between them.
@@ -168,19 +185,9 @@ impl<T: Content> Shared<T> {
         let object = &self.0;
         ALIVE.set(ALIVE.get().saturating_sub(object.counted.get() as usize));
         object.derived.set(None);
-        // Lists can be nested millions deep, so what lies far down waits for the outermost drop.
-        let depth = DROP_DEPTH.get();
-        if depth == DEEPEST_DROP {
-            HAS_TO_DROP.set(true);
-            return TO_DROP.with(|waiting| waiting.borrow_mut().push(Box::new(object.content.take())));
+        if !object.content.borrow_mut().reset_if_flat() {
+            self.reset_nested();
         }
-        DROP_DEPTH.set(depth + 1);
-        object.content.borrow_mut().reset();
-        if depth == 0 && HAS_TO_DROP.get() {
-            while TO_DROP.with(|waiting| waiting.borrow_mut().pop()).is_some() {}
-            HAS_TO_DROP.set(false);
-        }
-        DROP_DEPTH.set(depth);
         if Rc::weak_count(object) == 0 {
             // An ending thread may have dropped its spares already.
             let _ = T::spares().try_with(|spares| {
@@ -190,6 +197,23 @@ impl<T: Content> Shared<T> {
                 }
             });
         }
+    }
+
+    /// Lists can be nested millions deep, so what lies far down waits for the outermost drop.
+    #[inline(never)]
+    fn reset_nested(&self) {
+        let depth = DROP_DEPTH.get();
+        if depth == DEEPEST_DROP {
+            HAS_TO_DROP.set(true);
+            return TO_DROP.with(|waiting| waiting.borrow_mut().push(Box::new(self.0.content.take())));
+        }
+        DROP_DEPTH.set(depth + 1);
+        self.0.content.borrow_mut().reset();
+        if depth == 0 && HAS_TO_DROP.get() {
+            while TO_DROP.with(|waiting| waiting.borrow_mut().pop()).is_some() {}
+            HAS_TO_DROP.set(false);
+        }
+        DROP_DEPTH.set(depth);
     }
 }
 
@@ -221,6 +245,15 @@ impl<T: Content> Emptied for Object<T> {
 #[inline]
 pub fn alive() -> usize {
     ALIVE.get()
+}
+
+/// Makes values that are kept from one trial to the next. They count for none, since only the first would make them.
+#[inline(never)]
+pub fn lasting<T>(make: impl FnOnce() -> T) -> T {
+    let alive = ALIVE.get();
+    let made = journal::outside_trials(make);
+    ALIVE.set(alive);
+    made
 }
 
 /// Starts counting from this many items. Several models may have values on one thread.

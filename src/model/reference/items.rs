@@ -3,6 +3,8 @@
 use super::arithmetic::overflow;
 use super::heap::Shared;
 use super::machine::Machine;
+use super::operand::{Operand, copy_into, extend, truncate};
+use super::text::character;
 use super::value::{Items, Range, Value};
 use crate::model::diagnostic::{Fallible, Fault, fault, shortened};
 use crate::model::library::Work;
@@ -41,10 +43,11 @@ pub fn positions(bounds: &[Value; 3], len: u64) -> Fallible<Range> {
 
 impl Value {
     /// A list or a tuple, whichever this is.
-    pub(super) fn of_same_type(&self, items: Vec<Self>) -> Self {
-        if matches!(self, Self::List(_)) { Self::list(items) } else { Self::tuple(items) }
+    pub(super) fn of_same_type(&self, items: Items) -> Self {
+        if matches!(self, Self::List(_)) { Self::List(items) } else { Self::Tuple(items) }
     }
 
+    #[inline]
     pub(super) fn changeable_list(&self) -> Fallible<&Items> {
         match self {
             Self::List(items) => Ok(items),
@@ -60,27 +63,37 @@ impl Value {
     }
 }
 
+/// The place that an index means, which may be past the end.
+#[inline(always)]
+pub fn unchecked_place(index: i64, len: usize) -> usize {
+    if index < 0 { len.wrapping_add_signed(index as isize) } else { index as usize }
+}
+
 impl Machine<'_> {
-    #[inline]
     pub fn item(&mut self, object: &Value, index: &Value) -> Fallible<Value> {
+        self.item_operand(object, index).map(Operand::into_value)
+    }
+
+    #[inline]
+    pub(super) fn item_operand(&mut self, object: &Value, index: &Value) -> Fallible<Operand> {
         match object {
             Value::List(items) | Value::Tuple(items) => {
                 let items = items.get();
-                Ok(items[position(index, items.len() as u64)? as usize].clone())
+                Ok(items[position(index, items.len() as u64)? as usize].operand())
             }
             Value::Dict(table) => {
-                let value = table.get().get(self.hash(index)?, index).cloned();
+                let value = table.get().get(self.hash(index)?, index).map(Value::operand);
                 value.ok_or_else(|| self.missing(index, "use `.get(key, default)`, or test with `in` first"))
             }
-            Value::Range(range) => Ok(Value::Int(range.get().at(position(index, range.get().len())?))),
+            Value::Range(range) => Ok(Operand::Int(range.get().at(position(index, range.get().len())?))),
             Value::Text(text) => {
                 let text = text.get();
                 let place = position(index, text.characters as u64)? as usize;
-                if text.characters == text.string.len() {
-                    return Ok(Value::text(&text.string[place..=place]));
+                if text.is_ascii() {
+                    return Ok(Operand::Text(character(text.string.as_bytes()[place].into())));
                 }
                 self.charge(Work::SearchText(place))?;
-                Ok(Value::text(text.string.chars().skip(place).take(1).collect::<String>()))
+                Ok(Value::text(text.string.chars().skip(place).take(1).collect::<String>()).into_operand())
             }
             _ => Err(object.has_no_items()),
         }
@@ -91,14 +104,17 @@ impl Machine<'_> {
         self.repr(item).map_or_else(|fault| fault, |item| fault!("{} is not there", shortened(&item)).help(help))
     }
 
-    #[inline]
     pub fn set_item(&mut self, object: &Value, index: Value, value: Value) -> Fallible {
+        self.put_item(object, &index, value.into_operand())
+    }
+
+    pub(super) fn put_item(&mut self, object: &Value, index: &Value, value: Operand) -> Fallible {
         if let Value::Dict(table) = object {
-            table.insert(self.key(index)?, value);
+            table.insert(self.hash(index)?, index, value);
             return Ok(());
         }
         let items = object.changeable_list()?;
-        let place = position(&index, items.get().len() as u64)? as usize;
+        let place = position(index, items.get().len() as u64)? as usize;
         items.set(place, value);
         Ok(())
     }
@@ -115,12 +131,28 @@ impl Machine<'_> {
 
     pub fn slice(&mut self, object: &Value, bounds: &[Value; 3]) -> Fallible<Value> {
         let places = positions(bounds, object.len().unwrap_or(0))?;
-        let each = (0..places.len()).map(|index| places.at(index) as usize);
+        let each = (0..places.len()).map(move |index| places.at(index) as usize);
+        // The same places, if the step is 1.
+        let run = places.start as usize..places.stop.max(places.start) as usize;
         match object {
             Value::List(items) | Value::Tuple(items) => {
                 self.allocate(places.len())?;
                 let items = items.get();
-                Ok(object.of_same_type(each.map(|place| items[place].clone()).collect()))
+                Ok(object.of_same_type(Shared::filled(|taken: &mut Vec<Value>| match places.step {
+                    1 => copy_into(taken, &items[run]),
+                    _ => {
+                        let items = &items[..];
+                        extend(taken, each.map(|place| &items[place]))
+                    }
+                })))
+            }
+            Value::Text(text) if text.get().is_ascii() => {
+                self.allocate(places.len() / 4)?;
+                let string = &text.get().string;
+                Ok(match places.step {
+                    1 => Value::joined(&[&string[run]], places.len() as usize),
+                    _ => Value::text(each.map(|place| char::from(string.as_bytes()[place])).collect::<String>()),
+                })
             }
             Value::Text(text) => {
                 self.allocate(text.get().string.len() as u64 / 4)?;
@@ -151,9 +183,16 @@ impl Machine<'_> {
         let places = positions(bounds, len as u64)?;
         self.charge(Work::Copy(len))?;
         match new {
+            None if places.step == 1 => {
+                list.change(|items| drop(items.drain(places.start as usize..places.stop.max(places.start) as usize)));
+            }
             None => {
                 let mut is_kept = (0..).map(|place| places.position(place).is_none());
                 list.change(|items| items.retain(|_| is_kept.next() == Some(true)));
+            }
+            Some(mut new) if places.step == 1 && new.len() as u64 == places.len() => {
+                list.change(|items| items[places.start as usize..][..new.len()].swap_with_slice(&mut new));
+                truncate(&mut new, 0);
             }
             Some(new) if places.step == 1 => {
                 list.change(|items| {

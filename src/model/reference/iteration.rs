@@ -1,16 +1,19 @@
 //! Goes through the items of a value, lazily where Python does.
 
-use super::calls::Arguments;
 use super::entries::Position;
+use super::generators::Generator;
 use super::heap::Shared;
 use super::machine::Machine;
+use super::operand::{Operand, copy_into, extend, push};
 use super::set::{Cursor, Set};
-use super::value::{Items, Table, Text, Value, View};
+use super::text::{self, Text};
+use super::value::{Items, Range, Table, Value, View};
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::Work;
-use crate::model::syntax::tree::{Body, Comprehension, Expression};
+use crate::model::syntax::tree::Collection;
 
 #[derive(Clone, Debug, Default)]
+#[repr(u8)]
 pub enum Iter {
     #[default]
     Done,
@@ -42,27 +45,21 @@ pub enum Iter {
     Generator(Box<Generator>),
 }
 
-#[derive(Clone, Debug)]
-pub struct Generator {
-    pub function: u32,
-    pub slots: Vec<Value>,
-    pub passes: Passes,
-}
-
-/// How far each clause of a comprehension has got.
-#[derive(Clone, Debug)]
-pub struct Passes {
-    pub first: Iter,
-    pub inner: Vec<Iter>,
-}
-
-impl Passes {
-    pub fn new(first: Iter) -> Self {
-        Self { first, inner: Vec::new() }
-    }
-}
-
 impl Iter {
+    #[inline(always)]
+    pub fn numbers(range: Range) -> Self {
+        Self::Numbers { next: range.start, step: range.step, left: range.len() }
+    }
+
+    #[inline(always)]
+    pub fn makes_pairs(&self) -> bool {
+        match self {
+            Self::Enumerate(..) | Self::Entries { view: View::Items, .. } => true,
+            Self::Zip(parts) => parts.len() == 2,
+            _ => false,
+        }
+    }
+
     /// The values that it holds itself.
     pub fn width(&self) -> usize {
         match self {
@@ -83,9 +80,44 @@ fn changed_size() -> Fault {
 }
 
 impl Machine<'_> {
-    pub(super) fn items_of(&mut self, iterable: &Expression) -> Fallible<Iter> {
-        let value = self.evaluate(iterable)?;
-        self.iterate(&value).map_err(|fault| fault.at(iterable.span))
+    /// A value for each of `count` targets.
+    #[inline(never)]
+    pub(super) fn unpack(&mut self, operand: Operand, count: usize, starred: Option<usize>) -> Fallible<Items> {
+        let mut iterator = self.iterate(&operand.into_value())?;
+        let mut items = Vec::with_capacity(count);
+        while (items.len() <= count || starred.is_some())
+            && let Some(item) = self.next(&mut iterator)?
+        {
+            push(&mut items, item);
+            self.has_room(items.len() as u64)?;
+            self.charge(Work::VisitNumber(items.len()))?;
+        }
+        match starred {
+            None if items.len() == count => {}
+            Some(star) if items.len() + 1 >= count => {
+                let middle = items.drain(star..star + items.len() + 1 - count).collect();
+                items.insert(star, Value::list(middle));
+            }
+            _ => {
+                let given = if items.len() > count { "more".into() } else { items.len().to_string() };
+                let fault = fault!("there are {count} names to fill, but the value has {given}");
+                return Err(fault.help("write one name for each item"));
+            }
+        }
+        Ok(Shared::new(items))
+    }
+
+    #[inline(never)]
+    pub(super) fn items_of(&mut self, iterable: Operand) -> Fallible<Iter> {
+        match iterable {
+            // Nothing else can go through a new `zip` or `enumerate`, so it need not stay shared.
+            Operand::Iterator(shared)
+                if shared.holders() == 1 && matches!(*shared.get(), Iter::Enumerate(..) | Iter::Zip(_)) =>
+            {
+                Ok(shared.recounted(std::mem::take))
+            }
+            other => self.iterate(&other.into_value()),
+        }
     }
 
     pub(super) fn iterate(&self, value: &Value) -> Fallible<Iter> {
@@ -96,10 +128,7 @@ impl Machine<'_> {
             len: table.get().len(),
         };
         Ok(match value {
-            Value::Range(range) => {
-                let range = *range.get();
-                Iter::Numbers { next: range.start, step: range.step, left: range.len() }
-            }
+            Value::Range(range) => Iter::numbers(*range.get()),
             Value::List(items) | Value::Tuple(items) => Iter::Forward(items.clone(), 0),
             Value::Text(text) => Iter::Characters(text.clone(), 0),
             Value::Set(set) => Iter::Members(set.clone(), Cursor::default(), set.get().len()),
@@ -116,49 +145,77 @@ impl Machine<'_> {
         })
     }
 
+    /// For an iterator that makes pairs.
     #[inline(always)]
-    pub(super) fn next(&mut self, iterator: &mut Iter) -> Fallible<Option<Value>> {
-        let item = match iterator {
-            Iter::Numbers { left: 0, .. } => None,
-            Iter::Numbers { next, step, left } => {
-                *left -= 1;
-                Some(Value::Int(std::mem::replace(next, next.wrapping_add(*step))))
+    pub(super) fn next_pair(&mut self, iterator: &mut Iter) -> Fallible<Option<(Operand, Operand)>> {
+        Ok(match iterator {
+            Iter::Enumerate(inner, count) => {
+                let Some(item) = self.next(inner)? else { return Ok(None) };
+                let next = count.checked_add(1).ok_or_else(super::arithmetic::overflow)?;
+                Some((Operand::Int(std::mem::replace(count, next)), item))
             }
-            Iter::Forward(items, next) => {
-                *next += 1;
-                items.get().get(*next - 1).cloned()
+            Iter::Zip(parts) => {
+                let Some(first) = self.next(&mut parts[0])? else { return Ok(None) };
+                self.next(&mut parts[1])?.map(|second| (first, second))
             }
-            _ => self.next_of_other(iterator)?,
-        };
-        if item.is_none() {
-            *iterator = Iter::Done;
-        }
-        Ok(item)
+            Iter::Entries { table, position, len, .. } => {
+                let table = table.get();
+                if table.len() != *len {
+                    return Err(changed_size());
+                }
+                table.next(position).map(|(key, value)| (key.value.operand(), value.operand()))
+            }
+            _ => None,
+        })
     }
 
-    fn next_of_other(&mut self, iterator: &mut Iter) -> Fallible<Option<Value>> {
+    #[inline(always)]
+    pub(super) fn next(&mut self, iterator: &mut Iter) -> Fallible<Option<Operand>> {
+        match iterator {
+            Iter::Numbers { next, step, left: left @ 1.. } => {
+                *left -= 1;
+                return Ok(Some(Operand::Int(std::mem::replace(next, next.wrapping_add(*step)))));
+            }
+            Iter::Forward(items, next) => {
+                if let Some(item) = items.get().get(*next) {
+                    *next += 1;
+                    return Ok(Some(item.operand()));
+                }
+            }
+            Iter::Numbers { .. } => {}
+            _ => {
+                if let Some(item) = self.next_of_other(iterator)? {
+                    return Ok(Some(item));
+                }
+            }
+        }
+        *iterator = Iter::Done;
+        Ok(None)
+    }
+
+    #[inline(never)]
+    fn next_of_other(&mut self, iterator: &mut Iter) -> Fallible<Option<Operand>> {
         Ok(match iterator {
+            Iter::Enumerate(..) | Iter::Entries { view: View::Items, .. } => {
+                self.next_pair(iterator)?.map(|(first, second)| Operand::pair(first, second))
+            }
             Iter::Done | Iter::Numbers { .. } | Iter::Forward(..) => None,
             Iter::Running => return Err(fault!("this generator needs its own next item").help("use a list")),
             Iter::Backward(items, left) => {
                 *left = left.wrapping_sub(1);
-                items.get().get(*left).cloned()
+                items.get().get(*left).map(Value::operand)
             }
             Iter::Characters(text, byte) => {
                 let character = text.get().string[*byte..].chars().next();
                 *byte += character.map_or(0, char::len_utf8);
-                character.map(Value::text)
+                character.map(|character| Operand::Text(text::character(character)))
             }
             Iter::Entries { table, view, position, len } => {
                 let table = table.get();
                 if table.len() != *len {
                     return Err(changed_size());
                 }
-                table.next(position).map(|(key, value)| match view {
-                    View::Keys => key.value.clone(),
-                    View::Values => value.clone(),
-                    View::Items => Value::tuple(vec![key.value.clone(), value.clone()]),
-                })
+                table.next(position).map(|(key, value)| if *view == View::Keys { &key.value } else { value }.operand())
             }
             Iter::Members(set, cursor, len) => {
                 let set = set.get();
@@ -174,19 +231,21 @@ impl Machine<'_> {
                 shared.change(|place| *place = inner);
                 item?
             }
-            Iter::Enumerate(inner, count) => {
-                let Some(item) = self.next(inner)? else { return Ok(None) };
-                let next = count.checked_add(1).ok_or_else(super::arithmetic::overflow)?;
-                Some(Value::tuple(vec![Value::Int(std::mem::replace(count, next)), item]))
+            Iter::Zip(parts) => self.next_of_each(parts)?.map(Operand::Tuple),
+            Iter::Map(function, parts) if parts.len() == 1 => {
+                self.next(&mut parts[0])?.map(|item| self.call_with_one(function, item)).transpose()?
             }
-            Iter::Zip(parts) => self.next_of_each(parts)?.map(Value::tuple),
             Iter::Map(function, parts) => {
-                self.next_of_each(parts)?.map(|items| self.call(function, Arguments::of(items))).transpose()?
+                self.next_of_each(parts)?.map(|items| self.call_in_order(function, &items.get())).transpose()?
             }
             Iter::Filter(test, inner) => loop {
                 let Some(item) = self.next(inner)? else { break None };
                 self.charge(Work::Handle(1))?;
-                if self.keyed(test, &item)?.is_true() {
+                let verdict = match test.given() {
+                    Some(test) => self.call_with_one(test, item.clone())?,
+                    None => item.clone(),
+                };
+                if verdict.into_truth() {
                     break Some(item);
                 }
             },
@@ -194,67 +253,17 @@ impl Machine<'_> {
         })
     }
 
-    fn next_of_each(&mut self, parts: &mut [Iter]) -> Fallible<Option<Vec<Value>>> {
+    fn next_of_each(&mut self, parts: &mut [Iter]) -> Fallible<Option<Items>> {
         self.charge(Work::Visit(parts.len()))?;
-        let mut items = Vec::with_capacity(parts.len());
-        for part in parts {
-            let Some(item) = self.next(part)? else { return Ok(None) };
-            items.push(item);
-        }
-        Ok((!items.is_empty()).then_some(items))
-    }
-
-    /// What a `key=` makes of an item, or the item if there is none.
-    pub(super) fn keyed(&mut self, key: &Value, item: &Value) -> Fallible<Value> {
-        key.given().map_or_else(|| Ok(item.clone()), |key| self.call(key, Arguments::of([item.clone()])))
-    }
-
-    pub(super) fn generator(&mut self, function: u32, first: Iter) -> Value {
-        let definition = &self.host.module.functions[function as usize];
-        let mut slots = vec![Value::Unbound; definition.slots];
-        for (&(_, slot), cell) in definition.captures.iter().zip(self.captured(function)) {
-            slots[slot as usize] = cell;
-        }
-        Iter::Generator(Box::new(Generator { function, slots, passes: Passes::new(first) })).into_value()
-    }
-
-    fn resume(&mut self, generator: &mut Generator) -> Fallible<Option<Value>> {
-        let Body::Generator(comprehension) = &self.host.module.functions[generator.function as usize].body else {
-            return Ok(None);
-        };
-        let outer = std::mem::replace(&mut self.base, self.memory.stack.len());
-        self.memory.stack.append(&mut generator.slots);
-        let item = self.next_element(comprehension, &mut generator.passes);
-        generator.slots.extend(self.memory.stack.drain(self.base..));
-        self.base = outer;
-        item
-    }
-
-    pub(super) fn next_element(
-        &mut self,
-        comprehension: &Comprehension,
-        passes: &mut Passes,
-    ) -> Fallible<Option<Value>> {
-        'passes: loop {
-            let (level, clauses) = (passes.inner.len(), &comprehension.clauses);
-            let Some(item) = self.next(passes.inner.last_mut().unwrap_or(&mut passes.first))? else {
-                if passes.inner.pop().is_none() {
-                    return Ok(None);
-                }
-                continue;
-            };
-            self.charge(Work::LoopPass)?;
-            self.assign(&clauses[level].target, item)?;
-            for condition in &clauses[level].conditions {
-                if !self.evaluate(condition)?.is_true() {
-                    continue 'passes;
-                }
+        let items = Items::empty();
+        let is_whole = items.recounted(|items| {
+            for part in parts {
+                let Some(item) = self.next(part)? else { return Ok(false) };
+                push(items, item);
             }
-            match clauses.get(level + 1).and_then(|clause| clause.iterable.as_ref()) {
-                Some(iterable) => passes.inner.push(self.items_of(iterable)?),
-                None => return self.evaluate(&comprehension.element).map(Some),
-            }
-        }
+            Ok(!items.is_empty())
+        })?;
+        Ok(is_whole.then_some(items))
     }
 
     /// Visits each item until `visit` gives false.
@@ -262,29 +271,67 @@ impl Machine<'_> {
     pub(super) fn each(
         &mut self,
         value: &Value,
-        mut visit: impl FnMut(&mut Self, Value) -> Fallible<bool>,
+        mut visit: impl FnMut(&mut Self, Operand) -> Fallible<bool>,
     ) -> Fallible {
-        let (mut items, mut count) = (self.iterate(value)?, 0);
-        while let Some(item) = self.next(&mut items)? {
+        let mut count = 0;
+        let mut visit = |this: &mut Self, item| {
             count += 1;
-            self.charge(Work::VisitNumber(count))?;
-            if !visit(self, item)? {
-                break;
-            }
+            this.charge(Work::VisitNumber(count))?;
+            visit(this, item)
+        };
+        if let Value::Iterator(shared) = value
+            && shared.holders() == 1
+            && !shared.outlives_trials()
+            && matches!(&*shared.get(), Iter::Generator(generator) if generator.inner.is_empty())
+            && let Iter::Generator(mut generator) = shared.recounted(std::mem::take)
+        {
+            let depth = self.depth;
+            return self.use_up(&mut generator, &mut |this, item| this.at_depth(depth, |this| visit(this, item)));
         }
+        let mut items = self.iterate(value)?;
+        while let Some(item) = self.next(&mut items)?
+            && visit(self, item)?
+        {}
         Ok(())
+    }
+
+    /// For a dict, each item is a pair.
+    pub fn collection(&mut self, collection: Collection, items: Vec<Value>) -> Fallible<Value> {
+        self.allocate(items.len() as u64)?;
+        Ok(match collection {
+            Collection::List => Value::list(items),
+            Collection::Tuple => Value::tuple(items),
+            Collection::Set => Value::Set(self.members(items)?),
+            Collection::Dict => Value::Dict(Shared::new(self.entries(&Value::list(items))?)),
+        })
     }
 
     pub fn collect(&mut self, value: &Value) -> Fallible<Vec<Value>> {
         self.allocate(value.len().unwrap_or(0))?;
-        if let Value::List(items) | Value::Tuple(items) = value {
-            return Ok(items.get().clone());
+        let mut items = Vec::with_capacity(value.len().unwrap_or(0) as usize);
+        match value {
+            Value::List(own) | Value::Tuple(own) => {
+                copy_into(&mut items, &own.get());
+                return Ok(items);
+            }
+            Value::Range(range) => {
+                let range = *range.get();
+                items.extend((0..range.len()).map(|index| Value::Int(range.at(index))));
+            }
+            Value::Dict(table) | Value::View(View::Keys, table) => {
+                extend(&mut items, table.get().keys().map(|key| &key.value))
+            }
+            Value::View(View::Values, table) => extend(&mut items, table.get().values()),
+            _ => {
+                // They are kept in a shared list, so that they count as alive.
+                let items = Shared::new(items);
+                self.each(value, |_, item| {
+                    items.recounted(|items| push(items, item));
+                    Ok(true)
+                })?;
+                return Ok(items.recounted(std::mem::take));
+            }
         }
-        let items = Shared::new(Vec::with_capacity(value.len().unwrap_or(0) as usize));
-        self.each(value, |_, item| {
-            items.recounted(|items| items.push(item));
-            Ok(true)
-        })?;
-        Ok(items.recounted(std::mem::take))
+        self.charge(Work::Visit(items.len())).map(|()| items)
     }
 }

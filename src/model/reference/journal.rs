@@ -101,6 +101,14 @@ pub fn is_in_trial() -> bool {
     IN_TRIAL.get()
 }
 
+/// What `run` makes outlives trials.
+pub fn outside_trials<T>(run: impl FnOnce() -> T) -> T {
+    let was_in_trial = IN_TRIAL.replace(false);
+    let result = run();
+    IN_TRIAL.set(was_in_trial);
+    result
+}
+
 pub fn begin_trial() {
     IN_TRIAL.set(true);
     KEEPS_JOURNAL.set(true);
@@ -110,6 +118,9 @@ pub fn end_trial() {
     IN_TRIAL.set(false);
     KEEPS_JOURNAL.set(false);
     JOURNAL.with_borrow_mut(|journal| {
+        if journal.undo.is_empty() && journal.changed.is_empty() {
+            return;
+        }
         journal.undo.drain(..).for_each(|undo| undo(true));
         journal.changed.drain(..).filter_map(|value| value.upgrade()).for_each(|value| value.empty());
     });

@@ -1,16 +1,19 @@
 //! The state of a running model: its variables, its draws and its limits.
 
-use super::heap::{self, MOST_ITEMS, Shared};
+use super::code::{Code, Flow, FunctionCode, Translator};
+use super::heap::{self, MOST_ITEMS};
 use super::journal;
+use super::operand::Operand;
 use super::set_up::Interruption;
-use super::statements::Flow;
 use super::value::Value;
 use crate::mention::MAX_STEPS;
 use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, Sources, Span, fault};
 use crate::model::library::{Library, Work};
-use crate::model::syntax::tree::{Module, Statement, Variable};
+use crate::model::syntax::tree::{Module, Statement};
+use rustc_hash::FxHashMap;
 use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
@@ -19,10 +22,11 @@ const LARGE_TRIAL: usize = 1_000_000;
 static LARGE_TURN: Mutex<()> = Mutex::new(());
 
 const DEEPEST_CALLS: u32 = 1_000;
-const MOST_IGNORED: usize = 1_000;
 const STEPS_BETWEEN_POLLS: u64 = 4_096;
-/// The most stack that one function's nested expressions need, and how much to add when less is left.
-const STACK: (usize, usize) = (768 << 10, 8 << 20);
+/// The most bytes of stack that one function's nested expressions need.
+const STACK_FOR_A_CALL: usize = 768 << 10;
+/// The bytes to add when fewer are left.
+const MORE_STACK: usize = 8 << 20;
 
 /// What a machine keeps from one trial to the next.
 #[derive(Debug, Default)]
@@ -71,15 +75,20 @@ pub struct Machine<'a> {
     /// The reason for the last fault, if it is one of those that callers tell apart.
     pub interruption: Cell<Option<Interruption>>,
     pub was_stopped: bool,
-    /// The value of the last `return`.
+    /// Where the value of the last `return` is written.
     pub returned: Option<Span>,
+    /// That value, on its way out of the function.
+    pub(super) result: Operand,
     /// The first slot of the call at hand.
     pub(super) base: usize,
     /// Once the steps have run out, the passes of the longest loop that has been blamed.
     pub(super) blamed_passes: Option<u64>,
+    /// The code of each function that has run, and of each top-level statement by its address.
+    pub(super) functions: Vec<Option<Rc<FunctionCode<'a>>>>,
+    top_statements: FxHashMap<usize, Rc<Code<'a, Flow>>>,
     large_turn: Option<MutexGuard<'static, ()>>,
     trial: u64,
-    depth: u32,
+    pub(super) depth: u32,
     /// The steps until the next poll, and the count that the trial will then have made.
     steps_to_poll: i64,
     steps_at_poll: u64,
@@ -98,35 +107,42 @@ impl Memory {
         }
     }
 
+    #[inline]
     pub fn text(&self, number: u32) -> Value {
         self.texts[number as usize].clone()
     }
+}
+
+#[cold]
+fn too_deep() -> Fault {
+    fault!("the calls are more than 1,000 deep").help("check that the recursion ends, or write it as a loop")
 }
 
 impl<'a> Machine<'a> {
     pub fn new(host: Host<'a>, mut memory: Memory) -> Self {
         memory.stack.resize(host.module.slots, Value::Unbound);
         memory.visits.resize(host.site_numbers.iter().flatten().count(), 0);
-        let (trial, depth, steps_to_poll, steps_at_poll) = (0, 0, 0, 0);
-        let (pinned, was_stopped, base, blamed_passes) = (&[][..], false, 0, None);
         Self {
+            functions: vec![None; host.module.functions.len()],
+            top_statements: FxHashMap::default(),
             host,
             memory,
-            pinned,
+            pinned: &[],
             ignored: Vec::new(),
             trial_function: u32::MAX,
             is_probing: false,
             seeds: Vec::new(),
             interruption: Cell::new(None),
-            was_stopped,
+            was_stopped: false,
             returned: None,
+            result: Operand::Unbound,
             large_turn: None,
-            base,
-            blamed_passes,
-            trial,
-            depth,
-            steps_to_poll,
-            steps_at_poll,
+            base: 0,
+            blamed_passes: None,
+            trial: 0,
+            depth: 0,
+            steps_to_poll: 0,
+            steps_at_poll: 0,
         }
     }
 
@@ -141,7 +157,8 @@ impl<'a> Machine<'a> {
     /// Gives the limits on steps and items a fresh start.
     pub fn start_counting(&mut self) {
         self.steps_at_poll = STEPS_BETWEEN_POLLS.min(self.host.max_steps);
-        (self.steps_to_poll, self.blamed_passes) = (self.steps_at_poll as i64, None);
+        self.steps_to_poll = self.steps_at_poll as i64;
+        self.blamed_passes = None;
         self.interruption.set(None);
         heap::count_from(self.memory.items);
     }
@@ -168,7 +185,7 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub(super) fn restore_globals(&mut self) {
-        self.memory.stack.fill(Value::Unbound);
+        self.memory.stack.fill_with(Value::default);
         for (global, before) in self.memory.replaced.drain(..) {
             self.memory.globals[global as usize] = before;
             self.memory.is_replaced[global as usize] = false;
@@ -176,10 +193,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a top-level statement, and gives its value if it is a snippet's last.
-    pub fn top_level(&mut self, statement: &Statement) -> Fallible<Option<Value>> {
-        match stacker::maybe_grow(STACK.0, STACK.1, || self.execute(statement))? {
-            Flow::Return(value) => Ok(Some(value)),
-            _ => Ok(None),
+    pub fn top_level(&mut self, statement: &'a Statement) -> Fallible<Option<Value>> {
+        let translate = || Rc::new(Translator { texts: &self.memory.texts }.statement(statement));
+        let code = Rc::clone(self.top_statements.entry(std::ptr::from_ref(statement).addr()).or_insert_with(translate));
+        match self.with_stack(|this| code(this))? {
+            Flow::Return => Ok(Some(std::mem::take(&mut self.result).into_value())),
+            Flow::Next | Flow::Break | Flow::Continue => Ok(None),
         }
     }
 
@@ -201,7 +220,7 @@ impl<'a> Machine<'a> {
         self.charge(Work::Copy(items as usize))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_room(&mut self, items: u64) -> Fallible {
         let wanted = items.saturating_add(heap::alive() as u64);
         if wanted > LARGE_TRIAL as u64 { self.make_much_room(wanted) } else { Ok(()) }
@@ -236,7 +255,8 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn poll(&mut self) -> Fallible {
-        let (steps, most) = (self.steps(), self.host.max_steps);
+        let steps = self.steps();
+        let most = self.host.max_steps;
         if steps > most {
             self.blamed_passes = Some(0);
             self.interruption.set(Some(Interruption::OutOfSteps));
@@ -251,27 +271,50 @@ impl<'a> Machine<'a> {
     }
 
     /// Goes one call deeper.
-    #[inline]
+    #[inline(always)]
     pub(super) fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         if self.depth >= DEEPEST_CALLS {
-            let fault = fault!("the calls are more than 1,000 deep");
-            return Err(fault.help("check that the recursion ends, or write it as a loop"));
+            return Err(too_deep());
         }
         self.has_room(self.memory.stack.len() as u64)?;
         self.depth += 1;
-        let result = stacker::maybe_grow(STACK.0, STACK.1, || run(self));
+        let result = self.with_stack(run);
         self.depth -= 1;
         result
+    }
+
+    /// Runs something of a caller's from inside [`Self::deeper`].
+    #[inline(always)]
+    pub(super) fn at_depth<T>(&mut self, depth: u32, run: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = std::mem::replace(&mut self.depth, depth);
+        let result = run(self);
+        self.depth = inner;
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn with_stack<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        if stacker::remaining_stack().is_some_and(|bytes| bytes >= STACK_FOR_A_CALL) {
+            run(self)
+        } else {
+            self.on_more_stack(run)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn on_more_stack<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        stacker::grow(MORE_STACK, || run(self))
     }
 
     /// The next random word of one of the module's sites.
     #[inline]
     pub(super) fn word(&mut self, site: u32) -> Fallible<u64> {
         let Some(draws) = self.host.draws else {
-            return Err(fault!("a top-level statement draws this random number, before any trial"));
+            return Err(Fault::new("a top-level statement draws this random number, before any trial".into()));
         };
         let Some(site) = self.host.site_numbers[site as usize].map(|site| site as usize) else {
-            return Err(fault!("`at` is None").help("give it a number from 0 to 1, or leave it out"));
+            return Err(Fault::new("`at` is None".into()).help("give it a number from 0 to 1, or leave it out"));
         };
         let visit = self.memory.visits[site];
         self.memory.visits[site] += 1;
@@ -282,75 +325,5 @@ impl<'a> Machine<'a> {
             1 => !(word >> 48),
             _ => word,
         })
-    }
-
-    #[inline(always)]
-    pub(super) fn load(&self, variable: Variable, span: Span) -> Fallible<Value> {
-        let value = match variable {
-            Variable::Local(slot) => &self.memory.stack[self.base + slot as usize],
-            Variable::Global(global) => &self.memory.globals[global as usize],
-        };
-        match value {
-            Value::Int(int) => Ok(Value::Int(*int)),
-            Value::Float(float) => Ok(Value::Float(*float)),
-            Value::Cell(cell) => cell.get().bound().cloned().ok_or_else(|| self.unbound(variable, span)),
-            Value::Unbound => Err(self.unbound(variable, span)),
-            _ => Ok(value.clone()),
-        }
-    }
-
-    #[cold]
-    fn unbound(&self, variable: Variable, span: Span) -> Fault {
-        if let Variable::Global(global) = variable {
-            self.interruption.set(Some(Interruption::Unbound(global)));
-        }
-        let name = self.host.sources.text(span);
-        let is_global_too = self.host.module.globals.iter().any(|global| global.name == name && global.is_bound);
-        fault!("`{name}` has no value yet").at(span).help(match variable {
-            Variable::Local(_) if is_global_too => {
-                format!("a function that assigns to a name has its own; to use the outer one, add `global {name}`")
-            }
-            _ => "give it a value before this line, on every path that leads here".into(),
-        })
-    }
-
-    #[inline(always)]
-    pub(super) fn store(&mut self, variable: Variable, value: Value) {
-        match variable {
-            Variable::Local(slot) => match &mut self.memory.stack[self.base + slot as usize] {
-                Value::Cell(cell) => cell.set(value),
-                slot => *slot = value,
-            },
-            Variable::Global(global) => self.store_global(global, value),
-        }
-    }
-
-    pub fn store_global(&mut self, global: u32, value: Value) {
-        if !self.pinned.contains(&global) {
-            let before = std::mem::replace(&mut self.memory.globals[global as usize], value);
-            if !std::mem::replace(&mut self.memory.is_replaced[global as usize], true) {
-                self.memory.replaced.push((global, before));
-            }
-        } else if self.host.draws.is_none() && self.ignored.len() < MOST_IGNORED {
-            self.ignored.push((global, value));
-        }
-    }
-
-    /// Whether the trial at hand has assigned this global.
-    pub fn has_assigned(&self, global: u32) -> bool {
-        self.memory.is_replaced[global as usize]
-    }
-
-    /// The variables that a function shares with the one at hand.
-    pub(super) fn captured(&mut self, function: u32) -> Vec<Value> {
-        let captures = &self.host.module.functions[function as usize].captures;
-        let cell = |&(outer, _): &(u32, u32)| {
-            let slot = &mut self.memory.stack[self.base + outer as usize];
-            if !matches!(slot, Value::Cell(_)) {
-                *slot = Value::Cell(Shared::new(std::mem::take(slot)));
-            }
-            slot.clone()
-        };
-        captures.iter().map(cell).collect()
     }
 }

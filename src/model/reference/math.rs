@@ -43,7 +43,7 @@ pub fn noted_pow(x: f64, y: f64) -> f64 {
 /// For an `x` that has a logarithm.
 fn log_with_base(x: f64, base: f64) -> Fallible<Value> {
     let bottom = checked("log", ln(base), &[base])?.float()?;
-    let mut result = of_floats(Operator::Div, ln(x), bottom)?;
+    let mut result = of_floats(Operator::Div, ln(x), bottom)?.into_value();
     if is_near_whole(result.float()?) {
         result = Value::Float(log_to_base(x, base));
     }
@@ -127,16 +127,18 @@ fn exact_sum(numbers: &[f64]) -> f64 {
 }
 
 impl Machine<'_> {
-    #[inline(never)]
-    pub(super) fn divide_logarithms(&mut self, calls: [(Builtin, &Expression); 2]) -> Fallible<Value> {
+    /// `argument` works out what the first and the second logarithm are of.
+    pub(super) fn divide_logarithms(
+        &mut self,
+        argument: impl Fn(&mut Self, usize) -> Fallible<Value>,
+    ) -> Fallible<Value> {
         let mut numbers = [0.0; 2];
-        for (number, (_, argument)) in numbers.iter_mut().zip(calls) {
-            let value = self.evaluate(argument)?;
+        for (place, number) in numbers.iter_mut().enumerate() {
+            let value = argument(self, place)?;
             *number = self.charge(Work::Call).and_then(|()| value.float())?;
             checked("log", ln(*number), &[*number])?;
         }
-        let result = log_with_base(numbers[0], numbers[1])?;
-        Ok(if calls.iter().any(|(log, _)| log.gives_numpy_numbers()) { result.into_numpy() } else { result })
+        log_with_base(numbers[0], numbers[1])
     }
 
     pub(super) fn math(&mut self, function: Math, name: &str, given: Given<'_>) -> Fallible<Value> {

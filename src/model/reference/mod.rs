@@ -1,13 +1,16 @@
-//! The reference tier: it walks the tree with dynamic values, one trial at a time, and so defines every result.
+//! The reference tier: it runs one trial at a time, with dynamic values, and so defines every result.
 
 mod arithmetic;
 mod builtins;
 mod calls;
 mod changes;
+mod code;
 mod compare;
+mod contents;
 mod entries;
-mod expressions;
 mod format;
+mod functions;
+mod generators;
 mod heap;
 mod items;
 mod iteration;
@@ -16,17 +19,22 @@ mod lists;
 mod machine;
 mod math;
 mod numpy;
+mod operand;
 mod parts;
 mod random;
+mod reductions;
 mod seeds;
 mod set;
 mod set_up;
 mod sets;
+mod sorting;
 mod specifier;
-mod statements;
 mod strings;
 mod tables;
+mod text;
 mod value;
+mod variables;
+mod weights;
 
 pub(super) use calls::Arguments;
 pub use changes::Change;

@@ -68,17 +68,8 @@ fn is_ordered_by_numpy(a: &Value, b: &Value) -> Option<bool> {
     }
 }
 
-/// What a comparison that has this truth gives.
-#[inline]
-pub fn compared(comparison: Comparison, a: &Value, b: &Value, truth: bool) -> Fallible<Value> {
-    match (a, b) {
-        (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => Ok(Value::Bool(truth)),
-        _ => is_numpy_comparison(comparison, a, b)
-            .map(|is_numpy| if is_numpy { Value::NumpyBool(truth) } else { Value::Bool(truth) }),
-    }
-}
-
-fn is_numpy_comparison(comparison: Comparison, a: &Value, b: &Value) -> Fallible<bool> {
+/// Whether a comparison gives one of NumPy's booleans.
+pub fn is_numpy_comparison(comparison: Comparison, a: &Value, b: &Value) -> Fallible<bool> {
     match comparison {
         Comparison::Is | Comparison::IsNot | Comparison::In | Comparison::NotIn => Ok(false),
         _ if a.is_numpy() || b.is_numpy() => match if a.is_numpy() { b } else { a } {

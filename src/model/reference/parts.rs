@@ -92,9 +92,7 @@ impl Iter {
         match self {
             Self::Enumerate(inner, _) | Self::Filter(_, inner) => vec![inner],
             Self::Zip(parts) | Self::Map(_, parts) => parts.iter().collect(),
-            Self::Generator(generator) => {
-                [&generator.passes.first].into_iter().chain(&generator.passes.inner).collect()
-            }
+            Self::Generator(generator) => [&generator.first].into_iter().chain(&generator.inner).collect(),
             _ => Vec::new(),
         }
     }

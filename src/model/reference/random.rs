@@ -4,14 +4,16 @@ use super::builtins::range;
 use super::calls::Given;
 use super::changes::Change;
 use super::machine::Machine;
-use super::value::{Range, Value};
+use super::operand::{Operand, push};
+use super::value::{Items, Range, Value};
+use super::weights::RunningSums;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, Drawing, Floats, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, PerLane, Pick,
-    Quantile, Sampler, Unary, Work, below, copula, perfect_partner,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, Floats, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler,
+    Unary, Work, below, copula, perfect_partner,
 };
 use crate::random::samplers::{copula_factor, unit};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The most variables that `correlated` takes.
 const MOST_CORRELATED: usize = 200;
@@ -110,18 +112,17 @@ impl Machine<'_> {
 
     /// Both ends are included.
     #[inline]
-    fn between(&mut self, site: u32, low: i64, high: i128) -> Fallible<Value> {
+    pub(super) fn between(&mut self, site: u32, low: i64, high: i128) -> Fallible<i64> {
         if high < low.into() {
-            let fault = fault!("there is no whole number from {low} to {high} to draw");
-            return Err(fault.help("the lower end comes first"));
+            return Err(empty_span(low, high));
         }
-        Ok(Value::Int(low.wrapping_add_unsigned(below(self.word(site)?, (high - i128::from(low) + 1) as u128))))
+        Ok(low.wrapping_add_unsigned(below(self.word(site)?, (high - i128::from(low) + 1) as u128)))
     }
 
     pub(super) fn pick(&mut self, pick: Pick, site: u32, given: Given<'_>) -> Fallible<Value> {
         let (first, second) = (given.at(0), given.at(1));
         match pick {
-            Pick::RandInt => self.between(site, first.int()?, second.int()?.into()),
+            Pick::RandInt => self.between(site, first.int()?, second.int()?.into()).map(Value::Int),
             Pick::NumpyIntegers => {
                 let (low, high) = second.given().map_or(Ok((0, first)), |high| first.int().map(|low| (low, high)))?;
                 self.between(
@@ -129,9 +130,10 @@ impl Machine<'_> {
                     low,
                     i128::from(high.int()?) - i128::from(!given.at(2).bound().is_some_and(Value::is_true)),
                 )
+                .map(Value::Int)
             }
             Pick::GetRandBits => match first.int()? {
-                bits @ 0..=63 => self.between(site, 0, (1 << bits) - 1),
+                bits @ 0..=63 => self.between(site, 0, (1 << bits) - 1).map(Value::Int),
                 _ => {
                     Err(fault!("`getrandbits` takes from 0 to 63 bits").help("integers have 64 bits, with their sign"))
                 }
@@ -143,7 +145,7 @@ impl Machine<'_> {
                 range if range.len() == 0 => Err(nothing_to_draw()),
                 range => Ok(Value::Int(range.at(self.below(site, range.len())?))),
             },
-            Pick::Choice => self.choice(site, first, None),
+            Pick::Choice => self.choice(site, first, None).map(Operand::into_value),
             Pick::NumpyChoice => {
                 let numbers = first
                     .as_int()
@@ -151,11 +153,10 @@ impl Machine<'_> {
                 let population = numbers.as_ref().unwrap_or(first);
                 self.check_numpy_population(population)?;
                 let weights = second.given().map(|chances| self.cumulative(chances, population, false)).transpose()?;
-                if weights.as_ref().and_then(|weights| weights.last()).is_some_and(|total| (total - 1.0).abs() > 1.5e-8)
-                {
+                if weights.as_ref().is_some_and(|weights| (weights.total() - 1.0).abs() > 1.5e-8) {
                     return Err(fault!("the chances `p` do not add up to 1").help("divide each by their sum"));
                 }
-                let picked = self.choice(site, population, weights.as_deref())?;
+                let picked = self.choice(site, population, weights.as_deref())?.into_value();
                 Ok(match population {
                     _ if numbers.is_some() => picked,
                     // One float makes floats of them all.
@@ -179,7 +180,9 @@ impl Machine<'_> {
                 })
             }
             Pick::Dice => match (first.int()?, second.int()?) {
-                (count @ 0.., sides @ 1..) => self.repeated(count, |this| this.between(site, 1, sides.into())),
+                (count @ 0.., sides @ 1..) => {
+                    self.repeated(count, |this| this.between(site, 1, sides.into()).map(Operand::Int))
+                }
                 _ => {
                     Err(fault!("the count cannot be negative, and a die needs a side").help("write dice(count, sides)"))
                 }
@@ -206,16 +209,19 @@ impl Machine<'_> {
         }
     }
 
-    fn repeated(&mut self, count: i64, mut draw: impl FnMut(&mut Self) -> Fallible<Value>) -> Fallible<Value> {
+    fn repeated(&mut self, count: i64, mut draw: impl FnMut(&mut Self) -> Fallible<Operand>) -> Fallible<Value> {
         self.has_room(count as u64)?;
-        (0..count)
-            .map(|_| self.charge(Work::Handle(1)).and_then(|()| draw(self)))
-            .collect::<Fallible<_>>()
-            .map(Value::list)
+        let items = Items::empty();
+        items.recounted(|items| {
+            items.reserve_exact(count as usize);
+            (0..count)
+                .try_for_each(|_| self.charge(Work::Handle(1)).and_then(|()| draw(self)).map(|item| push(items, item)))
+        })?;
+        Ok(Value::List(items))
     }
 
-    fn choice(&mut self, site: u32, population: &Value, cumulative: Option<&[f64]>) -> Fallible<Value> {
-        let place = match (population_size(population)?, cumulative.and_then(<[f64]>::split_last)) {
+    pub(super) fn choice(&mut self, site: u32, population: &Value, weights: Option<&RunningSums>) -> Fallible<Operand> {
+        let place = match (population_size(population)?, weights.and_then(|weights| weights.sums.split_last())) {
             (0, _) => return Err(nothing_to_draw()),
             (_, Some((total, others))) => {
                 let point = unit(self.word(site)?) * total;
@@ -223,38 +229,7 @@ impl Machine<'_> {
             }
             (size, None) => self.below(site, size)?,
         };
-        self.item(population, &Value::Int(place as i64))
-    }
-
-    /// The running sums of the weights.
-    pub fn cumulative(&mut self, weights: &Value, population: &Value, are_sums: bool) -> Fallible<Vec<f64>> {
-        if weights.as_int().is_some() {
-            return Err(fault!("the weights must be a list").help("the number of picks is given as `k=`"));
-        }
-        let (mut sums, mut total, mut least) = (Vec::new(), 0.0, 0.0_f64);
-        for given in self.collect(weights)? {
-            let given = given.float()?;
-            let weight = if are_sums { given - total } else { given };
-            if weight < 0.0 {
-                least = least.min(weight);
-            } else {
-                // A NaN stays in the total.
-                total = if are_sums && !total.is_nan() { given } else { total + given };
-            }
-            sums.push(total);
-        }
-        if least < -NEGLIGIBLE_WEIGHT * total {
-            return Err(fault!("a weight is negative").help("give each item a weight of 0 or more"));
-        }
-        if sums.len() as u64 != population_size(population)? {
-            return Err(
-                fault!("the number of weights is not the number of items").help("give one weight for each item")
-            );
-        }
-        if !(f64::MIN_POSITIVE..=f64::MAX).contains(&total) {
-            return Err(fault!("the weights must add up to a finite number above 0").help("check each weight"));
-        }
-        Ok(sums)
+        self.item_operand(population, &Value::Int(place as i64))
     }
 
     /// NumPy would first turn the items into one type, which changes what they are.
@@ -284,12 +259,12 @@ impl Machine<'_> {
             return Err(fault.help("to pick with replacement, use random.choices(items, k=count)"));
         }
         self.has_room(3 * count as u64)?;
-        let mut moved = FxHashMap::default();
+        let mut moved = FxHashMap::with_capacity_and_hasher(count as usize, FxBuildHasher);
         self.repeated(count, |this| {
             let place = this.below(site, left)?;
             left -= 1;
             let last = moved.get(&left).copied().unwrap_or(left);
-            this.item(population, &Value::Int(moved.insert(place, last).unwrap_or(place) as i64))
+            this.item_operand(population, &Value::Int(moved.insert(place, last).unwrap_or(place) as i64))
         })
     }
 
@@ -313,7 +288,8 @@ impl Machine<'_> {
     }
 }
 
-fn population_size(population: &Value) -> Fallible<u64> {
+#[inline]
+pub fn population_size(population: &Value) -> Fallible<u64> {
     match population {
         Value::List(_) | Value::Tuple(_) | Value::Text(_) | Value::Range(_) => {
             population.len().filter(|&len| i64::try_from(len).is_ok()).ok_or_else(super::arithmetic::overflow)
@@ -325,6 +301,12 @@ fn population_size(population: &Value) -> Fallible<u64> {
     }
 }
 
+#[cold]
+fn empty_span(low: i64, high: i128) -> Fault {
+    fault!("there is no whole number from {low} to {high} to draw").help("the lower end comes first")
+}
+
+#[cold]
 fn nothing_to_draw() -> Fault {
     fault!("there is nothing to draw from").help("test for that first, with an `if`")
 }

@@ -2,11 +2,15 @@
 
 use super::changes::Change;
 use super::entries::{Entries, Position};
+use super::operand::Operand;
 use super::value::{Key, Value};
 use crate::model::library::is_whole;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
+
+/// In a set this small, looking at every item for the next one is quicker than putting them in order.
+const FEW_ITEMS: usize = 12;
 
 #[derive(Clone, Debug, Default)]
 pub struct Set {
@@ -41,8 +45,12 @@ impl Cursor {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn whole_number(item: &Value) -> Option<i64> {
+    if let Value::Int(int) = item { Some(*int) } else { other_whole_number(item) }
+}
+
+fn other_whole_number(item: &Value) -> Option<i64> {
     item.as_int().or_else(|| item.as_float().filter(|&float| is_whole(float)).map(|float| float as i64))
 }
 
@@ -52,12 +60,12 @@ impl Set {
         self.members.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, hash: u64, item: &Value) -> Option<usize> {
         self.members.find(hash, item)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, key: &Key) -> bool {
         self.find(key.hash, &key.value).is_some()
     }
@@ -67,7 +75,7 @@ impl Set {
     }
 
     /// In the order of insertion.
-    pub fn keys(&self) -> impl DoubleEndedIterator<Item = &Key> {
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = &Key> + Clone {
         self.members.keys()
     }
 
@@ -79,18 +87,14 @@ impl Set {
         self.members.reserve(more);
     }
 
-    pub fn add(&mut self, key: Key) {
-        if !self.contains(&key) {
-            self.push(key);
-        }
-    }
-
     /// For an item that is not there.
     #[inline]
-    pub fn push(&mut self, key: Key) {
-        let number = whole_number(&key.value);
-        self.add_to_ascending(&key.value);
-        self.members.push(key, ());
+    pub fn push(&mut self, hash: u64, item: &Value) {
+        let number = whole_number(item);
+        if self.ascending.get().is_some() {
+            self.add_to_ascending(item);
+        }
+        self.members.push(hash, item);
         let summary = &mut self.summary;
         summary.changes += 1;
         summary.not_whole += usize::from(number.is_none());
@@ -98,7 +102,7 @@ impl Set {
         summary.largest = summary.largest.max(number);
     }
 
-    #[inline]
+    #[inline(never)]
     fn add_to_ascending(&mut self, item: &Value) {
         if let Some(ascending) = self.ascending.get_mut()
             && let Some(number) = whole_number(item)
@@ -188,17 +192,30 @@ impl Set {
     }
 
     /// The next item in the set's order.
-    pub fn next(&self, cursor: &mut Cursor) -> Option<Value> {
+    pub fn next(&self, cursor: &mut Cursor) -> Option<Operand> {
         if self.has_changed_under(*cursor) {
             cursor.position = Position::after(cursor.passed());
         }
         let is_going_on = cursor.passed() > 0 && cursor.changes == self.summary.changes;
         cursor.changes = self.summary.changes;
         if !(self.is_ascending() && self.summary.was_added_out_of_order) {
-            return self.members.next(&mut cursor.position).map(|(key, ())| key.value.clone());
+            return self.members.next(&mut cursor.position).map(|(key, ())| key.value.operand());
         }
         if self.len() > 1 {
             Change::SetOrder.mark();
+        }
+        if self.len() <= FEW_ITEMS && (is_going_on || cursor.passed() == 0) {
+            let mut least: Option<(i64, &Key)> = None;
+            for key in self.keys() {
+                let number = whole_number(&key.value)?;
+                if (!is_going_on || number > cursor.last) && least.is_none_or(|(least, _)| number < least) {
+                    least = Some((number, key));
+                }
+            }
+            let (number, key) = least?;
+            cursor.last = number;
+            cursor.position.passed += 1;
+            return Some(key.value.operand());
         }
         let numbered = |key: &Key| Some((whole_number(&key.value)?, key.value.clone()));
         let ascending = self.ascending.get_or_init(|| self.keys().filter_map(numbered).collect());
@@ -209,6 +226,6 @@ impl Set {
         }?;
         cursor.last = number;
         cursor.position.passed += 1;
-        Some(item.clone())
+        Some(item.operand())
     }
 }

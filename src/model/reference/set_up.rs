@@ -38,9 +38,9 @@ impl Changes {
     }
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
     /// Runs a statement within the limit on steps. If it fails, all that it did is undone.
-    pub fn attempt(&mut self, statement: &Statement) -> Fallible<Changes> {
+    pub fn attempt(&mut self, statement: &'a Statement) -> Fallible<Changes> {
         journal::begin_attempt();
         let changes = self.complete(statement);
         let objects = journal::end_attempt(changes.is_err());
@@ -48,7 +48,7 @@ impl Machine<'_> {
     }
 
     /// The same for a long statement, at no cost in memory. But changes to objects are neither listed nor undone.
-    pub fn complete(&mut self, statement: &Statement) -> Fallible<Changes> {
+    pub fn complete(&mut self, statement: &'a Statement) -> Fallible<Changes> {
         self.memory.items = heap::alive();
         self.start_counting();
         let ran = self.top_level(statement);

@@ -3,6 +3,7 @@
 use super::calls::Given;
 use super::heap::Shared;
 use super::machine::Machine;
+use super::operand::{Operand, extend};
 use super::set::{Cursor, Set};
 use super::value::{Key, Value};
 use crate::model::diagnostic::{Fallible, fault};
@@ -18,9 +19,9 @@ const MOST_RESERVED: usize = 64;
 /// The small changes of a set, each with what takes it back.
 impl SharedSet {
     #[inline]
-    fn add(&self, key: Key) {
-        if !self.get().contains(&key) {
-            self.edit(key.value.can_hold_others(), Set::undo_of_push, |set| set.push(key));
+    fn add(&self, hash: u64, item: &Value) {
+        if self.get().find(hash, item).is_none() {
+            self.edit(item.can_hold_others(), Set::undo_of_push, |set| set.push(hash, item));
         }
     }
 
@@ -42,22 +43,24 @@ fn combined(operator: Operator, a: &Set, b: &Set) -> SharedSet {
             let mut places: Vec<usize> = b.keys().filter_map(|key| a.find(key.hash, &key.value)).collect();
             places.sort_unstable();
             set.reserve(places.len());
-            return places.into_iter().for_each(|place| set.push(a.at(place).clone()));
+            return places.into_iter().map(|place| a.at(place)).for_each(|key| set.push(key.hash, &key.value));
         }
         let own = a.keys().filter(|key| b.contains(key) == (operator == Operator::BitAnd));
         let others = b.keys().take_while(|_| operator == Operator::BitXor).filter(|key| !a.contains(key));
         let kept: Vec<&Key> = own.chain(others).collect();
         set.reserve(kept.len());
-        kept.into_iter().for_each(|key| set.push(key.clone()));
+        kept.into_iter().for_each(|key| set.push(key.hash, &key.value));
     })
 }
 
 impl Machine<'_> {
     pub(super) fn members(&mut self, items: Vec<Value>) -> Fallible<SharedSet> {
         let set = Shared::filled(|set: &mut Set| set.reserve(items.len().min(MOST_RESERVED)));
-        for item in items {
-            let key = self.key(item)?;
-            set.recounted(|set| set.add(key));
+        for item in &items {
+            let hash = self.hash(item)?;
+            if set.get().find(hash, item).is_none() {
+                set.recounted(|set| set.push(hash, item));
+            }
             self.charge(Work::Handle(1))?;
             self.has_room(0)?;
         }
@@ -82,7 +85,7 @@ impl Machine<'_> {
         let Value::Set(set) = iterable else { return self.collect(iterable) };
         self.allocate(set.get().len() as u64)?;
         let mut items = Vec::with_capacity(set.get().len());
-        items.extend(set.get().keys().map(|key| key.value.clone()));
+        extend(&mut items, set.get().keys().map(|key| &key.value));
         Ok(items)
     }
 
@@ -119,7 +122,7 @@ impl Machine<'_> {
         let other = self.as_set(other)?;
         let is_same = other.address() == set.address();
         if operator == Operator::BitOr {
-            self.edit_set(set, || other.get().keys().for_each(|key| set.add(key.clone())))?;
+            self.edit_set(set, || other.get().keys().for_each(|key| set.add(key.hash, &key.value)))?;
         } else if operator == Operator::Sub && !is_same && other.get().len() <= set.get().len() {
             for key in other.get().keys() {
                 set.remove(key.hash, &key.value);
@@ -145,8 +148,8 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn add_to_set(&mut self, set: &SharedSet, item: Value) -> Fallible {
-        self.key(item).and_then(|key| self.edit_set(set, || set.add(key)))
+    pub(super) fn add_to_set(&mut self, set: &SharedSet, item: &Value) -> Fallible {
+        self.hash(item).and_then(|hash| self.edit_set(set, || set.add(hash, item)))
     }
 
     fn discard(&mut self, set: &SharedSet, item: &Value) -> Fallible<bool> {
@@ -156,7 +159,7 @@ impl Machine<'_> {
     pub(super) fn set_method(&mut self, set: &SharedSet, method: Method, given: Given<'_>) -> Fallible<Value> {
         let this = Value::Set(set.clone());
         let operator = match method {
-            Method::Add => return self.add_to_set(set, given.at(0).clone()).map(|()| Value::None),
+            Method::Add => return self.add_to_set(set, given.at(0)).map(|()| Value::None),
             Method::Clear => {
                 set.change(Set::clear);
                 return Ok(Value::None);
@@ -170,7 +173,7 @@ impl Machine<'_> {
                 };
             }
             Method::Pop if given.at(0).bound().is_none() => {
-                let first = set.get().next(&mut Cursor::default());
+                let first = set.get().next(&mut Cursor::default()).map(Operand::into_value);
                 let first =
                     first.ok_or_else(|| fault!("the set is empty").help("test for that first, with an `if`"))?;
                 return self.discard(set, &first).map(|_| first);

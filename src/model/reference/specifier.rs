@@ -3,6 +3,7 @@
 use super::format::{float_repr, with_long_exponent};
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, fault, shortened};
+use std::iter::repeat_n;
 
 /// The greatest width or precision.
 const WIDEST: usize = 10_000;
@@ -21,10 +22,11 @@ pub struct Specifier {
     kind: Option<char>,
 }
 
+#[inline(always)]
 fn take_one_of(rest: &mut &str, choices: &str) -> Option<char> {
-    let first = rest.chars().next().filter(|&first| choices.contains(first))?;
+    let first = rest.bytes().next().filter(|first| choices.as_bytes().contains(first))?;
     *rest = &rest[1..];
-    Some(first)
+    Some(first.into())
 }
 
 fn take_number(rest: &mut &str) -> Option<usize> {
@@ -59,24 +61,28 @@ impl Specifier {
 
     /// Reads what follows a `%`. Gives its letter and the rest of the text too.
     pub fn parse_percent(mut rest: &str) -> Option<(Self, char, &str)> {
-        let flags: String = std::iter::from_fn(|| take_one_of(&mut rest, "-+ 0")).collect();
+        let all = rest;
+        while take_one_of(&mut rest, "-+ 0").is_some() {}
+        let has_flag = |flag: char| all.bytes().take(all.len() - rest.len()).any(|own| char::from(own) == flag);
+        let [has_minus, has_zero, has_plus, has_space] = ['-', '0', '+', ' '].map(has_flag);
         let width = take_number(&mut rest).unwrap_or(0);
         let precision = take_one_of(&mut rest, ".").map(|_| take_number(&mut rest).unwrap_or(0));
         let letter = take_one_of(&mut rest, "srdixXoeEfFgG")?;
-        let (is_text, is_whole) = ("sr".contains(letter), "dixXo".contains(letter));
-        let has_zero = flags.contains('0') && !flags.contains('-') && !is_text;
+        let is_text = matches!(letter, 's' | 'r');
+        let is_whole = matches!(letter, 'd' | 'i' | 'x' | 'X' | 'o');
+        let has_zero = has_zero && !has_minus && !is_text;
         let specifier = Self {
-            align: Some(if flags.contains('-') {
+            align: Some(if has_minus {
                 '<'
             } else if has_zero {
                 '='
             } else {
                 '>'
             }),
-            sign: "+ ".chars().find(|&sign| flags.contains(sign) && !is_text),
+            sign: has_plus.then_some('+').or(has_space.then_some(' ')).filter(|_| !is_text),
             precision: precision.filter(|_| !is_whole),
             digits: precision.filter(|_| is_whole).unwrap_or(0),
-            kind: Some(letter).filter(|letter| !"sri".contains(*letter)),
+            kind: Some(letter).filter(|letter| !matches!(letter, 's' | 'r' | 'i')),
             has_zero,
             width,
             ..Self::default()
@@ -84,12 +90,22 @@ impl Specifier {
         Some((specifier, letter, rest))
     }
 
-    pub fn apply(&self, value: &Value) -> Fallible<String> {
+    pub fn write(&self, value: &Value, out: &mut String) -> Fallible {
         let is_plain = self.sign.is_none() && self.grouping.is_none() && self.align != Some('=');
         let (is_negative, digits) = match (value, value.as_int(), self.kind) {
             (Value::Text(text), _, None | Some('s')) if is_plain => {
-                let text: String = text.get().string.chars().take(self.precision.unwrap_or(usize::MAX)).collect();
-                return Ok(self.padded("", &text, '<'));
+                let text = &text.get().string;
+                let end =
+                    self.precision.and_then(|most| text.char_indices().nth(most)).map_or(text.len(), |(end, _)| end);
+                self.pad("", &text[..end], '<', out);
+                return Ok(());
+            }
+            (_, Some(int), None | Some('d'))
+                if self.precision.is_none() && self.digits == 0 && self.grouping.is_none() =>
+            {
+                let usual = if self.has_zero { '=' } else { '>' };
+                self.pad(self.sign_of(int < 0), itoa::Buffer::new().format(int.unsigned_abs()), usual, out);
+                return Ok(());
             }
             (_, Some(int), None | Some('d')) if self.precision.is_none() => {
                 (int < 0, format!("{:01$}", int.unsigned_abs(), self.digits))
@@ -115,10 +131,20 @@ impl Specifier {
                 return Err(fault.help("`d` is for whole numbers, `f` for any number and `s` for strings"));
             }
         };
-        let sign = if is_negative { "-".into() } else { String::from_iter(self.sign.filter(|&sign| sign != '-')) };
-        let digits = self.grouped(&digits, self.width.saturating_sub(sign.len()));
+        let sign = self.sign_of(is_negative);
+        let digits = self.grouped(digits, self.width.saturating_sub(sign.len()));
         let digits = if self.kind.is_some_and(char::is_uppercase) { digits.to_uppercase() } else { digits };
-        Ok(self.padded(&sign, &digits, if self.has_zero { '=' } else { '>' }))
+        self.pad(sign, &digits, if self.has_zero { '=' } else { '>' }, out);
+        Ok(())
+    }
+
+    fn sign_of(&self, is_negative: bool) -> &'static str {
+        match self.sign {
+            _ if is_negative => "-",
+            Some('+') => "+",
+            Some(' ') => " ",
+            _ => "",
+        }
     }
 
     fn float_digits(&self, size: f64) -> String {
@@ -149,9 +175,9 @@ impl Specifier {
     }
 
     /// Zeros that fill the width are grouped too.
-    fn grouped(&self, digits: &str, width: usize) -> String {
+    fn grouped(&self, digits: String, width: usize) -> String {
         let (whole, rest) = digits.split_at(digits.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(digits.len()));
-        let Some(separator) = self.grouping.filter(|_| !whole.is_empty()) else { return digits.into() };
+        let Some(separator) = self.grouping.filter(|_| !whole.is_empty()) else { return digits };
         let fills_with_zeros =
             (self.has_zero || self.fill == Some('0')) && self.align.map_or(self.has_zero, |align| align == '=');
         let room = if fills_with_zeros { width.saturating_sub(rest.len()) } else { 0 };
@@ -164,14 +190,24 @@ impl Specifier {
         grouped + rest
     }
 
-    fn padded(&self, sign: &str, text: &str, usual: char) -> String {
-        let missing = self.width.saturating_sub(sign.len() + text.chars().count());
-        let fill = |count| self.fill.unwrap_or(if self.has_zero { '0' } else { ' ' }).to_string().repeat(count);
-        match self.align.unwrap_or(usual) {
-            '<' => [sign, text, &fill(missing)].concat(),
-            '^' => [&fill(missing / 2), sign, text, &fill(missing - missing / 2)].concat(),
-            '=' => [sign, &fill(missing), text].concat(),
-            _ => [&fill(missing), sign, text].concat(),
+    fn pad(&self, sign: &str, text: &str, usual: char, out: &mut String) {
+        let missing = if self.width == 0 { 0 } else { self.width.saturating_sub(sign.len() + text.chars().count()) };
+        if missing == 0 {
+            *out += sign;
+            *out += text;
+            return;
         }
+        let fill = self.fill.unwrap_or(if self.has_zero { '0' } else { ' ' });
+        let (before, between) = match self.align.unwrap_or(usual) {
+            '<' => (0, 0),
+            '^' => (missing / 2, 0),
+            '=' => (0, missing),
+            _ => (missing, 0),
+        };
+        out.extend(repeat_n(fill, before));
+        *out += sign;
+        out.extend(repeat_n(fill, between));
+        *out += text;
+        out.extend(repeat_n(fill, missing - before - between));
     }
 }

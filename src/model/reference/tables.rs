@@ -3,6 +3,7 @@
 use super::calls::Given;
 use super::heap::Shared;
 use super::machine::Machine;
+use super::operand::Operand;
 use super::value::{Key, Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{Method, Work};
@@ -11,23 +12,41 @@ type SharedTable = Shared<Table>;
 
 /// The small changes of a dict, each with what takes it back.
 impl SharedTable {
-    #[inline]
-    pub(super) fn insert(&self, key: Key, value: Value) {
-        let place = self.get().find(key.hash, &key.value);
+    /// It is `None` too for a key that takes steps to hash.
+    #[inline(always)]
+    pub(super) fn get_for_free(&self, key: &Value) -> Option<Operand> {
+        self.get().get(key.free_hash()?, key).map(Value::operand)
+    }
+
+    #[inline(never)]
+    pub(super) fn insert(&self, hash: u64, key: &Value, value: Operand) {
+        let place = self.get().find(hash, key);
         let Some(place) = place else {
-            let adds_holder = key.value.can_hold_others() || value.can_hold_others();
-            return self.edit(adds_holder, |_| Table::undo_push, |table| table.push(key, value));
+            return self.push(hash, key, value);
         };
         let undo = |table: &Table| {
             let old = table.at(place).1.to_restore();
-            move |table: &mut Table| drop(table.replace(place, old))
+            move |table: &mut Table| *table.value_at(place) = old
         };
-        self.edit(value.can_hold_others(), undo, |table| table.replace(place, value)).discard();
-        key.value.discard();
+        self.edit(value.can_hold_others(), undo, |table| table.value_at(place).put(value));
+    }
+
+    #[inline(never)]
+    fn push(&self, hash: u64, key: &Value, value: Operand) {
+        let adds_holder = key.can_hold_others() || value.can_hold_others();
+        self.edit(adds_holder, |_| Table::undo_push, |table| table.push(hash, key).put(value));
+    }
+
+    /// Inserts into a dict that nothing else holds yet.
+    pub(super) fn insert_in_new(&self, hash: u64, key: &Value, value: Operand) {
+        self.recounted(|table| match table.find(hash, key) {
+            Some(place) => table.value_at(place).put(value),
+            None => table.push(hash, key).put(value),
+        });
     }
 
     pub(super) fn update(&self, entries: &Table) {
-        entries.iter().for_each(|(key, value)| self.insert(key.clone(), value.clone()));
+        entries.iter().for_each(|(key, value)| self.insert(key.hash, &key.value, value.operand()));
     }
 
     fn remove(&self, place: usize) -> (Key, Value) {
@@ -52,22 +71,23 @@ impl Machine<'_> {
         }
         let table = SharedTable::empty();
         self.each(source, |this, pair| {
-            let (key, value) = this.pair(&pair)?;
-            let key = this.key(key)?;
-            table.recounted(|table| table.insert(key, value));
+            let (key, value) = this.pair(pair)?;
+            let key = key.into_value();
+            table.insert_in_new(this.hash(&key)?, &key, value);
             this.charge(Work::Handle(1)).map(|()| true)
         })?;
         Ok(table.recounted(std::mem::take))
     }
 
-    fn pair(&mut self, pair: &Value) -> Fallible<(Value, Value)> {
-        if let Value::Tuple(items) = pair
+    fn pair(&mut self, pair: Operand) -> Fallible<(Operand, Operand)> {
+        if let Operand::Tuple(items) = &pair
             && let [key, value] = &items.get()[..]
         {
-            return Ok((key.clone(), value.clone()));
+            return Ok((key.operand(), value.operand()));
         }
-        let mut items = self.unpack(pair, 2, None)?.into_iter();
-        Ok((items.next().unwrap_or_default(), items.next().unwrap_or_default()))
+        let items = self.unpack(pair, 2, None)?;
+        let items = items.get();
+        Ok((items[0].operand(), items[1].operand()))
     }
 
     /// Removes a key, and gives its value.
@@ -89,10 +109,10 @@ impl Machine<'_> {
                 Value::None
             }
             Method::SetDefault => {
-                let key = self.key(given.at(0).clone())?;
-                let value = dict.get().get(key.hash, &key.value).cloned();
+                let hash = self.hash(given.at(0))?;
+                let value = dict.get().get(hash, given.at(0)).cloned();
                 value.unwrap_or_else(|| {
-                    dict.insert(key, default());
+                    dict.insert(hash, given.at(0), default().into_operand());
                     default()
                 })
             }
@@ -107,21 +127,22 @@ impl Machine<'_> {
                 Value::tuple(vec![key.value, value])
             }
             Method::FromKeys => {
-                let mut table = Table::default();
+                let table = SharedTable::empty();
                 for item in self.collect(given.at(0))? {
-                    table.insert(self.key(item)?, default());
+                    table.insert_in_new(self.hash(&item)?, &item, default().into_operand());
                     self.charge(Work::Handle(1))?;
-                    self.has_room(3 * table.len() as u64)?;
+                    self.has_room(0)?;
                 }
-                Value::Dict(Shared::new(table))
+                Value::Dict(table)
             }
             Method::Update if given.values.len() <= 1 => {
-                let mut entries =
-                    given.at(0).bound().map(|source| self.entries(source)).transpose()?.unwrap_or_default();
-                for (name, value) in given.named {
-                    entries.insert(self.key(Value::text(*name))?, value.clone());
+                if let Some(source) = given.at(0).bound() {
+                    dict.update(&self.entries(source)?);
                 }
-                dict.update(&entries);
+                for (name, value) in given.named {
+                    let name = Value::copy_of(name);
+                    dict.insert(self.hash(&name)?, &name, value.operand());
+                }
                 Value::None
             }
             _ => return Err(Value::Dict(dict.clone()).lacks(method.name())),

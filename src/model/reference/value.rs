@@ -1,14 +1,14 @@
 //! Python's values.
 
 use super::entries::Entries;
-use super::heap::{Content, Shared, Spares};
+use super::heap::Shared;
 use super::iteration::Iter;
 use super::set::Set;
+use super::text::Text;
 use crate::mention::TRANSCRIPT;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{Builtin, Library, Method};
-use std::cell::RefCell;
-use std::thread::LocalKey;
+use std::cell::Ref;
 
 // With a tag of one byte, values are copied in unaligned pieces, which stalls the CPU.
 #[derive(Clone, Debug, Default)]
@@ -59,12 +59,6 @@ pub enum View {
     Items,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Text {
-    pub string: String,
-    pub characters: usize,
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Range {
     pub start: i64,
@@ -80,90 +74,14 @@ pub struct Closure {
     pub cells: Vec<Value>,
 }
 
-/// The most items, and bytes of text, that a dropped value keeps room for.
-const SPARE_ITEMS: usize = 8;
-const SPARE_BYTES: usize = 64;
-
-macro_rules! contents {
-    ($($content:ty, $derived:ty: |$this:ident| $items:expr, $reset:expr;)*) => {$(
-        impl Content for $content {
-            type Derived = $derived;
-
-            #[inline]
-            fn items(&self) -> usize {
-                let $this = self;
-                $items
-            }
-
-            #[inline]
-            fn reset(&mut self) {
-                let $this = self;
-                $reset
-            }
-
-            #[inline(always)]
-            fn spares() -> &'static LocalKey<Spares<Self>> {
-                thread_local!(static SPARES: Spares<$content> = const { RefCell::new(Vec::new()) });
-                &SPARES
-            }
-        }
-    )*};
-}
-
-// The weights keep 10^7 items of any kind within a few hundred MB.
-contents! {
-    Vec<Value>, (): |items| items.len(), reset_items(items);
-    Table, (): |table| 3 * table.len(), table.clear();
-    Set, (): |set| 3 * set.len(), set.clear();
-    Text, (): |text| text.string.len() / 4, text.clear();
-    Closure, (): |closure| 2 + closure.defaults.len() + closure.cells.len(), closure.clear();
-    Iter, (): |iterator| 3 + iterator.width(), *iterator = Iter::Done;
-    Range, (): |_range| 0, *_range = Range::default();
-    Value, (): |_value| 0, *_value = Value::Unbound;
-}
-
-#[inline]
-fn reset_items(items: &mut Vec<Value>) {
-    items.drain(..).for_each(Value::discard);
-    if items.capacity() > SPARE_ITEMS {
-        *items = Vec::new();
-    }
-}
-
-impl Text {
-    fn clear(&mut self) {
-        self.string.clear();
-        self.characters = 0;
-        if self.string.capacity() > SPARE_BYTES {
-            self.string = String::new();
-        }
-    }
-}
-
-impl Closure {
-    fn clear(&mut self) {
-        self.function = 0;
-        reset_items(&mut self.defaults);
-        reset_items(&mut self.cells);
-    }
-}
-
-impl Shared<Value> {
-    /// Assigns to a variable that an inner function shares.
-    #[inline(never)]
-    pub fn set(&self, value: Value) {
-        let undo = |old: &Value| {
-            let old = old.to_restore();
-            move |own: &mut Value| *own = old
-        };
-        self.edit(value.can_hold_others(), undo, |own| std::mem::replace(own, value)).discard();
-    }
-}
-
 impl Range {
     pub fn len(self) -> u64 {
         let (distance, is_empty) = (self.stop.abs_diff(self.start), (self.stop > self.start) != (self.step > 0));
-        if is_empty { 0 } else { distance.div_ceil(self.step.unsigned_abs()) }
+        match self.step.unsigned_abs() {
+            _ if is_empty => 0,
+            1 => distance,
+            step => distance.div_ceil(step),
+        }
     }
 
     pub fn at(self, index: u64) -> i64 {
@@ -177,11 +95,6 @@ impl Range {
 }
 
 impl Value {
-    pub fn text(string: impl Into<String>) -> Self {
-        let string = string.into();
-        Self::Text(Shared::new(Text { characters: string.chars().count(), string }))
-    }
-
     pub fn list(items: Vec<Self>) -> Self {
         Self::List(Shared::new(items))
     }
@@ -191,8 +104,20 @@ impl Value {
     }
 
     #[inline(always)]
-    fn is_shared(&self) -> bool {
-        self.can_hold_others() || matches!(self, Self::Text(_) | Self::Range(_))
+    pub(super) fn is_shared(&self) -> bool {
+        !matches!(
+            self,
+            Self::Unbound
+                | Self::None
+                | Self::Bool(_)
+                | Self::Int(_)
+                | Self::Float(_)
+                | Self::NumpyBool(_)
+                | Self::NumpyInt(_)
+                | Self::NumpyFloat(_)
+                | Self::Library(_)
+                | Self::Builtin(..)
+        )
     }
 
     #[inline(always)]
@@ -204,12 +129,6 @@ impl Value {
             Self::Tuple(_) | Self::List(_) | Self::Set(_) | Self::Dict(_) | Self::View(..) => true,
             Self::Iterator(_) | Self::Function(_) | Self::Method(..) | Self::Cell(_) => true,
         }
-    }
-
-    /// Drops it. A plain `drop` is a call even for a number, which in the hottest code takes longer than the work.
-    #[inline(always)]
-    pub(super) fn discard(self) {
-        if self.is_shared() { drop(self) } else { std::mem::forget(self) }
     }
 
     /// What undoing an edit puts back in its place. What the trial made is left out, so that it can be freed: undoing
@@ -262,8 +181,12 @@ impl Value {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_true(&self) -> bool {
+        if let Self::Bool(truth) = self { *truth } else { self.is_true_as_other() }
+    }
+
+    fn is_true_as_other(&self) -> bool {
         match self {
             Self::Bool(truth) | Self::NumpyBool(truth) => *truth,
             Self::Int(int) | Self::NumpyInt(int) => *int != 0,
@@ -273,6 +196,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> Option<u64> {
         Some(match self {
             Self::Text(text) => text.get().characters as u64,
@@ -302,30 +226,47 @@ impl Value {
     }
 
     /// As an index or a count, which NumPy's booleans cannot be.
-    #[inline]
+    #[inline(always)]
     pub fn int(&self) -> Fallible<i64> {
-        self.as_int().filter(|_| !matches!(self, Self::NumpyBool(_))).ok_or_else(|| {
-            let fault = fault!("a whole number is needed here, not {}", self.described());
-            match self {
-                Self::NumpyBool(_) => fault.help("convert it with int()"),
-                Self::Float(_) | Self::NumpyFloat(_) => {
-                    fault.help("convert it with int() or round(), or divide with `//` in place of `/`")
-                }
-                _ => self.misplaced(fault),
+        match *self {
+            Self::Int(int) | Self::NumpyInt(int) => Ok(int),
+            Self::Bool(truth) => Ok(truth.into()),
+            _ => Err(self.not_whole()),
+        }
+    }
+
+    #[cold]
+    fn not_whole(&self) -> Fault {
+        let fault = fault!("a whole number is needed here, not {}", self.described());
+        match self {
+            Self::NumpyBool(_) => fault.help("convert it with int()"),
+            Self::Float(_) | Self::NumpyFloat(_) => {
+                fault.help("convert it with int() or round(), or divide with `//` in place of `/`")
             }
-        })
+            _ => self.misplaced(fault),
+        }
+    }
+
+    #[cold]
+    fn is_not(&self, needed: &str) -> Fault {
+        self.misplaced(fault!("{needed} is needed here, not {}", self.described()))
     }
 
     #[inline]
     pub fn float(&self) -> Fallible<f64> {
-        self.as_float().ok_or_else(|| self.misplaced(fault!("a number is needed here, not {}", self.described())))
+        self.as_float().ok_or_else(|| self.is_not("a number"))
+    }
+
+    #[inline]
+    pub(super) fn borrowed_string(&self) -> Fallible<Ref<'_, str>> {
+        match self {
+            Self::Text(text) => Ok(Ref::map(text.get(), |text| &*text.string)),
+            _ => Err(self.is_not("a string")),
+        }
     }
 
     pub fn string(&self) -> Fallible<String> {
-        match self {
-            Self::Text(text) => Ok(text.get().string.clone()),
-            _ => Err(self.misplaced(fault!("a string is needed here, not {}", self.described()))),
-        }
+        self.borrowed_string().map(|string| string.to_string())
     }
 
     /// An optional argument, unless it was left out or is `None`.
