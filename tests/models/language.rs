@@ -114,3 +114,82 @@ fn a_failure_names_its_place_its_cause_and_a_way_round() {
     assert_refused(&file("n = 0\ndef trial():\n    n += 1\n    return n"), &["3 `n`", "global n"]);
     assert_refused(&file("def trial():\n    return random.random()"), &["add `import random`"]);
 }
+
+#[test]
+fn a_dict_keeps_its_order_through_removals() {
+    check(&[
+        (
+            "d = {i: i for i in range(40)}\nfor i in range(1, 38): del d[i]\nd[5] = 0\nd.pop(0)\nd[0] = 1\nd.popitem(), d",
+            "((0, 1), {38: 38, 39: 39, 5: 0})",
+        ),
+        ("d = {(i, 'a'): i for i in range(30)}\ndel d[3, 'a']\n(3, 'a') in d, d[4.0, 'a'], len(d)", "(False, 4, 29)"),
+        // The bits of 0.5 are those of this int, and so is its hash.
+        ("d = dict.fromkeys(range(20))\nd[0.5] = 1\nd[1022 << 52] = 2\nd[0.5], d[1022 << 52]", "(1, 2)"),
+    ]);
+}
+
+#[test]
+fn sorting_is_stable_and_exact_for_every_kind_of_key() {
+    check(&[
+        (
+            "sorted([1, 0.0, True, -0.0, 0, 1.0, -1, 2, -2.5, False], reverse=True)",
+            "[2, 1, True, 1.0, 0.0, -0.0, 0, False, -1, -2.5]",
+        ),
+        (
+            "[x - 2**60 for x in sorted([2**60 + i * 7 % 10 for i in range(10)], key=abs)]",
+            "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]",
+        ),
+        ("sorted(range(10), key=lambda i: ('same long start' + 'ab'[i % 2], -i))", "[8, 6, 4, 2, 0, 9, 7, 5, 3, 1]"),
+        ("sorted(range(10), key=lambda i: ((i % 2, [i % 3]),), reverse=True)", "[5, 1, 7, 3, 9, 2, 8, 4, 0, 6]"),
+        ("sorted([(2,), (1, 'b'), (), (1, 'a', None), (0, 3)])", "[(), (0, 3), (1, 'a', None), (1, 'b'), (2,)]"),
+    ]);
+    assert_refused(&snippet("len(sorted([(1, 'a')] * 9 + [(1, 2)]))"), &["cannot be put in order"]);
+    assert_refused(&snippet("len(sorted([1.0] * 9 + [math.nan]))"), &["a NaN cannot be sorted"]);
+}
+
+#[test]
+fn sums_and_extremes_keep_the_types_of_mixed_items() {
+    check(&[
+        ("sum([1, True, 0.5, 2]), sum([True, True]), sum([0.5, True]), sum([[1]], [])", "(4.5, 2, 1.5, [1])"),
+        (
+            "max(1, 1.0), min(1.0, 1), max([2, 2.0]), max(2**53 + 1, 2.0**53), min({1: 3, 2: 2.5}.values())",
+            "(1, 1.0, 2, 9007199254740993, 2.5)",
+        ),
+    ]);
+    assert_refused(&snippet("sum([2**62, 2**62, -2**62])"), &["64 bits"]);
+}
+
+#[test]
+fn adding_to_a_string_leaves_its_other_holders_alone() {
+    check(&[(
+        "def f():\n s = str(1)\n s += 'a'\n t, d = s, {s: 0}\n s += 'b'\n s = s + 'é'\n s in d\n s += s\n return s, len(s), t, d, s in {'1abé1abé'}\nf()",
+        "('1abé1abé', 8, '1a', {'1a': 0}, True)",
+    )]);
+}
+
+#[test]
+fn a_generator_that_has_a_name_goes_on_where_it_stopped() {
+    check(&[
+        ("g = (x for x in range(6))\nany(x > 1 for x in g), 3 in g, list(g)", "(True, True, [4, 5])"),
+        ("z = zip('abc', range(3))\nfor a, b in z: break\na, b, list(z)", "('a', 0, [('b', 1), ('c', 2)])"),
+        (
+            "rows = []\nfor _ in range(2):\n for row in ([0], [1]): row.append(2); rows.append(row)\nrows",
+            "[[0, 2], [1, 2], [0, 2], [1, 2]]",
+        ),
+    ]);
+}
+
+#[test]
+fn weights_are_read_again_when_they_change() {
+    let draw = "choices('abc', w)[0]";
+    check(&[(
+        &format!("w = [1, 0, 0]\na = {draw}\nw.reverse()\nb = {draw}\nw[1], w[2] = 1, 0\na, b, {draw}"),
+        "('a', 'c', 'b')",
+    )]);
+    assert_refused(&snippet(&format!("w = [1, 1, 1]\n{draw}\nw[0] = -1\n{draw}")), &["a weight is negative"]);
+    assert_refused(
+        &snippet(&format!("w = [3, 2, 1]\n{draw}\nchoices('abc', cum_weights=w)[0]")),
+        &["a weight is negative"],
+    );
+    assert_refused(&snippet(&format!("w = [1, 1, 1]\n{draw}\nchoices('ab', w)[0]")), &["number of weights"]);
+}

@@ -49,3 +49,23 @@ fn popping_takes_the_same_few_steps_however_large_the_set() {
         "s = set(range(50000, 0, -1))\nfor i in range(50000):\n s.add(s.pop() + 50000)\nwhile s: last = s.pop()\nlast";
     assert_eq!(outputs(&snippet(drain)).unwrap(), "100000");
 }
+
+#[test]
+fn a_combination_has_the_items_and_the_order_of_its_left_side() {
+    check(&[
+        (
+            "a = {c for c in 'zyxwvutsrq'}\na & {'r', 'y'}, {'r', 'y'} & a, {1.0, 2, 3, 4, 5} & {1}",
+            "({'y', 'r'}, {'r', 'y'}, {1.0})",
+        ),
+        (
+            "a = {c for c in 'zyxw'}\na -= {'y'}\na ^= {'b', 'x'}\nb = a.copy()\nb -= b\na, b",
+            "({'z', 'w', 'b'}, set())",
+        ),
+    ]);
+}
+
+#[test]
+fn a_small_operand_takes_few_steps_however_large_the_other() {
+    let code = "s = set(range(50000))\nn = 0\nfor i in range(20000):\n n += len(s & {i, -1})\n s -= {i}\nn + len(s)";
+    assert_eq!(outputs(&snippet(code)).unwrap(), "50000");
+}
