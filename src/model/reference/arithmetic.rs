@@ -4,6 +4,7 @@ use super::heap::Shared;
 use super::machine::Machine;
 use super::math::noted_pow;
 use super::operand::{Operand, copy_into, extend};
+use super::text::Text;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::float_divmod;
@@ -171,11 +172,20 @@ impl Machine<'_> {
         if let (Operand::Int(count), Operand::True | Operand::False) = (&a, &b) {
             return of_ints(operator, *count, b.into_truth().into());
         }
+        if let (Operator::Add, Operand::Text(x), Operand::Text(y)) = (operator, &a, &b) {
+            return self.add_texts(&x.get(), &y.get()).map(Value::into_operand);
+        }
         let (a, b) = (a.into_value(), b.into_value());
         if is_in_place && self.change_in_place(operator, &a, &b)? {
             return Ok(a.operand());
         }
         self.of_others(operator, &a, &b).map(Value::into_operand)
+    }
+
+    #[inline]
+    fn add_texts(&mut self, a: &Text, b: &Text) -> Fallible<Value> {
+        self.allocate((a.string.len() + b.string.len()) as u64 / 4)?;
+        Ok(Value::joined(&[&a.string, &b.string], a.characters + b.characters))
     }
 
     fn of_others(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
@@ -203,11 +213,7 @@ impl Machine<'_> {
                     copy_into(items, &y);
                 })))
             }
-            (Add, Text(x), Text(y)) => {
-                self.allocate((x.get().string.len() + y.get().string.len()) as u64 / 4)?;
-                let (x, y) = (x.get(), y.get());
-                Ok(Value::joined(&[&x.string, &y.string], x.characters + y.characters))
-            }
+            (Add, Text(x), Text(y)) => self.add_texts(&x.get(), &y.get()),
             (Mul, _, List(_) | Tuple(_) | Text(_)) if a.as_float().is_some() => self.of_others(Mul, b, a),
             (Mul, List(items) | Tuple(items), _) if b.as_float().is_some() => {
                 let len = (items.get().len() as u64).saturating_mul(b.int()?.max(0) as u64);
@@ -229,7 +235,7 @@ impl Machine<'_> {
                 self.allocate((string.len() as u64).saturating_mul(times) / 4)?;
                 Ok(Value::text(string.repeat(times as usize)))
             }
-            (Mod, Text(template), _) => self.percent_format(&template.get().string, b).map(Value::text),
+            (Mod, Text(template), _) => Value::written(|out| self.percent_format(&template.get().string, b, out)),
             (Sub | BitAnd | BitOr | BitXor, Set(_) | View(..), Set(_) | View(..))
                 if a.is_set_like() && b.is_set_like() =>
             {

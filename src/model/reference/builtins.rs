@@ -99,7 +99,7 @@ impl Machine<'_> {
                     if second.given().is_some() { self.collect(first)? } else { self.collect_in_any_order(first)? };
                 Value::list(self.sorted(items, second, given.at(2))?)
             }
-            Core::Str => Value::text(first.bound().map(|value| self.str(value)).transpose()?.unwrap_or_default()),
+            Core::Str => Value::written(|out| first.bound().map_or(Ok(()), |value| self.write_str(value, out)))?,
             Core::Sum if matches!(second, Value::Text(_)) => {
                 return Err(fault!("`sum` does not add strings").help("write \"\".join(items)"));
             }

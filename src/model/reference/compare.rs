@@ -1,6 +1,7 @@
 //! Equality, order, membership and hashing.
 
 use super::changes::Change;
+use super::entries::{Attached, Entries};
 use super::machine::Machine;
 use super::numpy::is_numpy_comparison;
 use super::operand::Operand;
@@ -66,6 +67,28 @@ impl Truths {
 fn holds(comparison: Comparison, order: Option<Ordering>) -> bool {
     let truths = Truths::new(comparison);
     order.map_or(truths.0[0], |order| truths.of(&order, &Ordering::Equal))
+}
+
+const EMPTY_HASH: u64 = 1;
+
+/// The hash of a tuple with one more item.
+#[inline(always)]
+fn hash_with(hash: u64, item: u64) -> u64 {
+    (hash ^ item).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(29)
+}
+
+impl<V: Attached> Entries<V> {
+    /// The place of a tuple of two ints, such as a cell of a grid, which need not be made for that.
+    #[inline(never)]
+    pub fn find_pair(&self, first: i64, second: i64) -> Option<usize> {
+        let is = |item: &Value, int: i64| match item {
+            Value::Int(own) => *own == int,
+            _ => equal_as_other_keys(item, &Value::Int(int)),
+        };
+        self.find_by(hash_with(hash_with(EMPTY_HASH, first as u64), second as u64), |key| {
+            matches!(key, Value::Tuple(items) if matches!(&items.get()[..], [a, b] if is(a, first) && is(b, second)))
+        })
+    }
 }
 
 /// Equality of values that hold no list, set or dict.
@@ -143,6 +166,9 @@ impl Machine<'_> {
             }
             (In | NotIn, item, Operand::List(items) | Operand::Tuple(items)) => {
                 self.place_of(&item.into_value(), &items.get())?.is_some() == (comparison == In)
+            }
+            (In | NotIn, Operand::Text(part), Operand::Text(text)) => {
+                self.has_part(&text.get().string, &part.get().string)? == (comparison == In)
             }
             (In | NotIn, item, Operand::Set(set)) => {
                 let item = item.into_value();
@@ -343,11 +369,7 @@ impl Machine<'_> {
                 Ok(whole
                     .is_some_and(|int| equal_as_keys(&Value::Int(int), item) && range.get().position(int).is_some()))
             }
-            (Value::Text(text), _) => {
-                self.charge(Work::SearchText(text.get().string.len()))?;
-                let (text, part) = (&text.get().string, item.borrowed_string()?);
-                Ok(if let [byte] = part.as_bytes() { text.as_bytes().contains(byte) } else { text.contains(&*part) })
-            }
+            (Value::Text(text), _) => self.has_part(&text.get().string, &item.borrowed_string()?),
             (Value::List(items) | Value::Tuple(items), _) => Ok(self.place_of(item, &items.get())?.is_some()),
             _ => {
                 let mut found = false;
@@ -358,6 +380,15 @@ impl Machine<'_> {
                 Ok(found)
             }
         }
+    }
+
+    #[inline]
+    fn has_part(&mut self, text: &str, part: &str) -> Fallible<bool> {
+        self.charge(Work::SearchText(text.len()))?;
+        Ok(match part.as_bytes() {
+            [byte] if text.len() <= 16 => text.bytes().any(|own| own == *byte),
+            _ => text.contains(part),
+        })
     }
 
     /// Where an item first is.
@@ -399,14 +430,14 @@ impl Machine<'_> {
             Value::Tuple(items) => {
                 let items = items.get();
                 self.charge(Work::HashTuple(items.len()))?;
-                let mut hash = 1_u64;
+                let mut hash = EMPTY_HASH;
                 for item in items.iter() {
                     let own = if let Value::Tuple(_) = item {
                         self.deeper(|this| this.hash_other(item))
                     } else {
                         self.hash(item)
                     };
-                    hash = (hash ^ own?).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(29);
+                    hash = hash_with(hash, own?);
                 }
                 hash
             }

@@ -3,6 +3,7 @@
 use super::compare::equal_as_keys;
 use super::value::{Key, Value};
 use hashbrown::HashTable;
+use std::cell::OnceCell;
 
 /// Up to this many places are searched in turn, with no index.
 const FEW_PLACES: usize = 8;
@@ -13,8 +14,8 @@ const FIRST_INDEX: usize = 56;
 pub struct Entries<V> {
     /// A removal leaves a gap, whose key is unbound. The last is never a gap.
     entries: Vec<(Key, V)>,
-    /// The place of every entry, or of none.
-    index: HashTable<u32>,
+    /// The place of every entry. It is made when a search first needs it.
+    index: OnceCell<HashTable<u32>>,
     len: usize,
     /// The gaps at the start.
     skipped: usize,
@@ -63,7 +64,26 @@ impl Attached for Value {
     }
 }
 
+/// Adds an entry for a clone of the key.
+#[inline(always)]
+pub fn push_key<V: Attached>(entries: &mut Vec<(Key, V)>, hash: u64, key: &Value) {
+    let place = entries.len();
+    if place == entries.capacity() {
+        entries.reserve(1);
+    }
+    // With the test repeated, the compiler sees that pushing cannot fail, and writes the entry in place.
+    if entries.len() != entries.capacity() {
+        entries.push((Key { hash, value: Value::Unbound }, V::default()));
+    }
+    entries[place].0.value.put(key.operand());
+}
+
 impl<V: Attached> Entries<V> {
+    /// Of keys that all differ.
+    pub fn of(entries: Vec<(Key, V)>) -> Self {
+        Self { len: entries.len(), entries, ..Self::default() }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len
@@ -84,35 +104,44 @@ impl<V: Attached> Entries<V> {
     /// The place of a key. Places rise in the order of insertion.
     #[inline(always)]
     pub fn find(&self, hash: u64, key: &Value) -> Option<usize> {
-        if !self.index.is_empty() {
+        if self.entries.len() > FEW_PLACES {
             return self.find_in_index(hash, key);
         }
-        for (place, (own, _)) in self.entries.iter().enumerate() {
-            if own.hash == hash && equal_as_keys(&own.value, key) {
-                return Some(place);
-            }
+        self.find_by(hash, |own| equal_as_keys(own, key))
+    }
+
+    #[inline(always)]
+    pub fn find_by(&self, hash: u64, is_key: impl Fn(&Value) -> bool) -> Option<usize> {
+        if self.entries.len() <= FEW_PLACES {
+            return self.entries.iter().position(|(own, _)| own.hash == hash && is_key(&own.value));
         }
-        None
+        // The first entry with the same hash is all but always the one.
+        let has_hash = |&place: &u32| self.entries.get(place as usize).is_some_and(|(own, _)| own.hash == hash);
+        let place = *self.index().find(spread(hash), has_hash)? as usize;
+        if is_key(&self.entries[place].0.value) { Some(place) } else { self.find_among_collisions(hash, &is_key) }
     }
 
     #[inline(never)]
     fn find_in_index(&self, hash: u64, key: &Value) -> Option<usize> {
-        // The first entry with the same hash is all but always the one.
-        let place = *self
-            .index
-            .find(spread(hash), |&place| self.entries.get(place as usize).is_some_and(|own| own.0.hash == hash))?
-            as usize;
-        if equal_as_keys(&self.entries[place].0.value, key) {
-            Some(place)
-        } else {
-            self.find_among_collisions(hash, key)
-        }
+        self.find_by(hash, |own| equal_as_keys(own, key))
     }
 
     #[cold]
-    fn find_among_collisions(&self, hash: u64, key: &Value) -> Option<usize> {
-        let mut places = self.index.iter_hash(spread(hash)).map(|&place| place as usize);
-        places.find(|&place| self.entries[place].0.hash == hash && equal_as_keys(&self.entries[place].0.value, key))
+    fn find_among_collisions(&self, hash: u64, is_key: &dyn Fn(&Value) -> bool) -> Option<usize> {
+        let mut places = self.index().iter_hash(spread(hash)).map(|&place| place as usize);
+        places.find(|&place| self.entries[place].0.hash == hash && is_key(&self.entries[place].0.value))
+    }
+
+    #[inline(always)]
+    fn index(&self) -> &HashTable<u32> {
+        self.index.get_or_init(|| {
+            let hash_at = |&place: &u32| spread(self.entries[place as usize].0.hash);
+            let mut index = HashTable::with_capacity(self.entries.capacity().max(FIRST_INDEX));
+            for (place, _) in (0..).zip(&self.entries).filter(|(_, entry)| !is_gap(entry)) {
+                index.insert_unique(hash_at(&place), place, hash_at);
+            }
+            index
+        })
     }
 
     #[inline]
@@ -156,36 +185,25 @@ impl<V: Attached> Entries<V> {
     #[inline]
     pub fn push(&mut self, hash: u64, key: &Value) -> &mut V {
         let place = self.entries.len();
-        if place == self.entries.capacity() {
-            self.entries.reserve(1);
-        }
-        // With the test repeated, the compiler sees that pushing cannot fail, and writes the entry in place.
-        if place != self.entries.capacity() {
-            self.entries.push((Key { hash, value: Value::Unbound }, V::default()));
-        }
-        self.entries[place].0.value.put(key.operand());
+        push_key(&mut self.entries, hash, key);
         self.len += 1;
-        if place >= FEW_PLACES || !self.index.is_empty() {
-            self.add_to_index(place);
-        }
+        self.add_to_index(place);
         self.value_at(place)
     }
 
+    #[inline]
     fn add_to_index(&mut self, place: usize) {
         let hash_at = |&place: &u32| spread(self.entries[place as usize].0.hash);
-        if !self.index.is_empty() {
-            self.index.insert_unique(hash_at(&(place as u32)), place as u32, hash_at);
-            return;
-        }
-        self.index.reserve(self.entries.capacity().max(FIRST_INDEX), hash_at);
-        for place in (0..self.entries.len()).filter(|&place| !is_gap(&self.entries[place])) {
-            self.index.insert_unique(hash_at(&(place as u32)), place as u32, hash_at);
+        if let Some(index) = self.index.get_mut() {
+            index.insert_unique(hash_at(&(place as u32)), place as u32, hash_at);
         }
     }
 
     pub fn remove(&mut self, place: usize) -> (Key, V) {
         let entry = std::mem::take(&mut self.entries[place]);
-        if let Ok(found) = self.index.find_entry(spread(entry.0.hash), |&own| own as usize == place) {
+        if let Some(Ok(found)) =
+            self.index.get_mut().map(|index| index.find_entry(spread(entry.0.hash), |&own| own as usize == place))
+        {
             found.remove();
         }
         self.len -= 1;
@@ -208,9 +226,7 @@ impl<V: Attached> Entries<V> {
         self.skipped = if self.len == 0 { place } else { self.skipped.min(place) };
         self.len += 1;
         self.removals += 1;
-        if self.entries.len() > FEW_PLACES || !self.index.is_empty() {
-            self.add_to_index(place);
-        }
+        self.add_to_index(place);
     }
 
     pub fn is_mostly_gaps(&self) -> bool {
@@ -220,12 +236,9 @@ impl<V: Attached> Entries<V> {
     pub fn close_gaps(&mut self) {
         self.entries.retain(|entry| !is_gap(entry));
         self.entries.shrink_to(2 * self.len);
-        self.index = HashTable::new();
+        self.index.take();
         self.skipped = 0;
         self.removals += 1;
-        if self.len > FEW_PLACES {
-            self.add_to_index(0);
-        }
     }
 
     pub fn clear(&mut self) {
@@ -238,9 +251,8 @@ impl<V: Attached> Entries<V> {
         }
         if self.entries.capacity() > FEW_PLACES {
             self.entries = Vec::new();
-            self.index = HashTable::new();
         }
-        self.index.clear();
+        self.index.take();
         self.len = 0;
         self.skipped = 0;
         self.removals += 1;

@@ -64,7 +64,7 @@ impl Machine<'_> {
         self.write_str(value, &mut text).map(|()| text)
     }
 
-    fn write_str(&mut self, value: &Value, out: &mut String) -> Fallible {
+    pub(super) fn write_str(&mut self, value: &Value, out: &mut String) -> Fallible {
         self.charge(Work::ToText { is_float: is_float(value) })?;
         match value {
             Value::Text(text) => {
@@ -172,14 +172,14 @@ impl Machine<'_> {
         }
     }
 
-    fn write_formatted(&mut self, value: &Value, specifier: &Specifier, out: &mut String) -> Fallible {
+    pub(super) fn write_formatted(&mut self, value: &Value, specifier: &Specifier, out: &mut String) -> Fallible {
         let width = specifier.width.max(specifier.precision.unwrap_or(0));
         self.charge(Work::Format { is_float: is_float(value), width })?;
         specifier.write(value, out)
     }
 
-    pub(super) fn brace_format(&mut self, template: &str, given: Given<'_>) -> Fallible<String> {
-        self.fill_braces(template, given, &mut (0, false), 0)
+    pub(super) fn brace_format(&mut self, template: &str, given: Given<'_>) -> Fallible<Value> {
+        Value::written(|out| self.fill_braces(template, given, &mut (0, false), 0, out))
     }
 
     /// `numbering` counts the fields without a number, and notes whether any had one.
@@ -189,13 +189,13 @@ impl Machine<'_> {
         given: Given<'_>,
         numbering: &mut (usize, bool),
         depth: u8,
-    ) -> Fallible<String> {
-        let mut out = String::with_capacity(2 * rest.len());
+        out: &mut String,
+    ) -> Fallible {
         while let Some(start) = rest.bytes().position(|byte| byte == b'{' || byte == b'}') {
-            out += &rest[..start];
+            *out += &rest[..start];
             rest = &rest[start..];
             if rest.starts_with("{{") || rest.starts_with("}}") {
-                out += &rest[..1];
+                *out += &rest[..1];
                 rest = &rest[2..];
                 continue;
             }
@@ -224,25 +224,24 @@ impl Machine<'_> {
             };
             let value = value.filter(|_| numbering.0 == 0 || !numbering.1);
             let value = value.ok_or_else(|| bad_template("has a field that matches no argument"))?;
-            let specifier = if specifier.is_empty() {
-                String::new()
-            } else {
-                self.fill_braces(specifier, given, numbering, depth + 1)?
-            };
-            self.write_field(value, as_repr, &specifier, &mut out)?;
+            let mut filled = String::new();
+            if !specifier.is_empty() {
+                self.fill_braces(specifier, given, numbering, depth + 1, &mut filled)?;
+            }
+            self.write_field(value, as_repr, &filled, out)?;
             self.has_room(out.len() as u64 / 4)?;
             rest = &rest[end + 1..];
         }
-        Ok(out + rest)
+        *out += rest;
+        Ok(())
     }
 
-    pub(super) fn percent_format(&mut self, mut rest: &str, values: &Value) -> Fallible<String> {
+    pub(super) fn percent_format(&mut self, mut rest: &str, values: &Value, out: &mut String) -> Fallible {
         self.allocate(rest.len() as u64 / 4)?;
-        let listed = if let Value::Tuple(items) = values { items.get().clone() } else { vec![values.clone()] };
-        let mut listed = listed.into_iter();
-        let mut out = String::with_capacity(rest.len() + 16);
+        let items = if let Value::Tuple(items) = values { Some(items.get()) } else { None };
+        let mut listed = items.as_deref().map_or(std::slice::from_ref(values), Vec::as_slice).iter().cloned();
         while let Some((before, mut field)) = split_at_first(rest, b'%') {
-            out += before;
+            *out += before;
             if let Some(after) = field.strip_prefix('%') {
                 out.push('%');
                 rest = after;
@@ -265,13 +264,14 @@ impl Machine<'_> {
                 'x' | 'X' | 'o' => Value::Int(value.plain().int()?),
                 _ => Value::Float(value.float()?),
             };
-            self.write_formatted(&value, &specifier, &mut out)?;
+            self.write_formatted(&value, &specifier, out)?;
             self.has_room(out.len() as u64 / 4)?;
             rest = after;
         }
         if listed.next().is_some() && !matches!(values, Value::Dict(_) | Value::List(_)) {
             return Err(bad_template("has fewer fields than values"));
         }
-        Ok(out + rest)
+        *out += rest;
+        Ok(())
     }
 }

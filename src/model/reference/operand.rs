@@ -303,20 +303,34 @@ fn grow_and_push(items: &mut Vec<Value>, operand: Operand) {
 /// Adds clones.
 #[inline(never)]
 pub fn extend<'v>(items: &mut Vec<Value>, more: impl Iterator<Item = &'v Value> + Clone) {
-    items.reserve(more.size_hint().0);
+    let len = items.len();
+    let mut are_alike = true;
     // Most lists have items of one type, for which a loop with no other case is several times as fast.
-    macro_rules! if_all_are {
-        ($($variant:ident($inner:ident) => $clone:expr),*) => {$(
-            if more.clone().all(|item| matches!(item, Value::$variant(_))) {
-                return items.extend(more.map(|item| match item {
+    macro_rules! as_the_first {
+        ($($variant:ident($inner:ident) => $clone:expr, else $other:expr;)*) => {
+            match more.clone().next() {
+                $(Some(Value::$variant(_)) => items.extend(more.clone().map(|item| match item {
                     Value::$variant($inner) => Value::$variant($clone),
-                    _ => Value::Unbound,
-                }));
+                    _ => {
+                        are_alike = false;
+                        $other
+                    }
+                })),)*
+                _ => are_alike = false,
             }
-        )*};
+        };
     }
-    if_all_are!(Int(int) => *int, Float(float) => *float, Text(text) => text.clone(), Tuple(items) => items.clone());
-    more.for_each(|item| push(items, item.operand()));
+    as_the_first! {
+        Int(int) => *int, else Value::Int(0);
+        Float(float) => *float, else Value::Float(0.0);
+        Text(text) => text.clone(), else Value::Unbound;
+        Tuple(tuple) => tuple.clone(), else Value::Unbound;
+    }
+    if !are_alike {
+        truncate(items, len);
+        items.reserve(more.size_hint().0);
+        more.for_each(|item| push(items, item.operand()));
+    }
 }
 
 #[inline]

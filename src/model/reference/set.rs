@@ -39,6 +39,18 @@ pub struct Cursor {
     last: i64,
 }
 
+impl Summary {
+    #[inline(always)]
+    fn add(&mut self, item: &Value) {
+        self.changes += 1;
+        match whole_number(item) {
+            Some(number) if self.largest.is_some_and(|largest| number < largest) => self.was_added_out_of_order = true,
+            Some(number) => self.largest = Some(number),
+            None => self.not_whole += 1,
+        }
+    }
+}
+
 impl Cursor {
     pub fn passed(self) -> usize {
         self.position.passed
@@ -70,6 +82,11 @@ impl Set {
         self.find(key.hash, &key.value).is_some()
     }
 
+    #[inline]
+    pub fn has_pair(&self, first: i64, second: i64) -> bool {
+        self.members.find_pair(first, second).is_some()
+    }
+
     pub fn at(&self, place: usize) -> &Key {
         &self.members.at(place).0
     }
@@ -87,19 +104,21 @@ impl Set {
         self.members.reserve(more);
     }
 
+    /// Of items that all differ.
+    pub fn of(keys: Vec<(Key, ())>) -> Self {
+        let mut summary = Summary::default();
+        keys.iter().for_each(|(key, ())| summary.add(&key.value));
+        Self { members: Entries::of(keys), summary, ascending: OnceCell::new() }
+    }
+
     /// For an item that is not there.
     #[inline]
     pub fn push(&mut self, hash: u64, item: &Value) {
-        let number = whole_number(item);
         if self.ascending.get().is_some() {
             self.add_to_ascending(item);
         }
         self.members.push(hash, item);
-        let summary = &mut self.summary;
-        summary.changes += 1;
-        summary.not_whole += usize::from(number.is_none());
-        summary.was_added_out_of_order |= number.is_some() && number < summary.largest;
-        summary.largest = summary.largest.max(number);
+        self.summary.add(item);
     }
 
     #[inline(never)]

@@ -1,11 +1,12 @@
 //! The operators and methods of sets.
 
 use super::calls::Given;
+use super::entries::push_key;
 use super::heap::Shared;
 use super::machine::Machine;
 use super::operand::{Operand, extend};
 use super::set::{Cursor, Set};
-use super::value::{Key, Value};
+use super::value::Value;
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{Method, Work};
 use crate::model::syntax::tree::Operator;
@@ -14,7 +15,7 @@ use std::borrow::Cow;
 type SharedSet = Shared<Set>;
 
 /// The most items that a new set makes room for at once. Many of those that it is given may be equal.
-const MOST_RESERVED: usize = 64;
+const MOST_RESERVED: usize = 256;
 
 /// The small changes of a set, each with what takes it back.
 impl SharedSet {
@@ -37,20 +38,22 @@ impl SharedSet {
 }
 
 /// `&`, `-` or `^`. It has the items of `a` in their order, and then those of `b`.
-fn combined(operator: Operator, a: &Set, b: &Set) -> SharedSet {
-    Shared::filled(|set: &mut Set| {
-        if operator == Operator::BitAnd && 2 * b.len() < a.len() {
-            let mut places: Vec<usize> = b.keys().filter_map(|key| a.find(key.hash, &key.value)).collect();
-            places.sort_unstable();
-            set.reserve(places.len());
-            return places.into_iter().map(|place| a.at(place)).for_each(|key| set.push(key.hash, &key.value));
+fn combined(operator: Operator, a: &Set, b: &Set) -> Set {
+    let mut kept = Vec::new();
+    if operator == Operator::BitAnd && 2 * b.len() < a.len() {
+        let mut places: Vec<usize> = b.keys().filter_map(|key| a.find(key.hash, &key.value)).collect();
+        places.sort_unstable();
+        kept.reserve(places.len());
+        places.into_iter().for_each(|place| push_key(&mut kept, a.at(place).hash, &a.at(place).value));
+    } else {
+        for key in a.keys().filter(|key| b.contains(key) == (operator == Operator::BitAnd)) {
+            push_key(&mut kept, key.hash, &key.value);
         }
-        let own = a.keys().filter(|key| b.contains(key) == (operator == Operator::BitAnd));
-        let others = b.keys().take_while(|_| operator == Operator::BitXor).filter(|key| !a.contains(key));
-        let kept: Vec<&Key> = own.chain(others).collect();
-        set.reserve(kept.len());
-        kept.into_iter().for_each(|key| set.push(key.hash, &key.value));
-    })
+    }
+    if operator == Operator::BitXor {
+        b.keys().filter(|key| !a.contains(key)).for_each(|key| push_key(&mut kept, key.hash, &key.value));
+    }
+    Set::of(kept)
 }
 
 impl Machine<'_> {
@@ -111,7 +114,7 @@ impl Machine<'_> {
         }))?;
         let (a, b) = (self.as_set(a)?, self.as_set(b)?);
         let (a, b) = (a.get(), b.get());
-        let result = combined(operator, &a, &b);
+        let result = Shared::new(combined(operator, &a, &b));
         self.has_room(0).map(|()| Value::Set(result))
     }
 
@@ -130,7 +133,7 @@ impl Machine<'_> {
             set.edit(false, Set::undo_of_forgetting, Set::forget_removed);
         } else {
             self.charge(Work::Visit(set.get().len()))?;
-            let result = combined(operator, &set.get(), &other.get()).recounted(std::mem::take);
+            let result = combined(operator, &set.get(), &other.get());
             set.change(|set| set.replace(result));
         }
         Ok(())

@@ -11,8 +11,8 @@ use std::cmp::Ordering;
 /// The most items and levels in a key that counts as plain. They bound the work of a comparison.
 const PLAIN_ITEMS: usize = 8;
 const PLAIN_LEVELS: u32 = 2;
-/// A longer list is sorted by the prefixes of its keys first.
-const SHORT_LIST: usize = 8;
+/// The most items that are put in their places one by one.
+const FEW_TO_INSERT: usize = 8;
 
 /// Whether a key is small and has the form of the first. Such keys have a total order, and comparing them cannot fail.
 #[inline(always)]
@@ -45,10 +45,11 @@ fn are_plain(own: &[Value], first: &[Value], levels: u32) -> bool {
     true
 }
 
-#[inline]
+#[inline(always)]
 fn plain_order(a: &Value, b: &Value) -> Ordering {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Float(a), Value::Float(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
         (Value::Text(a), Value::Text(b)) => a.get().string.cmp(&b.get().string),
         (Value::Tuple(a), Value::Tuple(b)) | (Value::List(a), Value::List(b)) => {
             order_of_plain_items(&a.get(), &b.get())
@@ -57,7 +58,17 @@ fn plain_order(a: &Value, b: &Value) -> Ordering {
     }
 }
 
+#[inline(always)]
 fn order_of_plain_items(a: &[Value], b: &[Value]) -> Ordering {
+    match (a, b) {
+        ([Value::Int(a), ..], [Value::Int(b), ..]) if a != b => a.cmp(b),
+        ([Value::Float(a), ..], [Value::Float(b), ..]) if a != b => a.total_cmp(b),
+        _ => order_of_all_items(a, b),
+    }
+}
+
+#[inline(never)]
+fn order_of_all_items(a: &[Value], b: &[Value]) -> Ordering {
     a.iter().zip(b).map(|(a, b)| plain_order(a, b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
@@ -100,6 +111,20 @@ fn directed_order(a: &Value, b: &Value, is_reversed: bool) -> Ordering {
     if is_reversed { plain_order(b, a) } else { plain_order(a, b) }
 }
 
+/// Sorts plain items, and says so, if all but the last few are in order, as when a sorted list has been added to.
+fn insert_last_few(items: &mut [Value], is_reversed: bool) -> bool {
+    let in_order =
+        1 + items.windows(2).take_while(|pair| directed_order(&pair[0], &pair[1], is_reversed).is_le()).count();
+    if in_order + FEW_TO_INSERT < items.len() {
+        return false;
+    }
+    for next in in_order..items.len() {
+        let place = items[..next].partition_point(|item| directed_order(item, &items[next], is_reversed).is_le());
+        items[place..=next].rotate_right(1);
+    }
+    true
+}
+
 impl Machine<'_> {
     pub(super) fn sorted(&mut self, mut items: Vec<Value>, key: &Value, reverse: &Value) -> Fallible<Vec<Value>> {
         let is_reversed = reverse.bound().map_or(Ok(0), Value::int)? != 0;
@@ -119,11 +144,10 @@ impl Machine<'_> {
         let keys = if made.is_empty() { &items } else { &made };
         let order = if keys.iter().all(|key| is_plain(key, &keys[0], PLAIN_LEVELS)) {
             self.charge(Work::SortPlain(keys.len()))?;
-            if made.is_empty() && items.len() <= SHORT_LIST {
-                items.sort_by(|a, b| directed_order(a, b, is_reversed));
+            if made.is_empty() && insert_last_few(&mut items, is_reversed) {
                 return Ok(items);
             }
-            places_in_order(keys, is_reversed)
+            places_in_order(if made.is_empty() { &items } else { &made }, is_reversed)
         } else {
             let mut order: Vec<u32> = (0..items.len() as u32).collect();
             self.merge_sort(&mut order, &mut Vec::new(), keys, is_reversed)?;

@@ -29,7 +29,9 @@ fn take_one_of(rest: &mut &str, choices: &str) -> Option<char> {
     Some(first.into())
 }
 
+#[inline]
 fn take_number(rest: &mut &str) -> Option<usize> {
+    rest.bytes().next().filter(u8::is_ascii_digit)?;
     let (digits, after) = rest.split_at(rest.find(|character: char| !character.is_ascii_digit()).unwrap_or(rest.len()));
     let number = digits.parse().ok().filter(|&number| number <= WIDEST)?;
     *rest = after;

@@ -11,6 +11,18 @@ pub fn is_space(character: char) -> bool {
     character.is_whitespace() || ('\x1c'..='\x1f').contains(&character)
 }
 
+/// Searching for a character is several times as quick as searching for a string.
+fn only_character(text: &str) -> Option<char> {
+    text.parse().ok()
+}
+
+fn occurrences(text: &str, part: &str) -> usize {
+    match part.as_bytes() {
+        [byte] => text.bytes().filter(|own| own == byte).count(),
+        _ => text.matches(part).count(),
+    }
+}
+
 impl Machine<'_> {
     pub(super) fn string_method(&mut self, text: &str, method: Method, given: Given<'_>) -> Fallible<Value> {
         if !matches!(method, Method::StartsWith | Method::EndsWith) {
@@ -18,7 +30,7 @@ impl Machine<'_> {
         }
         let first = || given.at(0).borrowed_string();
         Ok(match method {
-            Method::Format => Value::text(self.brace_format(text, given)?),
+            Method::Format => self.brace_format(text, given)?,
             Method::Join => {
                 let items = self.collect(given.at(0))?;
                 let mut joined = String::with_capacity(2 * items.len());
@@ -31,16 +43,17 @@ impl Machine<'_> {
             }
             Method::Lower => Value::text(text.to_lowercase()),
             Method::Upper => Value::text(text.to_uppercase()),
-            Method::Capitalize if text.is_ascii() => {
-                let mut capitalized = text.to_ascii_lowercase();
-                capitalized.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-                Value::text(capitalized)
-            }
+            Method::Capitalize if text.is_ascii() => Value::written(|out| {
+                *out += text;
+                out.make_ascii_lowercase();
+                out.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+                Ok(())
+            })?,
             Method::Capitalize => {
                 let (first, rest) = text.split_at(text.chars().next().map_or(0, char::len_utf8));
                 Value::text(first.to_uppercase() + &rest.to_lowercase())
             }
-            Method::Count => Value::Int(text.matches(&*first()?).count() as i64),
+            Method::Count => Value::Int(occurrences(text, &first()?) as i64),
             Method::Find | Method::Index if given.at(1).bound().is_none() => match text.find(&*first()?) {
                 Some(byte) => Value::Int(text[..byte].chars().count() as i64),
                 None if method == Method::Find => Value::Int(-1),
@@ -65,8 +78,12 @@ impl Machine<'_> {
             }
             Method::Replace => {
                 let (old, new) = (first()?, given.at(1).borrowed_string()?);
-                self.allocate(text.matches(&*old).count() as u64 * new.len() as u64 / 4)?;
-                Value::text(text.replace(&*old, &new))
+                if !new.is_empty() {
+                    self.allocate(occurrences(text, &old) as u64 * new.len() as u64 / 4)?;
+                }
+                Value::text(
+                    only_character(&old).map_or_else(|| text.replace(&*old, &new), |old| text.replace(old, &new)),
+                )
             }
             Method::Strip => match given.at(0).given().map(Value::string).transpose()? {
                 Some(characters) => Value::copy_of(text.trim_matches(|character| characters.contains(character))),

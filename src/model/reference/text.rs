@@ -2,6 +2,7 @@
 
 use super::heap::{self, Shared};
 use super::value::Value;
+use crate::model::diagnostic::Fallible;
 use crate::model::library::Work;
 use rustc_hash::FxBuildHasher;
 use std::cell::{Cell, OnceCell};
@@ -65,10 +66,15 @@ impl Text {
     }
 }
 
+#[inline]
+fn count_characters(string: &str) -> usize {
+    if string.is_ascii() { string.len() } else { string.chars().count() }
+}
+
 impl Value {
     pub fn text(string: impl Into<String>) -> Self {
         let string = string.into();
-        Self::Text(Shared::new(Text { characters: string.chars().count(), string, hash: Cell::new(0) }))
+        Self::Text(Shared::new(Text { characters: count_characters(&string), string, hash: Cell::new(0) }))
     }
 
     /// A string of these parts, whose characters have been counted. A short one needs no new memory.
@@ -81,8 +87,16 @@ impl Value {
         }))
     }
 
+    /// The string that `write` makes. A short one needs no new memory.
+    #[inline]
+    pub(super) fn written(write: impl FnOnce(&mut String) -> Fallible) -> Fallible<Self> {
+        let text = Shared::<Text>::empty();
+        text.recounted(|text| write(&mut text.string).map(|()| text.characters = count_characters(&text.string)))?;
+        Ok(Self::Text(text))
+    }
+
     pub(super) fn copy_of(string: &str) -> Self {
-        Self::joined(&[string], string.chars().count())
+        Self::joined(&[string], count_characters(string))
     }
 }
 

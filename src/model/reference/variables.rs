@@ -88,11 +88,32 @@ impl Machine<'_> {
     pub(super) fn store(&mut self, variable: Variable, operand: Operand) {
         match variable {
             Variable::Local(slot) => match &mut self.memory.stack[self.base + slot as usize] {
+                Value::Int(own) if let Operand::Int(int) = operand => {
+                    *own = int;
+                    std::mem::forget(operand);
+                }
                 Value::Cell(cell) => store_in_cell(cell, operand),
                 slot => slot.put(operand),
             },
             Variable::Global(global) => self.store_in_global(global, operand),
         }
+    }
+
+    /// Assigns a clone. Most variables keep their type, and then only the content need be written.
+    #[inline(always)]
+    pub(super) fn copy_to_local(&mut self, slot: u32, value: &Value) {
+        match (&mut self.memory.stack[self.base + slot as usize], value) {
+            (Value::Int(own), Value::Int(int)) => *own = *int,
+            (Value::Float(own), Value::Float(float)) => *own = *float,
+            (Value::Text(own), Value::Text(text)) => *own = text.clone(),
+            (Value::Tuple(own), Value::Tuple(items)) | (Value::List(own), Value::List(items)) => *own = items.clone(),
+            _ => self.copy_any_to_local(slot, value),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_any_to_local(&mut self, slot: u32, value: &Value) {
+        self.store(Variable::Local(slot), value.operand());
     }
 
     #[inline(never)]

@@ -1,17 +1,13 @@
-//! Assignments of every kind, and `del`.
+//! Assignments, the targets of loops, and `del`.
 
-use super::expressions::for_operator;
-use super::inputs::Input;
-use super::items::item_at;
 use super::{Code, Flow, Translator, at, code, with_stack};
-use crate::model::diagnostic::{Fallible, Span, fault};
+use crate::model::diagnostic::{Fallible, Span};
 use crate::model::library::Work;
-use crate::model::reference::heap::Shared;
 use crate::model::reference::items::unchecked_place;
 use crate::model::reference::iteration::Iter;
 use crate::model::reference::machine::Machine;
 use crate::model::reference::operand::Operand;
-use crate::model::reference::text::Text;
+use crate::model::reference::value::{Items, Value};
 use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, Operator, Target, TargetKind, Variable};
 
 /// Assigns to a target.
@@ -35,9 +31,54 @@ impl<'a> Store<'a> {
     }
 }
 
+/// A target that is only local names. Assigning to those runs no code, so an item can be copied from where it is.
+enum Names {
+    One(u32),
+    /// So few that unpacking takes no steps.
+    Few(Box<[u32]>),
+    Neither,
+}
+
+impl Names {
+    fn new(target: &Target) -> Self {
+        let slot =
+            |target: &Target| if let Some(Variable::Local(slot)) = variable_of(target) { Some(slot) } else { None };
+        match &target.kind {
+            TargetKind::Unpack(targets, None) if Work::Visit(targets.len()).steps() == 0 => {
+                targets.iter().map(slot).collect::<Option<_>>().map_or(Self::Neither, Self::Few)
+            }
+            _ => slot(target).map_or(Self::Neither, Self::One),
+        }
+    }
+
+    /// Says whether it could.
+    #[inline(always)]
+    fn copy_from(&self, machine: &mut Machine<'_>, value: &Value) -> bool {
+        match (self, value) {
+            (Self::One(slot), _) => machine.copy_to_local(*slot, value),
+            (Self::Few(slots), Value::Tuple(items)) => return copy_each(machine, slots, items),
+            _ => return false,
+        }
+        true
+    }
+}
+
+#[inline(never)]
+fn copy_each(machine: &mut Machine<'_>, slots: &[u32], items: &Items) -> bool {
+    let items = items.get();
+    if items.len() != slots.len() {
+        return false;
+    }
+    for (slot, item) in slots.iter().zip(items.iter()) {
+        machine.copy_to_local(*slot, item);
+    }
+    true
+}
+
 /// The target of a `for`.
 pub struct LoopTarget<'a> {
     whole: Store<'a>,
+    names: Names,
     /// If it is two names, which can be filled from `zip` and its like with no tuple.
     pair: Option<[Variable; 2]>,
 }
@@ -46,6 +87,13 @@ impl<'a> LoopTarget<'a> {
     /// Says whether there was an item.
     #[inline(always)]
     pub fn assign_next(&self, machine: &mut Machine<'a>, iterator: &mut Iter) -> Fallible<bool> {
+        if let Iter::Forward(items, next) = iterator
+            && let Some(item) = items.get().get(*next)
+            && self.names.copy_from(machine, item)
+        {
+            *next += 1;
+            return Ok(true);
+        }
         if let Some(pair) = &self.pair
             && iterator.makes_pairs()
         {
@@ -68,7 +116,7 @@ fn assign_next_pair(machine: &mut Machine<'_>, iterator: &mut Iter, [first, seco
 }
 
 #[inline(always)]
-fn store_item(machine: &mut Machine<'_>, object: Operand, index: Operand, operand: Operand) -> Fallible {
+pub fn store_item(machine: &mut Machine<'_>, object: Operand, index: Operand, operand: Operand) -> Fallible {
     match (object, index.into_int()) {
         (Operand::List(items), Ok(index)) => {
             let len = items.get().len();
@@ -92,24 +140,6 @@ fn store_any_item(machine: &mut Machine<'_>, object: Operand, index: Operand, op
     }
 }
 
-/// A string that only this variable holds grows in place, or building one would take quadratic time.
-#[inline(never)]
-fn append_text<'a>(machine: &mut Machine<'a>, variable: Variable, text: Shared<Text>, more: &Input<'a>) -> Fallible {
-    match more.get(machine)? {
-        Operand::Text(more)
-            if text.holders() == 2 && !text.outlives_trials() && machine.holds(variable, text.address()) =>
-        {
-            machine.allocate(more.get().string.len() as u64 / 4)?;
-            text.recounted(|text| text.append(&more.get()));
-        }
-        more => {
-            let new = machine.operate(Operator::Add, Operand::Text(text), more, false)?;
-            machine.store(variable, new);
-        }
-    }
-    Ok(())
-}
-
 fn variable_of(target: &Target) -> Option<Variable> {
     if let TargetKind::Variable(variable) = target.kind { Some(variable) } else { None }
 }
@@ -122,7 +152,7 @@ impl Translator<'_> {
             }
             _ => None,
         };
-        LoopTarget { whole: self.store(target), pair }
+        LoopTarget { whole: self.store(target), names: Names::new(target), pair }
     }
 
     fn store<'a>(&self, target: &'a Target) -> Store<'a> {
@@ -169,7 +199,10 @@ impl Translator<'_> {
             };
             let items = items.map_err(at(&span))?;
             for (store, item) in stores.iter().zip(items.get().iter()) {
-                store.put(machine, item.operand())?;
+                match store {
+                    Store::Local(slot) => machine.copy_to_local(*slot, item),
+                    Store::Other(store) => store(machine, item.operand())?,
+                }
             }
             Ok(())
         })
@@ -214,95 +247,6 @@ impl Translator<'_> {
                 })
             }
         }
-    }
-
-    /// `+=` and its like.
-    pub(super) fn update<'a>(
-        &self,
-        target: &'a Target,
-        operator: Operator,
-        value: &'a Expression,
-        span: Span,
-    ) -> Code<'a, Flow> {
-        match &target.kind {
-            TargetKind::Variable(variable) => self.update_variable(*variable, target.span, operator, value, span, true),
-            TargetKind::Item(parts) => self.update_item(parts, operator, value, span),
-            TargetKind::Slice(slice) => {
-                let slice = self.slice_inputs(slice);
-                let value = self.input(value);
-                code(move |machine| {
-                    let updated = slice.with(machine, |machine, object, bounds| {
-                        let old = machine.slice(object, bounds)?.into_operand();
-                        let operand = value.get(machine)?;
-                        let new = machine.operate(operator, old, operand, true)?.into_value();
-                        machine.set_slice(object, bounds, Some(&new))
-                    });
-                    updated.map(|()| Flow::Next).map_err(at(&span))
-                })
-            }
-            TargetKind::Unpack(..) => code(move |_| {
-                Err(fault!("`{}=` takes one target", operator.symbol()).help("write a line for each").at(span))
-            }),
-        }
-    }
-
-    fn update_variable<'a>(
-        &self,
-        variable: Variable,
-        name: Span,
-        operator: Operator,
-        value: &'a Expression,
-        span: Span,
-        is_in_place: bool,
-    ) -> Code<'a, Flow> {
-        let value = self.input(value);
-        for_operator!(operator, |operator| code(move |machine| {
-            let old = match machine.load(variable, &name)? {
-                Operand::Text(text) if operator() == Operator::Add => {
-                    return append_text(machine, variable, text, &value).map(|()| Flow::Next).map_err(at(&span));
-                }
-                old => old,
-            };
-            let operand = value.get(machine)?;
-            let new = machine.operate(operator(), old, operand, is_in_place).map_err(at(&span))?;
-            machine.store(variable, new);
-            Ok(Flow::Next)
-        }))
-    }
-
-    fn update_item<'a>(
-        &self,
-        parts: &'a [Expression; 2],
-        operator: Operator,
-        value: &'a Expression,
-        span: Span,
-    ) -> Code<'a, Flow> {
-        let (object, index) = (self.input(&parts[0]), self.input(&parts[1]));
-        let value = self.input(value);
-        let update = move |machine: &mut Machine<'a>| {
-            let (object, index) = (object.get(machine)?, index.get(machine)?);
-            let updated = |machine: &mut Machine<'a>, old| {
-                let operand = value.get(machine)?;
-                machine.operate(operator, old, operand, true)
-            };
-            if let (Operand::List(items), &Operand::Int(place)) = (&object, &index)
-                && let Some(old) = item_at(items, place)
-            {
-                let new = updated(machine, old)?;
-                return store_item(machine, object, index, new);
-            }
-            let index = index.into_value();
-            if let (Operand::Dict(table), Some(hash)) = (&object, index.free_hash())
-                && let Some(old) = table.get_for_free(&index)
-            {
-                return updated(machine, old).map(|new| table.insert(hash, &index, new));
-            }
-            let object = object.into_value();
-            let old = machine.item_operand(&object, &index)?;
-            let new = updated(machine, old)?;
-            machine.put_item(&object, &index, new)
-        };
-        code(move |machine| update(machine).map(|()| Flow::Next).map_err(at(&span)))
     }
 
     pub(super) fn deletion<'a>(&self, targets: &'a [Target]) -> Code<'a, Flow> {

@@ -40,8 +40,37 @@ impl<'a> Link<'a> {
 
     #[inline(always)]
     fn holds(&self, machine: &mut Machine<'a>, a: Operand, b: Operand) -> Fallible<bool> {
-        self.value(machine, a, b).map(Operand::into_truth)
+        if let Some(truth) = self.of_numbers(&a, &b) {
+            forget((a, b));
+            return Ok(truth);
+        }
+        match (a, b) {
+            (Operand::Text(a), Operand::Text(b)) => {
+                let truth = self.truths.and_then(|truths| truths.of_short_texts(&a.get(), &b.get()));
+                truth.map_or_else(|| self.holds_for_others(machine, Operand::Text(a), Operand::Text(b)), Ok)
+            }
+            (a, b) => self.holds_for_others(machine, a, b),
+        }
     }
+
+    #[inline(never)]
+    fn holds_for_others(&self, machine: &mut Machine<'a>, a: Operand, b: Operand) -> Fallible<bool> {
+        machine.compare_others(self.comparison, a, b).map(Operand::into_truth).map_err(at(&self.span))
+    }
+}
+
+/// `(x, y) in cells`, which for two ints needs no tuple.
+fn test_for_pair<'a>([first, second]: [Input<'a>; 2], link: Link<'a>) -> Code<'a, bool> {
+    code(move |machine| {
+        let (first, second) = (first.get(machine)?, second.get(machine)?);
+        let is_found = match (&first, &second, link.right.get(machine)?) {
+            (&Operand::Int(a), &Operand::Int(b), Operand::Set(set)) => set.get().has_pair(a, b),
+            (&Operand::Int(a), &Operand::Int(b), Operand::Dict(table)) => table.get().find_pair(a, b).is_some(),
+            (_, _, collection) => return link.holds(machine, Operand::pair(first, second), collection),
+        };
+        forget((first, second));
+        Ok(is_found == (link.comparison == Comparison::In))
+    })
 }
 
 impl Translator<'_> {
@@ -49,6 +78,7 @@ impl Translator<'_> {
     pub(super) fn test<'a>(&self, expression: &'a Expression) -> Code<'a, bool> {
         with_stack(|| match &expression.kind {
             E::Compare(first, links) if let [link] = &links[..] => self.test_of_two(first, link, expression.span),
+            E::Compare(first, links) => self.test_of_chain(first, links, expression.span),
             E::Prefix(Prefix::Not, operand) => {
                 let test = self.test(operand);
                 code(move |machine| test(machine).map(|truth| !truth))
@@ -92,6 +122,11 @@ impl Translator<'_> {
     }
 
     fn test_of_two<'a>(&self, first: &'a Expression, link: &'a (Comparison, Expression), span: Span) -> Code<'a, bool> {
+        if matches!(link.0, Comparison::In | Comparison::NotIn)
+            && let Some(pair) = self.pair(first)
+        {
+            return test_for_pair(pair, self.link(link, span));
+        }
         let leaves = self.leaf(first).zip(self.leaf(&link.1));
         let first = self.input(first);
         let link = self.link(link, span);
@@ -121,6 +156,40 @@ impl Translator<'_> {
         }
     }
 
+    fn test_of_chain<'a>(
+        &self,
+        first: &'a Expression,
+        links: &'a [(Comparison, Expression)],
+        span: Span,
+    ) -> Code<'a, bool> {
+        let leaf = |(comparison, right): &(Comparison, Expression)| {
+            self.leaf(right).filter(|_| is_of_values(*comparison)).map(|leaf| (Truths::new(*comparison), leaf))
+        };
+        let leaves = self.leaf(first).zip(links.iter().map(leaf).collect::<Option<Vec<_>>>());
+        let first = self.input(first);
+        let links: Vec<_> = links.iter().map(|link| self.link(link, span)).collect();
+        let general = code(move |machine| {
+            let mut left = first.get(machine)?;
+            for link in &links {
+                let right = link.right.get(machine)?;
+                let next = if let Operand::Text(text) = &right { Operand::Text(text.clone()) } else { right.clone() };
+                if !link.holds(machine, std::mem::replace(&mut left, next), right)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        });
+        // As in `0 <= x < size`.
+        let Some((a, Ok([(first, b), (second, c)]))) = leaves.map(|(first, rest)| (first, <[_; 2]>::try_from(rest)))
+        else {
+            return general;
+        };
+        with_shortcut(general, move |machine| match (a.peek(machine), b.peek(machine), c.peek(machine)) {
+            (Value::Int(a), Value::Int(b), Value::Int(c)) => Some(first.of(a, b) & second.of(b, c)),
+            _ => None,
+        })
+    }
+
     pub(super) fn chain<'a>(
         &self,
         first: &'a Expression,
@@ -134,16 +203,8 @@ impl Translator<'_> {
             let mut left = first.get(machine)?;
             for link in &links {
                 let right = link.right.get(machine)?;
-                if let Some(truth) = link.of_numbers(&left, &right) {
-                    forget(std::mem::replace(&mut left, right));
-                    if !truth {
-                        forget(left);
-                        return Ok(Operand::False);
-                    }
-                    continue;
-                }
-                let (a, b) = (std::mem::replace(&mut left, right), left.clone());
-                match machine.compare_others(link.comparison, a, b).map_err(at(&span))? {
+                let next = right.clone();
+                match link.value(machine, std::mem::replace(&mut left, next), right)? {
                     truth @ (Operand::False | Operand::NumpyBool(0)) => return Ok(truth),
                     truth => truth.discard(),
                 }

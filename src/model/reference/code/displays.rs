@@ -7,7 +7,7 @@ use crate::model::library::Work;
 use crate::model::reference::heap::Shared;
 use crate::model::reference::machine::Machine;
 use crate::model::reference::operand::{Operand, push};
-use crate::model::reference::text::Text;
+use crate::model::reference::specifier::Specifier;
 use crate::model::reference::value::{Items, Table, Value};
 use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, Piece};
 
@@ -34,13 +34,29 @@ impl<'a> Spread<'a> {
 /// A part of an f-string.
 enum Part<'a> {
     Literal(&'a str),
-    Field { value: Input<'a>, span: Span, as_repr: Option<bool>, specifier: Vec<Part<'a>> },
+    /// A field with no conversion, and a specifier that is the same every time.
+    Specified {
+        value: Input<'a>,
+        span: Span,
+        specifier: Specifier,
+    },
+    Field {
+        value: Input<'a>,
+        span: Span,
+        as_repr: Option<bool>,
+        specifier: Vec<Part<'a>>,
+    },
 }
 
 fn write_parts<'a>(machine: &mut Machine<'a>, parts: &[Part<'a>], text: &mut String) -> Fallible {
     for part in parts {
         match part {
             Part::Literal(literal) => *text += literal,
+            Part::Specified { value, span, specifier } => {
+                let value = value.get(machine)?.into_value();
+                let value = if value.is_numpy() { value.plain() } else { value };
+                machine.write_formatted(&value, specifier, text).map_err(at(span))?;
+            }
             Part::Field { value, span, as_repr, specifier } => {
                 let value = value.get(machine)?.into_value();
                 let mut made = String::new();
@@ -126,19 +142,20 @@ impl Translator<'_> {
     pub(super) fn format_string<'a>(&self, pieces: &'a [Piece], span: Span) -> Code<'a> {
         let parts = self.parts(pieces);
         code(move |machine| {
-            let text = Shared::<Text>::empty();
-            text.recounted(|text| {
-                let written = write_parts(machine, &parts, &mut text.string);
-                text.characters = text.string.chars().count();
-                written.map_err(at(&span))
-            })?;
-            Ok(Operand::Text(text))
+            Value::written(|text| write_parts(machine, &parts, text)).map(Value::into_operand).map_err(at(&span))
         })
     }
 
     fn parts<'a>(&self, pieces: &'a [Piece]) -> Vec<Part<'a>> {
         let part = |piece: &'a Piece| match piece {
             Piece::Literal(literal) => Part::Literal(literal),
+            Piece::Field { value, as_repr: None, specifier }
+                if let [Piece::Literal(literal)] = &specifier[..]
+                    && !literal.is_empty()
+                    && let Ok(specifier) = Specifier::parse(literal) =>
+            {
+                Part::Specified { value: self.input(value), span: value.span, specifier }
+            }
             Piece::Field { value, as_repr, specifier } => Part::Field {
                 value: self.input(value),
                 span: value.span,

@@ -76,6 +76,16 @@ impl Translator<'_> {
         }
     }
 
+    /// The items of a tuple of two.
+    pub(super) fn pair<'a>(&self, expression: &'a Expression) -> Option<[Input<'a>; 2]> {
+        match &expression.kind {
+            E::Display(Collection::Tuple, items) if items.len() == 2 && !items.iter().any(Expression::is_starred) => {
+                Some([self.input(&items[0]), self.input(&items[1])])
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn leaf(&self, expression: &Expression) -> Option<Leaf> {
         match expression.kind {
             E::Variable(Variable::Local(slot)) => Some(Leaf::Local(slot)),

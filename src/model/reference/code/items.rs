@@ -47,6 +47,20 @@ impl<'a> SliceInputs<'a> {
 
 impl Translator<'_> {
     pub(super) fn item<'a>(&self, [object, index]: &'a [Expression; 2], span: Span) -> Code<'a> {
+        if let Some([first, second]) = self.pair(index) {
+            let object = self.input(object);
+            return code(move |machine| {
+                let object = object.get(machine)?;
+                let (first, second) = (first.get(machine)?, second.get(machine)?);
+                if let (Operand::Dict(table), &Operand::Int(a), &Operand::Int(b)) = (&object, &first, &second)
+                    && let Some(place) = table.get().find_pair(a, b)
+                {
+                    std::mem::forget((first, second));
+                    return Ok(table.get().at(place).1.operand());
+                }
+                any_item(machine, object, Operand::pair(first, second)).map_err(at(&span))
+            });
+        }
         let leaves = self.leaf(object).zip(self.leaf(index));
         let key = self.leaf(index);
         let object = self.input(object);

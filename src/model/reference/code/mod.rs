@@ -13,6 +13,7 @@ mod inputs;
 mod items;
 mod library_calls;
 mod statements;
+mod updates;
 
 pub use comprehensions::Clauses;
 pub use statements::{Flow, run_block};
