@@ -1,6 +1,6 @@
 //! The hash table behind dicts and sets. It keeps the order of insertion, and a removal moves no other entry.
 
-use super::compare::equal_as_keys;
+use super::keys::equal_as_keys;
 use super::value::{Key, Value};
 use hashbrown::HashTable;
 use std::cell::OnceCell;

@@ -15,6 +15,7 @@ mod heap;
 mod items;
 mod iteration;
 mod journal;
+mod keys;
 mod lists;
 mod machine;
 mod math;

@@ -1,7 +1,7 @@
 //! NumPy's single numbers. They act as Python's do, but comparing them gives NumPy's booleans, which do not.
 
 use super::changes::Change;
-use super::compare::equal_as_keys;
+use super::keys::equal_as_keys;
 use super::machine::Machine;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
