@@ -17,6 +17,15 @@ const MODELS: [(&str, Answer); 7] = [
     ("birthday", Answer { mean: 0.507_297, sd: 0.5 }),
     ("risk", Answer { mean: 0.567_593, sd: 0.5 }),
 ];
+/// Models of dicts, sets, tuples and strings. The answers are from runs many times as long as a round.
+const WITH_CONTAINERS: [(&str, Answer); 6] = [
+    ("containers/yahtzee", Answer { mean: 15.978, sd: 12.3 }),
+    ("containers/poker", Answer { mean: 0.2493, sd: 0.44 }),
+    ("containers/percolation", Answer { mean: 0.5597, sd: 0.5 }),
+    ("containers/battle", Answer { mean: 7.436, sd: 2.4 }),
+    ("containers/loot", Answer { mean: 764.5, sd: 80.0 }),
+    ("containers/penney", Answer { mean: 10.994, sd: 7.6 }),
+];
 const IN_JULIA: [&str; 4] = ["pi", "cost", "asian", "darts"];
 const IN_DRJIT: [&str; 3] = ["pi", "asian", "darts"];
 /// Our results are always in double precision.
@@ -55,7 +64,7 @@ pub fn compare(level: Level, is_native: bool) {
 }
 
 pub fn compare_reference(level: Level) {
-    for (model, answer) in MODELS {
+    for (model, answer) in MODELS.into_iter().chain(WITH_CONTAINERS) {
         let title = format!("models: {model} on the reference");
         if is_wanted(&title) {
             let mut contenders = vec![ours(model, answer, "reference", level)];
