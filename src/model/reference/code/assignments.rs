@@ -10,10 +10,12 @@ use crate::model::reference::operand::Operand;
 use crate::model::reference::value::{Items, Value};
 use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, Operator, Target, TargetKind, Variable};
 
+type StoreCode<'a> = Box<dyn Fn(&mut Machine<'a>, Operand) -> Fallible + 'a>;
+
 /// Assigns to a target.
 pub enum Store<'a> {
     Local(u32),
-    Other(Box<dyn Fn(&mut Machine<'a>, Operand) -> Fallible + 'a>),
+    Other(StoreCode<'a>),
 }
 
 impl<'a> Store<'a> {
