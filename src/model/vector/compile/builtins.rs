@@ -24,12 +24,12 @@ impl Compiler<'_, '_> {
                 let x = self.number(first)?;
                 let types =
                     if x.types & BOOL == 0 || self.is_numpy_boolean(&x)? { x.types } else { x.types & !BOOL | INT };
-                Symbol::number(self.on.unary(Unary::Abs, x.number), types).made_by(x.makers)
+                Symbol::number(self.builder.unary(Unary::Abs, x.number), types).made_by(x.makers)
             }
             Core::Any => self.any(first, |this, item| this.truth(&item)).map(|any| self.boolean(any))?,
             Core::All => {
-                let any_false = self.any(first, |this, item| this.truth(&item).map(|truth| this.on.not(truth)))?;
-                let all = self.on.not(any_false);
+                let any_false = self.any(first, |this, item| this.truth(&item).map(|truth| this.builder.not(truth)))?;
+                let all = self.builder.not(any_false);
                 self.boolean(all)
             }
             Core::Bool => self.truth(first).map(|truth| self.boolean(truth))?,
@@ -103,7 +103,7 @@ impl Compiler<'_, '_> {
         if x.types & FLOAT == 0 {
             return Ok(Symbol::number(x.number, INT));
         }
-        let number = self.on.unary(rounding, x.number);
+        let number = self.builder.unary(rounding, x.number);
         self.result(number, INT)
     }
 
@@ -112,7 +112,7 @@ impl Compiler<'_, '_> {
             Symbol::Rows(list) => {
                 let copy = self.copy_of(*list, false)?;
                 if self.is_set(items) == Some(true) {
-                    self.on.write(Action::List(ListAction::OrderAsSet, copy), None, &[self.mask]);
+                    self.builder.write(Action::List(ListAction::OrderAsSet, copy), None, &[self.mask]);
                 }
                 Ok(Symbol::Rows(copy))
             }
@@ -166,12 +166,12 @@ impl Compiler<'_, '_> {
                 (key, has_record, this.plain_number(&record.items[0]), this.plain_number(&item))
             {
                 let operation = if beats == Comparison::Less { Binary::Min } else { Binary::Max };
-                let winner = Symbol::number(this.on.binary(operation, a.number, b.number), a.types | b.types)
+                let winner = Symbol::number(this.builder.binary(operation, a.number, b.number), a.types | b.types)
                     .made_by(a.makers | b.makers);
                 return this.set(best, Symbol::tuple(vec![winner.clone(), winner]));
             }
             let is_better = this.only_if(has_record, |this| this.compare(beats, &score, &record.items[0]));
-            let stays = this.on.and_not(has_record, is_better.unwrap_or(has_record));
+            let stays = this.builder.and_not(has_record, is_better.unwrap_or(has_record));
             let winner = this.merge(stays, &Symbol::Sequence(record), &Symbol::tuple(vec![score, item]));
             this.set(best, winner)
         })?;
@@ -211,9 +211,9 @@ impl Compiler<'_, '_> {
             let (a, b) = (numbers[first].number, numbers[second].number);
             let (low, high) = if is_reversed { (second, first) } else { (first, second) };
             (numbers[low].number, numbers[high].number) =
-                (self.on.binary(Binary::Min, a, b), self.on.binary(Binary::Max, a, b));
+                (self.builder.binary(Binary::Min, a, b), self.builder.binary(Binary::Max, a, b));
         }
-        self.on.spend(2 * numbers.len() as u64);
+        self.builder.spend(2 * numbers.len() as u64);
         self.new_list(numbers.into_iter().map(|item| Symbol::number(item.number, types).made_by(makers)).collect())
     }
 }

@@ -16,14 +16,14 @@ impl Compiler<'_, '_> {
         Ok(match symbol {
             Symbol::Known(value) => Builder::mask(value.is_true()),
             Symbol::Scalar(scalar) => {
-                let is_zero = self.on.compare(Binary::Equal, scalar.number, 0.0);
-                let (of_number, is_boxed) = (self.on.not(is_zero), self.is_boxed(scalar));
+                let is_zero = self.builder.compare(Binary::Equal, scalar.number, 0.0);
+                let (of_number, is_boxed) = (self.builder.not(is_zero), self.is_boxed(scalar));
                 let of_box = self.by_box(scalar, |_, value| mask(value.is_true()));
-                self.on.choose_mask(is_boxed, of_box, of_number)
+                self.builder.choose_mask(is_boxed, of_box, of_number)
             }
             Symbol::Partial(_, present, value) => {
                 let truth = self.only_if(*present, |this| this.truth(value)).unwrap_or(FALSE);
-                self.on.and(*present, truth)
+                self.builder.and(*present, truth)
             }
             Symbol::Function(_) | Symbol::Lazy(_) => TRUE,
             _ => {
@@ -49,7 +49,7 @@ impl Compiler<'_, '_> {
                 };
             }
         };
-        self.compare(opposite, a, b).map(|mask| self.on.not(mask))
+        self.compare(opposite, a, b).map(|mask| self.builder.not(mask))
     }
 
     fn by_reference(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Option<Step<Mask>> {
@@ -92,7 +92,7 @@ impl Compiler<'_, '_> {
                 let if_present =
                     self.only_if(*present, |this| this.equal(value, other, is_in_collection)).unwrap_or(FALSE);
                 let if_absent = self.equal(&Symbol::NONE, other, false)?;
-                return Ok(self.on.choose_mask(*present, if_present, if_absent));
+                return Ok(self.builder.choose_mask(*present, if_present, if_absent));
             }
             (Symbol::Unusable, _) | (_, Symbol::Unusable) => return self.usable(Symbol::Unusable).map(|_| FALSE),
             (Symbol::Known(Value::None), other) | (other, Symbol::Known(Value::None)) if !is_small(other) => {
@@ -108,19 +108,19 @@ impl Compiler<'_, '_> {
             }
             let as_numbers = match (x.types == 0 || y.types == 0, x.boxes.is_empty() && y.boxes.is_empty()) {
                 (true, _) => FALSE,
-                (_, true) => self.on.compare(Binary::Equal, x.number, y.number),
-                _ => self.on.on_bits(Binary::Equal, x.number.operand, y.number.operand),
+                (_, true) => self.builder.compare(Binary::Equal, x.number, y.number),
+                _ => self.builder.on_bits(Binary::Equal, x.number.operand, y.number.operand),
             };
             if x.boxes.is_disjoint(&y.boxes) {
                 return Ok(as_numbers);
             }
-            let same = self.on.on_bits(Binary::SameBits, x.number.operand, y.number.operand);
+            let same = self.builder.on_bits(Binary::SameBits, x.number.operand, y.number.operand);
             let is_boxed = if y.types == 0 { TRUE } else { self.is_boxed(&x) };
-            let as_boxes = self.on.and(same, is_boxed);
-            self.on.spend(
+            let as_boxes = self.builder.and(same, is_boxed);
+            self.builder.spend(
                 100 * u64::from(x.boxes.iter().any(|&index| self.hints.boxes.values[index as usize].len() > Some(3))),
             );
-            return Ok(self.on.or(as_numbers, as_boxes));
+            return Ok(self.builder.or(as_numbers, as_boxes));
         }
         match (self.sequence(a), self.sequence(b), self.is_set(a), self.is_set(b)) {
             (Some(x), Some(y), ..)
@@ -130,8 +130,8 @@ impl Compiler<'_, '_> {
             }
             (Some(x), Some(y), ..) => x.items.iter().zip(&y.items).try_fold(TRUE, |all, (x, y)| {
                 self.work(1)?;
-                self.on.spend(1);
-                self.equal(x, y, true).map(|equal| self.on.and(all, equal))
+                self.builder.spend(1);
+                self.equal(x, y, true).map(|equal| self.builder.and(all, equal))
             }),
             (.., Some(is_set), Some(same)) if is_set == same => self.equal_collections(a, b, is_set),
             (.., Some(_), Some(_)) => Ok(FALSE),
@@ -152,10 +152,10 @@ impl Compiler<'_, '_> {
                         this.equal(&x, &y, true)?
                     }
                 };
-                Ok(this.on.not(is_same))
+                Ok(this.builder.not(is_same))
             })
         });
-        Ok(self.on.and_not(is_as_long, differs.unwrap_or(TRUE)))
+        Ok(self.builder.and_not(is_as_long, differs.unwrap_or(TRUE)))
     }
 
     /// Whether a test holds for any item. It stops at the first.
@@ -175,20 +175,21 @@ impl Compiler<'_, '_> {
         if a.may_be_number() && b.may_be_number() && (a.value().is_none() || b.value().is_none()) {
             let (x, y) = (self.number(a)?.number, self.number(b)?.number);
             return Ok(match comparison {
-                Comparison::Less => self.on.compare(Binary::Less, x, y),
-                Comparison::LessOrEqual => self.on.compare(Binary::LessOrEqual, x, y),
-                Comparison::Greater => self.on.compare(Binary::Less, y, x),
-                _ => self.on.compare(Binary::LessOrEqual, y, x),
+                Comparison::Less => self.builder.compare(Binary::Less, x, y),
+                Comparison::LessOrEqual => self.builder.compare(Binary::LessOrEqual, x, y),
+                Comparison::Greater => self.builder.compare(Binary::Less, y, x),
+                _ => self.builder.compare(Binary::LessOrEqual, y, x),
             });
         }
         if [a, b].map(|set| self.is_set(set)) == [Some(true); 2] {
             let is_rising = matches!(comparison, Comparison::Less | Comparison::LessOrEqual);
             let (lengths, (part, whole)) =
                 ((self.length(a)?, self.length(b)?), if is_rising { (a, b) } else { (b, a) });
-            let lacks_one = self.any(part, |this, item| this.contains(whole, &item).map(|is_in| this.on.not(is_in)))?;
+            let lacks_one =
+                self.any(part, |this, item| this.contains(whole, &item).map(|is_in| this.builder.not(is_in)))?;
             return self
                 .order(comparison, &lengths.0, &lengths.1)
-                .map(|by_length| self.on.and_not(by_length, lacks_one));
+                .map(|by_length| self.builder.and_not(by_length, lacks_one));
         }
         let sequences =
             self.sequence(a).zip(self.sequence(b)).filter(|(x, y)| x.origins.is_empty() == y.origins.is_empty());
@@ -198,9 +199,9 @@ impl Compiler<'_, '_> {
         let mut result = self.order(comparison, &lengths[0], &lengths[1])?;
         for (x, y) in x.items.iter().zip(&y.items).rev() {
             self.work(1)?;
-            self.on.spend(1);
+            self.builder.spend(1);
             let (equal, order) = (self.equal(x, y, true)?, self.order(comparison, x, y)?);
-            result = self.on.choose_mask(equal, result, order);
+            result = self.builder.choose_mask(equal, result, order);
         }
         Ok(result)
     }
@@ -223,16 +224,18 @@ impl Compiler<'_, '_> {
 
     fn in_range(&mut self, range: &Symbol, item: &Symbol) -> Step<Mask> {
         let (item, (start, count, step)) = (self.number(item)?.number, self.range_parts(range)?);
-        let offset = self.on.binary(Binary::Sub, item, start);
-        let index = self.on.binary(Binary::Div, offset, step as f64);
-        let index = self.on.unary(crate::model::library::Unary::Round, index);
-        let (distance, not_before) =
-            (self.on.binary(Binary::Mul, index, step as f64), self.on.compare(Binary::LessOrEqual, 0.0, index));
+        let offset = self.builder.binary(Binary::Sub, item, start);
+        let index = self.builder.binary(Binary::Div, offset, step as f64);
+        let index = self.builder.unary(crate::model::library::Unary::Round, index);
+        let (distance, not_before) = (
+            self.builder.binary(Binary::Mul, index, step as f64),
+            self.builder.compare(Binary::LessOrEqual, 0.0, index),
+        );
         let (nearest, not_after) =
-            (self.on.binary(Binary::Add, distance, start), self.on.compare(Binary::Less, index, count));
+            (self.builder.binary(Binary::Add, distance, start), self.builder.compare(Binary::Less, index, count));
         let (is_between, is_nearest) =
-            (self.on.and(not_before, not_after), self.on.compare(Binary::Equal, nearest, item));
-        Ok(self.on.and(is_between, is_nearest))
+            (self.builder.and(not_before, not_after), self.builder.compare(Binary::Equal, nearest, item));
+        Ok(self.builder.and(is_between, is_nearest))
     }
 
     /// Whether a list, tuple, set or dict has an item, and its first index there.
@@ -251,16 +254,16 @@ impl Compiler<'_, '_> {
             Some(sequence) => (sequence.items.iter().enumerate().rev()).try_fold(
                 (FALSE, Number::from(0.0)),
                 |(found, index), (place, other)| {
-                    self.on.spend(1);
+                    self.builder.spend(1);
                     let is_here = self.equal(other, item, true)?;
-                    Ok((self.on.or(is_here, found), self.on.select(is_here, place as f64, index)))
+                    Ok((self.builder.or(is_here, found), self.builder.select(is_here, place as f64, index)))
                 },
             ),
             None => {
                 let index = self
                     .position_in_table(&items, item)
                     .map_or_else(|| self.rows(&items).and_then(|list| self.find_in_rows(list, item)), Ok)?;
-                Ok((self.on.compare(Binary::LessOrEqual, 0.0, index), index.known_within(0.0, f64::MAX)))
+                Ok((self.builder.compare(Binary::LessOrEqual, 0.0, index), index.known_within(0.0, f64::MAX)))
             }
         }
     }
@@ -284,11 +287,11 @@ impl Compiler<'_, '_> {
             .enumerate()
             .rev()
             .for_each(|(place, &key)| table[(i64::from(key) - before) as usize] = place as f64);
-        let index = self.on.binary(Binary::Max, item.number, before as f64);
-        let index = self.on.binary(Binary::Min, index, after as f64);
-        let index = self.on.binary(Binary::Sub, index, before as f64);
-        self.on.spend(keys.len() as u64);
-        Some(Number::any(self.on.lookup(table, index)).known_within(-1.0, keys.len() as f64 - 1.0))
+        let index = self.builder.binary(Binary::Max, item.number, before as f64);
+        let index = self.builder.binary(Binary::Min, index, after as f64);
+        let index = self.builder.binary(Binary::Sub, index, before as f64);
+        self.builder.spend(keys.len() as u64);
+        Some(Number::any(self.builder.lookup(table, index)).known_within(-1.0, keys.len() as f64 - 1.0))
     }
 
     fn require_hashable(&mut self, item: &Symbol) -> Step {

@@ -105,7 +105,7 @@ impl<'m> Compiler<'_, 'm> {
     /// The same for a part of the trial, which fails if this does.
     pub(super) fn checked<T>(&mut self, run: impl FnOnce(&mut Machine<'m>) -> Fallible<T>) -> Step<T> {
         let (result, steps) = self.on_reference(run);
-        self.on.spend(steps);
+        self.builder.spend(steps);
         match result {
             _ if steps > STEPS_FOR_A_CONSTANT / 10 => {
                 self.decline("so large a constant", "work it out at the top level of the file")
@@ -147,8 +147,8 @@ impl<'m> Compiler<'_, 'm> {
             Scalar { boxes, .. } if boxes.is_empty() => FALSE,
             Scalar { types: 0, .. } => TRUE,
             _ => {
-                let index = self.on.unary(Unary::Unbox, Number::any(scalar.number.operand));
-                self.on.compare(Binary::LessOrEqual, 0.0, index)
+                let index = self.builder.unary(Unary::Unbox, Number::any(scalar.number.operand));
+                self.builder.compare(Binary::LessOrEqual, 0.0, index)
             }
         }
     }
@@ -160,9 +160,9 @@ impl<'m> Compiler<'_, 'm> {
         for (place, &index) in scalar.boxes.iter().enumerate() {
             table[(index - first) as usize] = Some(number(place, &self.hints.boxes.values[index as usize]));
         }
-        let index = self.on.unary(Unary::Unbox, Number::any(scalar.number.operand));
-        let (index, unused) = (self.on.binary(Binary::Sub, index, f64::from(first)), table[0].unwrap_or(0.0));
-        self.on.lookup(table.into_iter().map(|number| number.unwrap_or(unused)).collect(), index)
+        let index = self.builder.unary(Unary::Unbox, Number::any(scalar.number.operand));
+        let (index, unused) = (self.builder.binary(Binary::Sub, index, f64::from(first)), table[0].unwrap_or(0.0));
+        self.builder.lookup(table.into_iter().map(|number| number.unwrap_or(unused)).collect(), index)
     }
 
     /// The item of a constant list at an index, which must be in range.
@@ -173,7 +173,7 @@ impl<'m> Compiler<'_, 'm> {
         let boxes = Rc::new(items.iter().flat_map(|item| item.boxes.iter().copied()).collect());
         let mut item = items.iter().fold(Scalar { boxes, ..Scalar::nothing() }, |all, item| all.joined(item));
         item.number.operand =
-            self.on.lookup(items.iter().filter_map(|item| item.number.operand.constant()).collect(), index);
+            self.builder.lookup(items.iter().filter_map(|item| item.number.operand.constant()).collect(), index);
         Some(item)
     }
 
@@ -196,9 +196,9 @@ impl<'m> Compiler<'_, 'm> {
             _ => return None,
         }
         let offset = if scalar.types == 0 { 0.0 } else { scalar.boxes.len() as f64 - low.trunc() };
-        let of_number = self.on.binary(Binary::Add, Number::any(scalar.number.operand), offset).operand;
+        let of_number = self.builder.binary(Binary::Add, Number::any(scalar.number.operand), offset).operand;
         let (is_boxed, of_box) = (self.is_boxed(&scalar), self.by_box(&scalar, |place, _| place as f64));
-        Some((values, Number::any(self.on.choose(is_boxed, of_box, of_number))))
+        Some((values, Number::any(self.builder.choose(is_boxed, of_box, of_number))))
     }
 
     /// A function's result for every combination of its arguments, and each lane's index among them.
@@ -213,8 +213,8 @@ impl<'m> Compiler<'_, 'm> {
             .try_fold(1, |size, (values, _)| Some(size * values.len()).filter(|&size| size <= LARGEST_TABLE))?;
         let (mut index, mut results, mut most_steps) = (Number::from(0.0), Vec::new(), 0);
         for (values, place) in domains.iter().rev() {
-            let earlier = self.on.binary(Binary::Mul, index, values.len() as f64);
-            index = self.on.binary(Binary::Add, earlier, *place);
+            let earlier = self.builder.binary(Binary::Mul, index, values.len() as f64);
+            index = self.builder.binary(Binary::Add, earlier, *place);
         }
         for mut combination in 0..size {
             let pick = |(values, _): &(Vec<Value>, Number)| {
@@ -230,7 +230,7 @@ impl<'m> Compiler<'_, 'm> {
             results.push(result);
             most_steps = most_steps.max(steps);
         }
-        self.on.spend(most_steps);
+        self.builder.spend(most_steps);
         Some((index, results))
     }
 
@@ -264,8 +264,9 @@ impl<'m> Compiler<'_, 'm> {
         let Some(stand_in) = results.iter().flatten().next() else { return Some(self.hand_back()) };
         let values: Vec<Value> = results.iter().map(|result| result.as_ref().unwrap_or(stand_in).clone()).collect();
         let result = self.lookup(&values, index).map(|result| self.of_table(result, arguments))?;
-        let has_result =
-            self.on.lookup(results.iter().map(|result| crate::model::library::mask(result.is_some())).collect(), index);
+        let has_result = self
+            .builder
+            .lookup(results.iter().map(|result| crate::model::library::mask(result.is_some())).collect(), index);
         Some(self.require(has_result).map(|()| Symbol::Scalar(result)))
     }
 

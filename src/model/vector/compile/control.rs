@@ -25,7 +25,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn narrow(&mut self, condition: Mask) -> Step {
-        let mask = self.on.and(self.mask, condition);
+        let mask = self.builder.and(self.mask, condition);
         self.go_on_in(mask)
     }
 
@@ -44,7 +44,7 @@ impl Compiler<'_, '_> {
         yes: impl FnOnce(&mut Self) -> Step<Symbol>,
         no: impl FnOnce(&mut Self) -> Step<Symbol>,
     ) -> Step<Symbol> {
-        let opposite = self.on.not(condition);
+        let opposite = self.builder.not(condition);
         match (self.only_if(condition, yes), self.only_if(opposite, no)) {
             (Some(yes), Some(no)) => {
                 let merged = self.merge(condition, &yes, &no);
@@ -58,15 +58,15 @@ impl Compiler<'_, '_> {
     pub(super) fn branching(&mut self, branches: impl FnOnce(&mut Self, &mut Vec<Mask>)) -> Step {
         let (outer, first_jump, mut ends) = (self.mask, self.exits.taken.len(), Vec::new());
         branches(self, &mut ends);
-        let joined = ends.into_iter().rev().fold(FALSE, |joined, end| self.on.or(end, joined));
-        let joined = self.on.note_within(joined, outer);
+        let joined = ends.into_iter().rev().fold(FALSE, |joined, end| self.builder.or(end, joined));
+        let joined = self.builder.note_within(joined, outer);
         self.go_on_in(if joined == FALSE || self.exits.taken.len() > first_jump { joined } else { outer })
     }
 
     /// An `if` without an `else`.
     pub(super) fn when(&mut self, condition: Mask, code: impl FnOnce(&mut Self) -> Step) -> Step {
         self.branching(|this, ends| {
-            let skipping = this.on.and_not(this.mask, condition);
+            let skipping = this.builder.and_not(this.mask, condition);
             ends.extend([this.narrow(condition).and_then(|()| code(this)).map_or(FALSE, |()| this.mask), skipping]);
         })
     }
@@ -85,7 +85,7 @@ impl Compiler<'_, '_> {
             ends.push(code(this, exit).map_or(FALSE, |()| this.mask));
             this.mask = outer;
             let jumped = this.peek(key).0;
-            ends.push(this.on.and(outer, jumped));
+            ends.push(this.builder.and(outer, jumped));
             this.exits.open.pop();
             let further = this.exits.taken.split_off(first_jump);
             this.exits.taken.extend(further.into_iter().filter(|&other| other < exit));
@@ -129,7 +129,7 @@ impl Compiler<'_, '_> {
         let mut left = outer;
         for exit in taken {
             let jumped = self.peek(self.exits.open[exit]).0;
-            left = self.on.and_not(left, jumped);
+            left = self.builder.and_not(left, jumped);
         }
         self.go_on_in(left)
     }

@@ -32,21 +32,21 @@ impl Arithmetic for Formula<'_, '_, '_> {
     }
 
     fn unary(&mut self, operation: Unary, x: Number) -> Number {
-        self.compiler.on.unary(operation, x)
+        self.compiler.builder.unary(operation, x)
     }
 
     fn binary(&mut self, operation: Binary, a: Number, b: Number) -> Number {
-        let on = &mut self.compiler.on;
+        let builder = &mut self.compiler.builder;
         match operation {
-            Binary::Less | Binary::LessOrEqual | Binary::Equal => Number::any(on.compare(operation, a, b)),
-            Binary::And => Number::any(on.and(a.operand, b.operand)),
-            Binary::Or => Number::any(on.or(a.operand, b.operand)),
-            _ => on.binary(operation, a, b),
+            Binary::Less | Binary::LessOrEqual | Binary::Equal => Number::any(builder.compare(operation, a, b)),
+            Binary::And => Number::any(builder.and(a.operand, b.operand)),
+            Binary::Or => Number::any(builder.or(a.operand, b.operand)),
+            _ => builder.binary(operation, a, b),
         }
     }
 
     fn select(&mut self, mask: Number, yes: Number, no: Number) -> Number {
-        let chosen = self.compiler.on.select(mask.operand, yes, no);
+        let chosen = self.compiler.builder.select(mask.operand, yes, no);
         chosen.operand.constant().map_or(chosen, Number::from)
     }
 }
@@ -60,7 +60,7 @@ impl Drawing for Formula<'_, '_, '_> {
         };
         let operand = self
             .compiler
-            .on
+            .builder
             .emit(Action::Triangle, &[uniform.operand, points[0].operand, points[1].operand, points[2].operand]);
         // Rounding may carry it a little past either end.
         let slack = (low.abs() + high.abs()) * 1e-9 + 1e-100;
@@ -72,7 +72,7 @@ impl Drawing for Formula<'_, '_, '_> {
     }
 
     fn quantile(&mut self, quantile: Quantile, arguments: [Number; 3]) -> Number {
-        Number::any(self.compiler.on.emit(Action::Quantile(quantile), &arguments.map(|number| number.operand)))
+        Number::any(self.compiler.builder.emit(Action::Quantile(quantile), &arguments.map(|number| number.operand)))
     }
 
     fn require(&mut self, mask: Number, rule: &'static str) -> Fallible {
@@ -89,9 +89,11 @@ impl Drawing for Formula<'_, '_, '_> {
 
     fn sample(&mut self, sampler: Sampler, a: Number, b: Number) -> Fallible<Number> {
         let word = self.compiler.draw(self.site, Draw::Word).map_err(|_| fault!("it has no site"))?;
-        self.compiler.on.spend(2);
+        self.compiler.builder.spend(2);
         Ok(Number::any(
-            self.compiler.on.emit(Action::Sample(sampler), &[self.compiler.mask, word.operand, a.operand, b.operand]),
+            self.compiler
+                .builder
+                .emit(Action::Sample(sampler), &[self.compiler.mask, word.operand, a.operand, b.operand]),
         ))
     }
 }
@@ -99,7 +101,7 @@ impl Drawing for Formula<'_, '_, '_> {
 impl Compiler<'_, '_> {
     fn draw(&mut self, site: u32, draw: Draw) -> Step<Number> {
         let Some(site) = self.plan.site_numbers[site as usize] else { return self.hand_back() };
-        Ok(Number::any(self.on.draw(self.mask, site, draw)))
+        Ok(Number::any(self.builder.draw(self.mask, site, draw)))
     }
 
     fn uniform(&mut self, site: u32) -> Step<Number> {
@@ -116,21 +118,21 @@ impl Compiler<'_, '_> {
             let wide =
                 PerLane { name: "below", function: |word, count, _| below(word.to_bits(), count as u128) as f64 };
             let offset = self.draw(site, Draw::Word).map(|word| self.lane_by_lane(wide, [word, count, count]))?;
-            return Ok(Number { bounds, ..self.on.binary(Binary::Add, offset, first) });
+            return Ok(Number { bounds, ..self.builder.binary(Binary::Add, offset, first) });
         }
         if let (Some(first), Some(count)) = (first.operand.constant(), count.operand.constant()) {
             return self.draw(site, Draw::Whole { first, count }).map(|drawn| Number { bounds, ..drawn });
         }
-        let scaled = self.uniform(site).map(|uniform| self.on.binary(Binary::Mul, uniform, count))?;
-        let offset = self.on.unary(Unary::Floor, scaled);
-        Ok(Number { bounds, ..self.on.binary(Binary::Add, offset, first) })
+        let scaled = self.uniform(site).map(|uniform| self.builder.binary(Binary::Mul, uniform, count))?;
+        let offset = self.builder.unary(Unary::Floor, scaled);
+        Ok(Number { bounds, ..self.builder.binary(Binary::Add, offset, first) })
     }
 
     /// `high` is left out if `past` is 0, and included if it is 1.
     fn between(&mut self, site: u32, low: &Symbol, high: &Symbol, past: f64) -> Step<Symbol> {
         let (low, high) = (self.int(low)?, self.int(high)?);
-        let distance = self.on.binary(Binary::Sub, high, low);
-        let count = self.on.binary(Binary::Add, distance, past);
+        let distance = self.builder.binary(Binary::Sub, high, low);
+        let count = self.builder.binary(Binary::Add, distance, past);
         self.whole_number(site, low, count).map(|number| Symbol::number(number, INT))
     }
 
@@ -261,13 +263,13 @@ impl Compiler<'_, '_> {
     }
 
     fn choice(&mut self, site: u32, items: &Symbol, sums: Option<&[Number]>) -> Step<Symbol> {
-        self.on.spend(1);
+        self.builder.spend(1);
         let place = match sums.and_then(<[Number]>::split_last) {
             Some((&total, others)) => {
-                let point = self.uniform(site).map(|uniform| self.on.binary(Binary::Mul, uniform, total))?;
+                let point = self.uniform(site).map(|uniform| self.builder.binary(Binary::Mul, uniform, total))?;
                 (others.iter().zip(1..)).fold(Number::from(0.0), |place, (&sum, next)| {
-                    let is_past = self.on.compare(Binary::LessOrEqual, sum, point);
-                    self.on.select(is_past, f64::from(next), place)
+                    let is_past = self.builder.compare(Binary::LessOrEqual, sum, point);
+                    self.builder.select(is_past, f64::from(next), place)
                 })
             }
             None => {
@@ -293,20 +295,20 @@ impl Compiler<'_, '_> {
         let (mut sums, mut total, mut least) = (Vec::new(), Number::from(0.0), Number::from(0.0));
         for given in self.unpack(&weights, known as usize, None)? {
             let given = self.float(&given).and_then(|given| self.within(given, Bounds::FINITE))?;
-            let mut weight = if are_sums { self.on.binary(Binary::Sub, given, total) } else { given };
+            let mut weight = if are_sums { self.builder.binary(Binary::Sub, given, total) } else { given };
             if weight.bounds.low < 0.0 {
-                least = self.on.binary(Binary::Min, least, weight);
-                weight = self.on.binary(Binary::Max, weight, 0.0);
+                least = self.builder.binary(Binary::Min, least, weight);
+                weight = self.builder.binary(Binary::Max, weight, 0.0);
             }
             total = if are_sums {
-                self.on.binary(Binary::Max, total, given)
+                self.builder.binary(Binary::Max, total, given)
             } else {
-                self.on.binary(Binary::Add, total, weight)
+                self.builder.binary(Binary::Add, total, weight)
             };
             sums.push(total);
         }
-        let allowed = self.on.binary(Binary::Mul, total, -NEGLIGIBLE_WEIGHT);
-        let is_allowed = self.on.compare(Binary::LessOrEqual, allowed, least);
+        let allowed = self.builder.binary(Binary::Mul, total, -NEGLIGIBLE_WEIGHT);
+        let is_allowed = self.builder.compare(Binary::LessOrEqual, allowed, least);
         self.require(is_allowed)?;
         self.within(total, Bounds::new(f64::MIN_POSITIVE, f64::MAX)).map(|_| sums)
     }
@@ -316,16 +318,19 @@ impl Compiler<'_, '_> {
         let (size, wanted) = (self.length(&items).and_then(|size| self.int(&size))?, self.int(count)?);
         let fits = self
             .within(wanted, Bounds::new(0.0, Bounds::INTS.high))
-            .map(|_| self.on.compare(Binary::LessOrEqual, wanted, size))?;
+            .map(|_| self.builder.compare(Binary::LessOrEqual, wanted, size))?;
         self.require(fits)?;
         if let Some(few @ ..=10.0) = wanted.operand.constant() {
             return self.small_sample(site, &items, size, few as usize);
         }
         let left = self.list_of(&items).and_then(|copy| self.changed(&copy))?;
         self.draw_list(count, |this, taken| {
-            let count =
-                this.int(&taken).map(|taken| this.on.binary(Binary::Sub, size, taken))?.known_within(1.0, MOST_CHOICES);
-            let (place, last) = (this.whole_number(site, 0.0.into(), count)?, this.on.binary(Binary::Sub, count, 1.0));
+            let count = this
+                .int(&taken)
+                .map(|taken| this.builder.binary(Binary::Sub, size, taken))?
+                .known_within(1.0, MOST_CHOICES);
+            let (place, last) =
+                (this.whole_number(site, 0.0.into(), count)?, this.builder.binary(Binary::Sub, count, 1.0));
             let (picked, moved) = (this.get_from_rows(left, place)?, this.get_from_rows(left, last)?);
             this.put_in_rows(ListAction::Set, left, Some(place), &moved).map(|()| picked)
         })
@@ -335,29 +340,31 @@ impl Compiler<'_, '_> {
     fn small_sample(&mut self, site: u32, items: &Symbol, size: Number, count: usize) -> Step<Symbol> {
         let (mut moves, mut picked): (Vec<(Number, Number)>, _) = (Vec::new(), Vec::new());
         for taken in 0..count {
-            let left = self.on.binary(Binary::Sub, size, taken as f64);
-            let (place, last) = (self.whole_number(site, 0.0.into(), left)?, self.on.binary(Binary::Sub, left, 1.0));
+            let left = self.builder.binary(Binary::Sub, size, taken as f64);
+            let (place, last) =
+                (self.whole_number(site, 0.0.into(), left)?, self.builder.binary(Binary::Sub, left, 1.0));
             let [at_place, at_last] = [place, last].map(|wanted| {
                 moves.iter().fold(wanted, |found, &(to, moved)| {
-                    let is_here = self.on.compare(Binary::Equal, to, wanted);
-                    self.on.select(is_here, moved, found)
+                    let is_here = self.builder.compare(Binary::Equal, to, wanted);
+                    self.builder.select(is_here, moved, found)
                 })
             });
             moves.push((place, at_last));
             picked.push(self.item_at(items, &Symbol::number(at_place.known_within(0.0, size.bounds.high - 1.0), INT))?);
-            self.on.spend(1);
+            self.builder.spend(1);
         }
         self.new_list(picked)
     }
 
     fn shuffle(&mut self, site: u32, list: &Symbol) -> Step {
         let list = self.changed_list(list)?;
-        let last =
-            self.length_of_rows(list).map(|length| Symbol::number(self.on.binary(Binary::Sub, length, 1.0), INT))?;
+        let last = self
+            .length_of_rows(list)
+            .map(|length| Symbol::number(self.builder.binary(Binary::Sub, length, 1.0), INT))?;
         let places = self.range(&[last, Symbol::int(0), Symbol::int(-1)])?;
         self.each(&places, &mut |this, last| {
             let last = this.int(&last)?;
-            let count = this.on.binary(Binary::Add, last, 1.0).known_within(1.0, MOST_CHOICES);
+            let count = this.builder.binary(Binary::Add, last, 1.0).known_within(1.0, MOST_CHOICES);
             let other = this.whole_number(site, 0.0.into(), count)?;
             let (a, b) = (this.get_from_rows(list, last)?, this.get_from_rows(list, other)?);
             this.put_in_rows(ListAction::Set, list, Some(other), &a)?;

@@ -70,7 +70,7 @@ impl Compiler<'_, '_> {
                 self.store(*variable, value.clone()).map(|()| value)
             }
             E::Display(collection, items) => self.gather(*collection, |this, add| {
-                this.on.spend(items.len() as u64 / if *collection == Collection::Set { 1 } else { 8 });
+                this.builder.spend(items.len() as u64 / if *collection == Collection::Set { 1 } else { 8 });
                 items.iter().try_for_each(|item| match &item.kind {
                     E::Starred(inner) => this.evaluate(inner).and_then(|items| this.each(&items, add)),
                     _ => this.evaluate(item).and_then(|item| add(this, item)),
@@ -131,9 +131,9 @@ impl Compiler<'_, '_> {
     /// The lanes in which an expression is true.
     pub(super) fn condition(&mut self, expression: &Expression) -> Step<Mask> {
         self.at(expression.span, |this| match &expression.kind {
-            E::Prefix(Prefix::Not, operand) => this.condition(operand).map(|mask| this.on.not(mask)),
+            E::Prefix(Prefix::Not, operand) => this.condition(operand).map(|mask| this.builder.not(mask)),
             E::And(values) => this.all_of(values, true),
-            E::Or(values) => this.all_of(values, false).map(|mask| this.on.not(mask)),
+            E::Or(values) => this.all_of(values, false).map(|mask| this.builder.not(mask)),
             E::Compare(first, links) => this.chain(first, links).map(|(mask, _)| mask),
             _ => this.evaluate_optional(expression).and_then(|value| this.truth(&value)),
         })
@@ -147,7 +147,7 @@ impl Compiler<'_, '_> {
                 TRUE => self.condition(expression)?,
                 _ => self.only_if(all, |this| this.condition(expression)).unwrap_or(FALSE),
             };
-            all = if truth { self.on.and(all, holds) } else { self.on.and_not(all, holds) };
+            all = if truth { self.builder.and(all, holds) } else { self.builder.and_not(all, holds) };
         }
         Ok(all)
     }
@@ -162,7 +162,7 @@ impl Compiler<'_, '_> {
                 this.compare(*comparison, &std::mem::replace(&mut left, right.clone()), &right)
             };
             let holds = if all == TRUE { link(self)? } else { self.only_if(all, link).unwrap_or(FALSE) };
-            all = self.on.and(all, holds);
+            all = self.builder.and(all, holds);
         }
         Ok((all, makers))
     }
@@ -173,7 +173,7 @@ impl Compiler<'_, '_> {
             for expression in others {
                 let value = this.evaluate_optional(expression)?;
                 let is_true = this.truth(&value)?;
-                let decides = if truth { is_true } else { this.on.not(is_true) };
+                let decides = if truth { is_true } else { this.builder.not(is_true) };
                 let is_bool = matches!(&value, Symbol::Scalar(scalar) if scalar.types == super::symbol::BOOL && scalar.boxes.is_empty());
                 this.leave_if(decides, exit, if is_bool { Symbol::Known(Value::Bool(truth)).made_by(value.makers()) } else { value })?;
             }

@@ -34,15 +34,15 @@ impl Compiler<'_, '_> {
     fn place(&mut self, items: &Symbol, index: &Symbol) -> Step<Number> {
         let (length, index) = (self.length(items).and_then(|length| self.int(&length))?, self.int(index)?);
         let (is_negative, from_end) =
-            (self.on.compare(Binary::Less, index, 0.0), self.on.binary(Binary::Add, index, length));
-        let place = match self.on.choose(is_negative, from_end.operand, index.operand) {
+            (self.builder.compare(Binary::Less, index, 0.0), self.builder.binary(Binary::Add, index, length));
+        let place = match self.builder.choose(is_negative, from_end.operand, index.operand) {
             operand if operand == index.operand => index,
             operand if operand == from_end.operand => from_end,
-            _ => self.on.select(is_negative, from_end, index),
+            _ => self.builder.select(is_negative, from_end, index),
         };
         let (not_before, not_after) =
-            (self.on.compare(Binary::LessOrEqual, 0.0, place), self.on.compare(Binary::Less, place, length));
-        let is_inside = self.on.and(not_before, not_after);
+            (self.builder.compare(Binary::LessOrEqual, 0.0, place), self.builder.compare(Binary::Less, place, length));
+        let is_inside = self.builder.and(not_before, not_after);
         self.require(is_inside).map(|()| place.known_within(0.0, (length.bounds.high - 1.0).max(0.0)))
     }
 
@@ -110,7 +110,7 @@ impl Compiler<'_, '_> {
         let list = self.changed_list(object)?;
         let place = self.place(&Symbol::Rows(list), index)?;
         let item = self.get_from_rows(list, place)?;
-        self.on.write(Action::List(ListAction::Remove, list), None, &[self.mask, place.operand]);
+        self.builder.write(Action::List(ListAction::Remove, list), None, &[self.mask, place.operand]);
         Ok(item)
     }
 
@@ -118,10 +118,11 @@ impl Compiler<'_, '_> {
     pub(super) fn clamped(&mut self, bound: &Symbol, length: Number, is_backwards: bool) -> Step<Number> {
         let (bound, shift) = (self.int(bound)?, if is_backwards { -1.0 } else { 0.0 });
         let (is_negative, from_end) =
-            (self.on.compare(Binary::Less, bound, 0.0), self.on.binary(Binary::Add, bound, length));
-        let (place, last) = (self.on.select(is_negative, from_end, bound), self.on.binary(Binary::Add, length, shift));
-        let place = self.on.binary(Binary::Max, place, shift);
-        Ok(self.on.binary(Binary::Min, place, last))
+            (self.builder.compare(Binary::Less, bound, 0.0), self.builder.binary(Binary::Add, bound, length));
+        let (place, last) =
+            (self.builder.select(is_negative, from_end, bound), self.builder.binary(Binary::Add, length, shift));
+        let place = self.builder.binary(Binary::Max, place, shift);
+        Ok(self.builder.binary(Binary::Min, place, last))
     }
 
     /// The places that a slice takes, as a range.
@@ -135,8 +136,11 @@ impl Compiler<'_, '_> {
         }
         let (length, step) = (self.int(&length)?, bounds[2].given().cloned().unwrap_or(Symbol::int(1)));
         let is_backwards = step.value().and_then(Value::as_int).is_some_and(|step| step < 0);
-        let ends =
-            if is_backwards { [self.on.binary(Binary::Sub, length, 1.0), (-1.0).into()] } else { [0.0.into(), length] };
+        let ends = if is_backwards {
+            [self.builder.binary(Binary::Sub, length, 1.0), (-1.0).into()]
+        } else {
+            [0.0.into(), length]
+        };
         let mut end = |index: usize| {
             let end = bounds[index].given().map_or(Ok(ends[index]), |bound| self.clamped(bound, length, is_backwards));
             end.map(|end| Symbol::number(end, INT))
@@ -178,7 +182,7 @@ impl Compiler<'_, '_> {
         let (list, new) =
             (Symbol::Rows(self.changed_list(object)?), value.map(|value| self.list_of(value)).transpose()?);
         let (start, count, _) = self.places(&list, bounds).and_then(|places| self.range_parts(&places))?;
-        let stop = Symbol::number(self.on.binary(Binary::Add, start, count), INT);
+        let stop = Symbol::number(self.builder.binary(Binary::Add, start, count), INT);
         let before = self.slice(&list, &[Symbol::NONE, Symbol::number(start, INT), Symbol::NONE])?;
         let after = self.slice(&list, &[stop, Symbol::NONE, Symbol::NONE])?;
         let parts = [Some(before), new, Some(after)];

@@ -40,14 +40,17 @@ impl Compiler<'_, '_> {
             Some(stop) => (self.int(&arguments[0])?, self.int(stop)?),
             None => (0.0.into(), self.int(&arguments[0])?),
         };
-        let distance =
-            if step > 0 { self.on.binary(Binary::Sub, stop, start) } else { self.on.binary(Binary::Sub, start, stop) };
+        let distance = if step > 0 {
+            self.builder.binary(Binary::Sub, stop, start)
+        } else {
+            self.builder.binary(Binary::Sub, start, stop)
+        };
         let mut count = self.within(distance, Bounds::CHECKED_INTS)?;
         if step.abs() != 1 {
-            count = self.on.binary(Binary::Div, count, step.abs() as f64);
-            count = self.on.unary(Unary::Ceil, count);
+            count = self.builder.binary(Binary::Div, count, step.abs() as f64);
+            count = self.builder.unary(Unary::Ceil, count);
         }
-        let count = if count.bounds.low >= 0.0 { count } else { self.on.binary(Binary::Max, count, 0.0) };
+        let count = if count.bounds.low >= 0.0 { count } else { self.builder.binary(Binary::Max, count, 0.0) };
         Ok(Symbol::Range { start, count, step })
     }
 
@@ -118,7 +121,7 @@ impl Compiler<'_, '_> {
                     .map(|part| self.count(part).and_then(|count| self.int(&count)))
                     .collect::<Step<Vec<_>>>()?;
                 Ok(Symbol::number(
-                    counts[1..].iter().fold(counts[0], |least, &count| self.on.binary(Binary::Min, least, count)),
+                    counts[1..].iter().fold(counts[0], |least, &count| self.builder.binary(Binary::Min, least, count)),
                     INT,
                 ))
             }
@@ -149,7 +152,7 @@ impl Compiler<'_, '_> {
             (Symbol::Sequence(sequence), None) => {
                 let (index, mut picked) = (self.int(index)?, None);
                 for (place, item) in sequence.items.iter().enumerate() {
-                    let is_here = self.on.compare(Binary::Equal, index, place as f64);
+                    let is_here = self.builder.compare(Binary::Equal, index, place as f64);
                     picked = Some(picked.map_or(item.clone(), |earlier| self.merge(is_here, item, &earlier)));
                 }
                 picked.map_or_else(|| self.hand_back(), Ok).and_then(|picked| self.usable(picked))
@@ -157,9 +160,9 @@ impl Compiler<'_, '_> {
             (Symbol::Rows(list), _) => self.int(index).and_then(|index| self.get_from_rows(*list, index)),
             (Symbol::Known(Value::Range(_)) | Symbol::Range { .. }, _) => {
                 let ((start, _, step), index) = (self.range_parts(items)?, self.int(index)?);
-                let distance = self.on.binary(Binary::Mul, index, step as f64);
+                let distance = self.builder.binary(Binary::Mul, index, step as f64);
                 Ok(Symbol::number(
-                    self.on.binary(Binary::Add, distance, start).known_within(Bounds::INTS.low, Bounds::INTS.high),
+                    self.builder.binary(Binary::Add, distance, start).known_within(Bounds::INTS.low, Bounds::INTS.high),
                     INT,
                 ))
             }
@@ -206,18 +209,18 @@ impl Compiler<'_, '_> {
         let items = self.indexed(iterable)?;
         let (count, place, outer_path) = (self.count(&items)?, self.span.start, self.path);
         let known = count.value().and_then(Value::as_int);
-        let (key, first_op, mut done) = (self.new_key(), self.on.tape.ops.len(), 0);
+        let (key, first_op, mut done) = (self.new_key(), self.builder.tape.ops.len(), 0);
         let must_unroll = is_mixed(&items);
         while known.is_some_and(|count| {
             done < count && (must_unroll || count <= UNROLLED.0 && !self.hints.rolled.contains(&place))
         }) {
             self.path = hashed((key, done));
-            self.on.spend(1);
+            self.builder.spend(1);
             let visited =
                 self.work(1).and_then(|()| self.item_at(&items, &Symbol::int(done))).and_then(|item| visit(self, item));
             (self.path, done) = (outer_path, done + 1);
             visited?;
-            if !must_unroll && Some(done) < known && self.on.tape.ops.len() - first_op > UNROLLED.1 {
+            if !must_unroll && Some(done) < known && self.builder.tape.ops.len() - first_op > UNROLLED.1 {
                 self.has_learnt |= self.hints.rolled.insert(place);
             }
         }
@@ -233,7 +236,7 @@ impl Compiler<'_, '_> {
     fn each_in_loop(&mut self, items: &Symbol, count: &Symbol, visit: Visit<'_, Self>) -> Step {
         let (passes, first_count) = (count.value().and_then(Value::as_int), self.int(count)?);
         self.resuming(|this| {
-            let has_items = this.on.compare(Binary::Less, 0.0, first_count);
+            let has_items = this.builder.compare(Binary::Less, 0.0, first_count);
             if this.narrow(has_items).is_err() {
                 return;
             }
@@ -246,8 +249,8 @@ impl Compiler<'_, '_> {
                     return Ok(());
                 }
                 let count = this.count_again(items, first_count)?;
-                let next = this.on.binary(Binary::Add, index, 1.0);
-                let has_more = this.on.compare(Binary::Less, next, count);
+                let next = this.builder.binary(Binary::Add, index, 1.0);
+                let has_more = this.builder.compare(Binary::Less, next, count);
                 this.narrow(has_more)
             });
         })
@@ -260,7 +263,7 @@ impl Compiler<'_, '_> {
         let count = self.count(items).and_then(|count| self.int(&count))?;
         // Python refuses a set that changes its size, and an iterator over several lists hides which one did.
         if self.is_set(items) != Some(false) {
-            let is_same = self.on.compare(Binary::Equal, count, first);
+            let is_same = self.builder.compare(Binary::Equal, count, first);
             self.require(is_same)?;
         }
         Ok(count)

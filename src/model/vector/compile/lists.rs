@@ -55,7 +55,7 @@ impl Compiler<'_, '_> {
     }
 
     fn rows_from(&mut self, key: Key, is_set: bool, constants: Vec<Scalar>, origins: BTreeSet<Key>) -> ListId {
-        let list = self.on.new_list(constants.iter().filter_map(|item| item.number.operand.constant()).collect());
+        let list = self.builder.new_list(constants.iter().filter_map(|item| item.number.operand.constant()).collect());
         let fresh = Facts { item: Scalar::nothing(), origins: BTreeSet::new() };
         let (mut facts, born) = (self.hints.lists.get(&key).cloned().unwrap_or(fresh), self.now());
         facts.item = constants.iter().fold(facts.item, |item, constant| item.joined(constant));
@@ -171,7 +171,7 @@ impl Compiler<'_, '_> {
         let list = self.rows_from(key, self.is_set(symbol) == Some(true), items, origins);
         for item in varying {
             self.may_hold(list, &item);
-            self.on.write(Action::List(ListAction::Push, list), None, &[TRUE, item.number.operand]);
+            self.builder.write(Action::List(ListAction::Push, list), None, &[TRUE, item.number.operand]);
         }
         Some(list)
     }
@@ -283,7 +283,7 @@ impl Compiler<'_, '_> {
             let origins: Vec<Key> = facts.origins.iter().filter_map(|&own| origin(self, own)).collect();
             self.may_hold(list, &facts.item);
             self.learn(list, |facts, _| facts.origins.extend(&origins));
-            self.on.write(Action::List(ListAction::CopyFrom(source), list), None, &[mask]);
+            self.builder.write(Action::List(ListAction::CopyFrom(source), list), None, &[mask]);
         }
         Some(())
     }

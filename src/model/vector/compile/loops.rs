@@ -47,11 +47,11 @@ impl Compiler<'_, '_> {
             carried.extend(self.slot(variable).map(|slot| (variable, own, slot.layers.clone())));
         }
         self.path = outer_path;
-        let index = self.on.emit(Action::Copy, &[Operand::of(0.0)]);
+        let index = self.builder.emit(Action::Copy, &[Operand::of(0.0)]);
         let is_uneven = passes.is_none() || self.hints.uneven.contains(&key);
-        let running = if is_uneven { self.on.emit(Action::Copy, &[entering]) } else { entering };
-        self.mask = self.on.note_within(running, entering);
-        self.on.begin_loop(running, passes);
+        let running = if is_uneven { self.builder.emit(Action::Copy, &[entering]) } else { entering };
+        self.mask = self.builder.note_within(running, entering);
+        self.builder.begin_loop(running, passes);
         let start = self.now();
         self.loops.push(OpenLoop { start, assigned: IndexSet::default() });
 
@@ -84,10 +84,10 @@ impl Compiler<'_, '_> {
             self.learn_form(key, variable, &last);
         }
         self.path = outer_path;
-        let counted = self.on.binary(Binary::Add, index, 1.0).operand;
+        let counted = self.builder.binary(Binary::Add, index, 1.0).operand;
         next.registers.extend(index.operand.register().map(|index| (index, counted)));
         next.registers.extend(running.register().filter(|_| is_uneven).map(|running| (running, going_on)));
-        self.on.end_loop(&next.registers, going_on, is_uneven);
+        self.builder.end_loop(&next.registers, going_on, is_uneven);
         for (variable, _, layers) in carried {
             self.slot(variable).into_iter().for_each(|slot| slot.layers.clone_from(&layers));
         }
@@ -97,7 +97,7 @@ impl Compiler<'_, '_> {
     fn with_own_registers(&mut self, symbol: &Symbol) -> Symbol {
         self.with_parts(symbol, &mut |this, part| match part {
             Part::Scalar(scalar) => {
-                let operand = this.on.emit(Action::Copy, &[scalar.number.operand]);
+                let operand = this.builder.emit(Action::Copy, &[scalar.number.operand]);
                 Symbol::Scalar(Scalar { number: Number { operand, ..scalar.number }, bool_lanes: None, ..scalar })
             }
             Part::List(list) => this.carried_copy(list).map_or(Symbol::Unusable, Symbol::Rows),

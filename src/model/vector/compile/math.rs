@@ -34,11 +34,11 @@ impl Compiler<'_, '_> {
             Math::Floor => self.whole(first, Unary::Floor)?,
             Math::Trunc => self.whole(first, Unary::Trunc)?,
             Math::IsFinite | Math::IsInf | Math::IsNan => {
-                let size = self.float(first).map(|x| self.on.unary(Unary::Abs, x))?;
+                let size = self.float(first).map(|x| self.builder.unary(Unary::Abs, x))?;
                 let comparison = [Binary::Less, Binary::Equal, Binary::LessOrEqual]
                     [usize::from(function == Math::IsInf) + 2 * usize::from(function == Math::IsNan)];
-                let holds = self.on.compare(comparison, size, f64::INFINITY);
-                let holds = if function == Math::IsNan { self.on.not(holds) } else { holds };
+                let holds = self.builder.compare(comparison, size, f64::INFINITY);
+                let holds = if function == Math::IsNan { self.builder.not(holds) } else { holds };
                 self.boolean(holds)
             }
             Math::Log if second.bound().is_none() => self.real(Unary::Ln, first)?,
@@ -50,7 +50,7 @@ impl Compiler<'_, '_> {
             Math::Maximum | Math::Minimum => {
                 let (x, y) = (self.number(first)?, self.number(second)?);
                 self.require_no_nan(&y)?;
-                let best = self.on.binary(
+                let best = self.builder.binary(
                     if function == Math::Maximum { Binary::Max } else { Binary::Min },
                     x.number,
                     y.number,
@@ -73,7 +73,7 @@ impl Compiler<'_, '_> {
                 };
                 let pairs = self.unpack(&p, count, None)?.into_iter().zip(self.unpack(&q, count, None)?);
                 let difference = |(p, q): (Symbol, Symbol)| {
-                    Ok((self.float(&p)?, self.float(&q)?)).map(|(p, q)| self.on.binary(Binary::Sub, p, q))
+                    Ok((self.float(&p)?, self.float(&q)?)).map(|(p, q)| self.builder.binary(Binary::Sub, p, q))
                 };
                 pairs.map(difference).collect::<Step<Vec<_>>>().and_then(|parts| self.hypot(&parts))?
             }
@@ -110,7 +110,7 @@ impl Compiler<'_, '_> {
     }
 
     fn real(&mut self, operation: Unary, x: &Symbol) -> Step<Symbol> {
-        let result = self.float(x).map(|x| self.on.unary(operation, x))?;
+        let result = self.float(x).map(|x| self.builder.unary(operation, x))?;
         self.finite(result)
     }
 
@@ -119,7 +119,7 @@ impl Compiler<'_, '_> {
         [(top, x), (bottom, base)]: [(Builtin, &Expression); 2],
     ) -> Step<Symbol> {
         let (x, base) = (self.evaluate(x)?, self.evaluate(base)?);
-        self.on.spend(2);
+        self.builder.spend(2);
         let is_numpy = top.gives_numpy_numbers() || bottom.gives_numpy_numbers();
         self.log_with_base(&x, &base).map(|result| if is_numpy { result.made_by(NUMPY) } else { result })
     }
@@ -129,14 +129,14 @@ impl Compiler<'_, '_> {
         const CAREFUL: PerLane = PerLane { name: "log", function: |x, base, _| log_to_base(x, base) };
         let (top, bottom) = (self.real(Unary::Ln, x)?, self.real(Unary::Ln, base)?);
         let rough = self.binary(Operator::Div, &top, &bottom).and_then(|rough| self.float(&rough))?;
-        let whole = self.on.unary(Unary::Round, rough);
-        let miss = self.on.binary(Binary::Sub, rough, whole);
-        let (miss, size) = (self.on.unary(Unary::Abs, miss), self.on.unary(Unary::Abs, rough));
-        let limit = self.on.binary(Binary::Mul, size, NEARNESS);
-        let is_near = self.on.compare(Binary::Less, miss, limit);
+        let whole = self.builder.unary(Unary::Round, rough);
+        let miss = self.builder.binary(Binary::Sub, rough, whole);
+        let (miss, size) = (self.builder.unary(Unary::Abs, miss), self.builder.unary(Unary::Abs, rough));
+        let limit = self.builder.binary(Binary::Mul, size, NEARNESS);
+        let is_near = self.builder.compare(Binary::Less, miss, limit);
         let (x, base) = (self.float(x)?, self.float(base)?);
         let careful = self.only_if(is_near, |this| Ok(this.lane_by_lane(CAREFUL, [x, base, base])));
-        let result = self.on.select(is_near, careful.unwrap_or(rough), rough);
+        let result = self.builder.select(is_near, careful.unwrap_or(rough), rough);
         let slack = size.bounds.high * NEARNESS;
         Ok(Symbol::number(result.known_within(rough.bounds.low - slack, rough.bounds.high + slack), FLOAT))
     }
@@ -144,12 +144,13 @@ impl Compiler<'_, '_> {
     fn hypot(&mut self, parts: &[Number]) -> Step<Symbol> {
         let (mut sum, mut sizes) = (Number::from(0.0), Number::from(0.0));
         for &part in parts {
-            let (square, size) = (self.on.binary(Binary::Mul, part, part), self.on.unary(Unary::Abs, part));
-            (sum, sizes) = (self.on.binary(Binary::Add, sum, square), self.on.binary(Binary::Add, sizes, size));
+            let (square, size) = (self.builder.binary(Binary::Mul, part, part), self.builder.unary(Unary::Abs, part));
+            (sum, sizes) =
+                (self.builder.binary(Binary::Add, sum, square), self.builder.binary(Binary::Add, sizes, size));
         }
         // Outside this range the reference scales the parts, which changes nothing only if all are zero.
-        let (length, is_zero) = (self.on.unary(Unary::Sqrt, sum), self.on.compare(Binary::Equal, sizes, 0.0));
-        let checked = self.on.select(is_zero, 1.0, length);
+        let (length, is_zero) = (self.builder.unary(Unary::Sqrt, sum), self.builder.compare(Binary::Equal, sizes, 0.0));
+        let checked = self.builder.select(is_zero, 1.0, length);
         self.within(checked, Bounds::new(1e-139, 1e139)).map(|_| Symbol::number(length.known_within(0.0, 1e139), FLOAT))
     }
 
@@ -189,13 +190,13 @@ impl Compiler<'_, '_> {
             let mut carry = this.float(&item)?;
             for part in parts {
                 let earlier = this.get(part).and_then(|earlier| this.float(&earlier))?;
-                let sum = this.on.binary(Binary::Add, earlier, carry);
+                let sum = this.builder.binary(Binary::Add, earlier, carry);
                 // Knuth's two-sum gives what the rounding lost.
-                let added = this.on.binary(Binary::Sub, sum, earlier);
-                let kept = this.on.binary(Binary::Sub, sum, added);
+                let added = this.builder.binary(Binary::Sub, sum, earlier);
+                let kept = this.builder.binary(Binary::Sub, sum, added);
                 let (of_earlier, of_carry) =
-                    (this.on.binary(Binary::Sub, earlier, kept), this.on.binary(Binary::Sub, carry, added));
-                carry = this.on.binary(Binary::Add, of_earlier, of_carry);
+                    (this.builder.binary(Binary::Sub, earlier, kept), this.builder.binary(Binary::Sub, carry, added));
+                carry = this.builder.binary(Binary::Add, of_earlier, of_carry);
                 this.set(part, Symbol::Scalar(Scalar::new(Number::any(sum.operand), FLOAT)))?;
             }
             this.within(carry, Bounds::of(0.0)).map(drop)
@@ -212,12 +213,12 @@ impl Compiler<'_, '_> {
         };
         let (a, b, relative, absolute) =
             (number(0, 0.0, f64::MIN)?, number(1, 0.0, f64::MIN)?, number(2, 1e-9, 0.0)?, number(3, 0.0, 0.0)?);
-        let difference = self.on.binary(Binary::Sub, a, b);
-        let [a, b, difference] = [a, b, difference].map(|number| self.on.unary(Unary::Abs, number));
-        let larger = self.on.binary(Binary::Max, a, b);
-        let allowed = self.on.binary(Binary::Mul, relative, larger);
-        let allowed = self.on.binary(Binary::Max, absolute, allowed);
-        let is_close = self.on.compare(Binary::LessOrEqual, difference, allowed);
+        let difference = self.builder.binary(Binary::Sub, a, b);
+        let [a, b, difference] = [a, b, difference].map(|number| self.builder.unary(Unary::Abs, number));
+        let larger = self.builder.binary(Binary::Max, a, b);
+        let allowed = self.builder.binary(Binary::Mul, relative, larger);
+        let allowed = self.builder.binary(Binary::Max, absolute, allowed);
+        let is_close = self.builder.compare(Binary::LessOrEqual, difference, allowed);
         Ok(self.boolean(is_close))
     }
 }

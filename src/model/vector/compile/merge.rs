@@ -47,7 +47,7 @@ impl Compiler<'_, '_> {
             (Some(yes), Some(no)) => self.merge(mask, &yes, &no),
             (yes, no) => yes.or(no).unwrap_or(Symbol::Unusable),
         };
-        Symbol::Partial(absent, self.on.choose_mask(mask, in_yes, in_no), Box::new(value))
+        Symbol::Partial(absent, self.builder.choose_mask(mask, in_yes, in_no), Box::new(value))
     }
 
     fn merge_whole(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {
@@ -81,9 +81,9 @@ impl Compiler<'_, '_> {
         }
         let (yes, no) = (self.as_scalar(yes)?, self.as_scalar(no)?);
         let mut merged: Scalar = yes.joined(&no);
-        merged.number.operand = self.on.choose(mask, yes.number.operand, no.number.operand);
+        merged.number.operand = self.builder.choose(mask, yes.number.operand, no.number.operand);
         if merged.bools().is_none() {
-            merged.bool_lanes = yes.bools().zip(no.bools()).map(|(yes, no)| self.on.choose_mask(mask, yes, no));
+            merged.bool_lanes = yes.bools().zip(no.bools()).map(|(yes, no)| self.builder.choose_mask(mask, yes, no));
         }
         Some(Symbol::Scalar(merged))
     }

@@ -27,7 +27,7 @@ impl Compiler<'_, '_> {
             _ if is_known || method.signature().takes_any_name && !arguments.named.is_empty() => None,
             is_set => {
                 let given = self.bind(method.signature(), arguments.clone())?;
-                self.on.spend(2);
+                self.builder.spend(2);
                 match (is_set, method) {
                     (Some(true), _) => self.set_method(object, method, &given)?,
                     (_, Method::Count | Method::Index) if is_set.is_some() || is_tuple => {
@@ -105,19 +105,19 @@ impl Compiler<'_, '_> {
         if !self.read(list)?.boxes.is_empty() {
             return self.decline("sorting labels or tuples", "use numbers to stand for them");
         }
-        self.on.write(Action::List(ListAction::Sort { is_reversed }, list), None, &[self.mask]);
+        self.builder.write(Action::List(ListAction::Sort { is_reversed }, list), None, &[self.mask]);
         Ok(())
     }
 
     fn remove(&mut self, object: &Symbol, item: &Symbol, must_be_there: bool) -> Step {
         let list = self.changed(object)?;
         let place = self.find_in_rows(list, item)?;
-        let is_found = self.on.compare(Binary::LessOrEqual, 0.0, place);
+        let is_found = self.builder.compare(Binary::LessOrEqual, 0.0, place);
         if must_be_there {
             self.require(is_found)?;
         }
-        let removing = self.on.and(self.mask, is_found);
-        self.on.write(Action::List(ListAction::Remove, list), None, &[removing, place.operand]);
+        let removing = self.builder.and(self.mask, is_found);
+        self.builder.write(Action::List(ListAction::Remove, list), None, &[removing, place.operand]);
         Ok(())
     }
 
@@ -150,9 +150,9 @@ impl Compiler<'_, '_> {
                 let (items, set) = if method == Method::IsSuperset { (&other, object) } else { (object, &other) };
                 let is_broken = self.any(items, |this, item| {
                     this.contains(set, &item)
-                        .map(|is_in| if method == Method::IsDisjoint { is_in } else { this.on.not(is_in) })
+                        .map(|is_in| if method == Method::IsDisjoint { is_in } else { this.builder.not(is_in) })
                 })?;
-                let holds = self.on.not(is_broken);
+                let holds = self.builder.not(is_broken);
                 return Ok(Some(self.boolean(holds)));
             }
             Method::Copy | Method::Union | Method::Update => Operator::BitOr,
@@ -177,7 +177,7 @@ impl Compiler<'_, '_> {
                 let items = this.in_any_order(items)?;
                 this.each(&items, &mut |this, item| {
                     let is_in = this.contains(other, &item)?;
-                    let is_kept = if are_in_other { is_in } else { this.on.not(is_in) };
+                    let is_kept = if are_in_other { is_in } else { this.builder.not(is_in) };
                     this.when(is_kept, |this| add(this, item))
                 })
             };

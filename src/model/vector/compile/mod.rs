@@ -76,7 +76,7 @@ struct Compiler<'a, 'm> {
     machine: &'a mut Machine<'m>,
     hints: &'a mut Hints,
     work_left: &'a mut usize,
-    on: Builder,
+    builder: Builder,
     /// The lanes that the code at hand runs in.
     mask: Mask,
     span: Span,
@@ -112,7 +112,7 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
     for _ in 0..MOST_ATTEMPTS {
         let mut compiler = Compiler::new(plan, &mut machine, &mut hints, &mut work_left);
         let _ = compiler.trial().and_then(|result| compiler.outputs(layout, result));
-        let Compiler { on: Builder { mut tape, .. }, has_learnt, unsettled, declined, .. } = compiler;
+        let Compiler { builder: Builder { mut tape, .. }, has_learnt, unsettled, declined, .. } = compiler;
         last_unsettled = unsettled;
         if has_learnt && work_left > 0 {
             continue;
@@ -149,7 +149,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             machine,
             hints,
             work_left,
-            on: Builder::new(plan.sites.len()),
+            builder: Builder::new(plan.sites.len()),
             mask: TRUE,
             span: Span::default(),
             path: 0,
@@ -210,7 +210,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
 
     /// Leaves every trial that gets here to the reference, because it fails here.
     fn hand_back<T>(&mut self) -> Step<T> {
-        self.on.require(self.mask, FALSE);
+        self.builder.require(self.mask, FALSE);
         self.mask = FALSE;
         Err(Unreached)
     }
@@ -225,7 +225,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         if condition == FALSE {
             return self.hand_back();
         }
-        self.on.require(self.mask, condition);
+        self.builder.require(self.mask, condition);
         Ok(())
     }
 }

@@ -92,7 +92,7 @@ impl Compiler<'_, '_> {
             _ => operator,
         };
         if operator == Operator::Pow && x.types & (BOOL | INT) != 0 && y.types & INT != 0 {
-            let is_allowed = self.on.compare(Binary::LessOrEqual, 0.0, y.number);
+            let is_allowed = self.builder.compare(Binary::LessOrEqual, 0.0, y.number);
             self.require(is_allowed)?;
         }
         self.of_numbers(operator, &a, &b).map(|result| result.made_by(makers))

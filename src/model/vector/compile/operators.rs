@@ -33,7 +33,7 @@ impl Compiler<'_, '_> {
         match self.as_scalar(symbol) {
             Some(scalar) => {
                 let is_boxed = self.is_boxed(&scalar);
-                let is_number = self.on.not(is_boxed);
+                let is_number = self.builder.not(is_boxed);
                 self.require(is_number)
                     .map(|()| Scalar { makers: scalar.makers, ..Scalar::new(scalar.number, scalar.types) })
             }
@@ -62,13 +62,13 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn boolean(&mut self, mask: Mask) -> Symbol {
-        Symbol::number(self.on.select(mask, 1.0, 0.0), BOOL)
+        Symbol::number(self.builder.select(mask, 1.0, 0.0), BOOL)
     }
 
     pub(super) fn within(&mut self, number: Number, limits: Bounds) -> Step<Number> {
         match number.operand.constant() {
             Some(constant) if !limits.holds(Bounds::of(constant)) => self.hand_back(),
-            _ => Ok(self.on.require_within(self.mask, number, limits)),
+            _ => Ok(self.builder.require_within(self.mask, number, limits)),
         }
     }
 
@@ -83,15 +83,17 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn require_not_zero(&mut self, number: Number) -> Step {
-        let is_zero = self.on.compare(Binary::Equal, number, 0.0);
-        let is_other = self.on.not(is_zero);
+        let is_zero = self.builder.compare(Binary::Equal, number, 0.0);
+        let is_other = self.builder.not(is_zero);
         self.require(is_other)
     }
 
     pub(super) fn lane_by_lane(&mut self, operation: PerLane, [a, b, c]: [Number; 3]) -> Number {
         match [a, b, c].map(|number| number.operand.constant()) {
             [Some(a), Some(b), Some(c)] => (operation.function)(a, b, c).into(),
-            _ => Number::any(self.on.emit(Action::PerLane(operation), &[self.mask, a.operand, b.operand, c.operand])),
+            _ => Number::any(
+                self.builder.emit(Action::PerLane(operation), &[self.mask, a.operand, b.operand, c.operand]),
+            ),
         }
     }
 
@@ -110,7 +112,7 @@ impl Compiler<'_, '_> {
             }
             _ => {}
         }
-        let number = self.on.binary(Binary::Mul, x.number, if prefix == Prefix::Minus { -1.0 } else { 1.0 });
+        let number = self.builder.binary(Binary::Mul, x.number, if prefix == Prefix::Minus { -1.0 } else { 1.0 });
         Ok(Symbol::number(number, types_of_result(x.types, INT)).made_by(x.makers))
     }
 
@@ -167,18 +169,20 @@ impl Compiler<'_, '_> {
         let types = types_of_result(first, second);
         let number = match operator {
             Operator::Add | Operator::Sub => {
-                let sum = self.on.binary(if operator == Operator::Add { Binary::Add } else { Binary::Sub }, x, y);
+                let sum = self.builder.binary(if operator == Operator::Add { Binary::Add } else { Binary::Sub }, x, y);
                 let is_small = |term: Number| Bounds::either_way(SMALL_INT).holds(term.bounds);
                 if types & INT != 0 && !Bounds::CHECKED_INTS.holds(sum.bounds) && (is_small(x) || is_small(y)) {
-                    self.on.spend(1);
+                    self.builder.spend(1);
                     let bounds = if types == INT { sum.bounds.within(Bounds::INTS) } else { sum.bounds };
                     return Ok(Symbol::number(Number { bounds, ..sum }, types));
                 }
                 sum
             }
-            Operator::Mul => self.on.binary(Binary::Mul, x, y),
+            Operator::Mul => self.builder.binary(Binary::Mul, x, y),
             Operator::Div => {
-                return self.require_not_zero(y).map(|()| Symbol::number(self.on.binary(Binary::Div, x, y), FLOAT));
+                return self
+                    .require_not_zero(y)
+                    .map(|()| Symbol::number(self.builder.binary(Binary::Div, x, y), FLOAT));
             }
             Operator::FloorDiv | Operator::Mod => self.divided(operator, x, y, types)?,
             Operator::Pow => return self.power(x, y, types),
@@ -195,11 +199,11 @@ impl Compiler<'_, '_> {
         // Within these limits, no rounding can carry the quotient past a whole number, and the product below is exact.
         let limits = Bounds::CHECKED_INTS;
         let (x, y) = (self.within(x, limits)?, self.within(y, limits)?);
-        let quotient = self.on.binary(Binary::Div, x, y);
-        let quotient = self.on.unary(Unary::Floor, quotient).known_within(limits.low, limits.high);
-        let whole = self.on.binary(Binary::Mul, quotient, y);
+        let quotient = self.builder.binary(Binary::Div, x, y);
+        let quotient = self.builder.unary(Unary::Floor, quotient).known_within(limits.low, limits.high);
+        let whole = self.builder.binary(Binary::Mul, quotient, y);
         let rest = self
-            .on
+            .builder
             .binary(Binary::Sub, x, whole)
             .known_within((y.bounds.low + 1.0).min(0.0), (y.bounds.high - 1.0).max(0.0));
         Ok(if operator == Operator::Mod { rest } else { quotient })
@@ -207,13 +211,13 @@ impl Compiler<'_, '_> {
 
     pub(super) fn power(&mut self, x: Number, y: Number, types: u8) -> Step<Symbol> {
         let number = match y.operand.constant() {
-            Some(0.5) if types == FLOAT => self.on.unary(Unary::Sqrt, x),
-            Some(2.0) => self.on.binary(Binary::Mul, x, x),
+            Some(0.5) if types == FLOAT => self.builder.unary(Unary::Sqrt, x),
+            Some(2.0) => self.builder.binary(Binary::Mul, x, x),
             Some(exponent @ 0.0..=64.0) if types == INT => (0..7).rev().fold(Number::from(1.0), |power, bit| {
-                let square = self.on.binary(Binary::Mul, power, power);
-                if exponent as u32 >> bit & 1 == 1 { self.on.binary(Binary::Mul, square, x) } else { square }
+                let square = self.builder.binary(Binary::Mul, power, power);
+                if exponent as u32 >> bit & 1 == 1 { self.builder.binary(Binary::Mul, square, x) } else { square }
             }),
-            _ if types == FLOAT => self.on.binary(Binary::Pow, x, y),
+            _ if types == FLOAT => self.builder.binary(Binary::Pow, x, y),
             _ => self.lane_by_lane(POWER, [x, y, y]),
         };
         match types {
@@ -235,11 +239,11 @@ impl Compiler<'_, '_> {
             !matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) && types.0 & types.1 & BOOL != 0;
         if keeps_bools && types == (BOOL, BOOL) {
             let number = match operator {
-                Operator::BitAnd => self.on.binary(Binary::Min, x, y),
-                Operator::BitOr => self.on.binary(Binary::Max, x, y),
-                _ => self.on.binary(Binary::Sub, x, y),
+                Operator::BitAnd => self.builder.binary(Binary::Min, x, y),
+                Operator::BitOr => self.builder.binary(Binary::Max, x, y),
+                _ => self.builder.binary(Binary::Sub, x, y),
             };
-            return Ok(Symbol::number(self.on.unary(Unary::Abs, number), BOOL));
+            return Ok(Symbol::number(self.builder.unary(Unary::Abs, number), BOOL));
         }
         let number = self.lane_by_lane(PerLane { name: operator.symbol(), function }, [x, y, y]);
         self.result(number, if keeps_bools { INT | BOOL } else { INT })

@@ -28,7 +28,7 @@ impl Compiler<'_, '_> {
                 (None, _) => return self.decline("this result", "return numbers, bools, labels or None"),
             }
         }
-        self.on.tape.labels = labels.iter().map(|label: &String| label.as_str().into()).collect();
+        self.builder.tape.labels = labels.iter().map(|label: &String| label.as_str().into()).collect();
         Ok(())
     }
 
@@ -67,19 +67,19 @@ impl Compiler<'_, '_> {
         let label =
             self.by_box(scalar, |_, value| value.string().map_or(0.0, |label| labels.insert_full(label).0 as f64));
         let mut number = scalar.number;
-        number.operand = self.on.choose(is_boxed, label, number.operand);
+        number.operand = self.builder.choose(is_boxed, label, number.operand);
         if !Bounds::FINITE.holds(number.bounds) {
             self.within(number, Bounds::FINITE)?;
         }
-        self.on.write(Action::Output(output as u32), None, &[number.operand]);
+        self.builder.write(Action::Output(output as u32), None, &[number.operand]);
 
         let index = |kind: Kind| KINDS.iter().position(|&known| known == kind).unwrap_or(0) as f64;
-        let of_number = self.on.choose(bools, Operand::of(index(Kind::Bool)), Operand::of(index(Kind::Number)));
+        let of_number = self.builder.choose(bools, Operand::of(index(Kind::Bool)), Operand::of(index(Kind::Number)));
         let of_box = self.by_box(scalar, |place, _| index(of_boxes[place]));
-        let kinds = self.on.choose(is_boxed, of_box, of_number);
-        self.on.tape.kinds.push(kinds.constant().map(|index| KINDS[index as usize]));
+        let kinds = self.builder.choose(is_boxed, of_box, of_number);
+        self.builder.tape.kinds.push(kinds.constant().map(|index| KINDS[index as usize]));
         if kinds.constant().is_none() {
-            self.on.write(Action::OutputKinds(output as u32), None, &[kinds]);
+            self.builder.write(Action::OutputKinds(output as u32), None, &[kinds]);
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::model::vector::tape::{Action, ListAction, ListId, Operand, TRUE};
 impl Compiler<'_, '_> {
     pub(super) fn length_of_rows(&mut self, list: ListId) -> Step<Number> {
         self.read(list)?;
-        let operand = self.on.emit(Action::List(ListAction::Length, list), &[]);
+        let operand = self.builder.emit(Action::List(ListAction::Length, list), &[]);
         Ok(Number { operand, bounds: Bounds::new(0.0, LONGEST_LIST as f64) })
     }
 
@@ -25,7 +25,7 @@ impl Compiler<'_, '_> {
         }
         let action =
             if self.is_set(&Symbol::Rows(list)) == Some(true) { ListAction::GetAsSet } else { ListAction::Get };
-        let operand = self.on.emit(Action::List(action, list), &[self.mask, index.operand]);
+        let operand = self.builder.emit(Action::List(action, list), &[self.mask, index.operand]);
         Ok(Symbol::Scalar(Scalar { number: Number { operand, ..item.number }, ..item }))
     }
 
@@ -51,8 +51,8 @@ impl Compiler<'_, '_> {
         self.may_hold(list, &item);
         let inputs: Vec<Operand> =
             [self.mask].into_iter().chain(index.map(|index| index.operand)).chain([item.number.operand]).collect();
-        self.on.write(Action::List(action, list), None, &inputs);
-        self.on.spend(1);
+        self.builder.write(Action::List(action, list), None, &inputs);
+        self.builder.spend(1);
         Ok(())
     }
 
@@ -66,7 +66,7 @@ impl Compiler<'_, '_> {
             return self.not_flat();
         }
         self.require_no_nan(&item)?;
-        let operand = self.on.emit(Action::List(ListAction::Find, list), &[self.mask, item.number.operand]);
+        let operand = self.builder.emit(Action::List(ListAction::Find, list), &[self.mask, item.number.operand]);
         Ok(Number { operand, bounds: Bounds::new(-1.0, LONGEST_LIST as f64) })
     }
 
@@ -74,8 +74,9 @@ impl Compiler<'_, '_> {
         if item.types & FLOAT == 0 || item.number.bounds.is_finite() {
             return Ok(());
         }
-        let (is_number, is_boxed) = (self.on.compare(Binary::Equal, item.number, item.number), self.is_boxed(item));
-        let either = self.on.or(is_number, is_boxed);
+        let (is_number, is_boxed) =
+            (self.builder.compare(Binary::Equal, item.number, item.number), self.is_boxed(item));
+        let either = self.builder.or(is_number, is_boxed);
         self.require(either)
     }
 
@@ -84,7 +85,7 @@ impl Compiler<'_, '_> {
         let mut is_new = TRUE;
         if self.is_set(&Symbol::Rows(list)) == Some(true) {
             let index = self.find_in_rows(list, item)?;
-            is_new = self.on.compare(Binary::Less, index, 0.0);
+            is_new = self.builder.compare(Binary::Less, index, 0.0);
         }
         self.only_if(is_new, |this| this.put_in_rows(ListAction::Push, list, None, item))
             .map_or_else(|| self.hand_back(), Ok)

@@ -43,7 +43,7 @@ impl Compiler<'_, '_> {
         self.branching(|this, ends| {
             let reaches_else = branches.iter().try_for_each(|(test, body)| {
                 let holds = this.condition(test)?;
-                let others = this.on.and_not(this.mask, holds);
+                let others = this.builder.and_not(this.mask, holds);
                 ends.push(this.narrow(holds).and_then(|()| this.block(body)).map_or(FALSE, |()| this.mask));
                 this.go_on_in(others)
             });
@@ -116,7 +116,7 @@ impl Compiler<'_, '_> {
             None => self.equal(&length, &Symbol::int(count), false)?,
         };
         self.require(fits)?;
-        self.on.spend(count as u64);
+        self.builder.spend(count as u64);
         let item = |place: i64| match starred.map(|star| place - star as i64) {
             Some(0) => {
                 let stop = if place == count - 1 { Symbol::NONE } else { Symbol::int(place + 1 - count) };

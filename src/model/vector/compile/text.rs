@@ -30,7 +30,7 @@ impl Compiler<'_, '_> {
     /// A value of each type that a symbol may have.
     fn examples(&mut self, symbol: &Symbol) -> Step<Vec<Value>> {
         self.work(1)?;
-        self.on.spend(8);
+        self.builder.spend(8);
         Ok(match symbol {
             Symbol::Known(value) => vec![value.clone()],
             Symbol::Text(bytes) => vec![Value::text("x".repeat(*bytes))],
@@ -43,7 +43,7 @@ impl Compiler<'_, '_> {
             }
             Symbol::Rows(list) => {
                 self.read(*list)?;
-                self.on.write(Action::List(ListAction::Print, *list), None, &[self.mask]);
+                self.builder.write(Action::List(ListAction::Print, *list), None, &[self.mask]);
                 vec![Value::list(Vec::new())]
             }
             Symbol::Sequence(sequence) => {
@@ -84,7 +84,7 @@ impl Compiler<'_, '_> {
             };
             (bytes, steps) = (bytes.max(self.text_bytes(&Symbol::Known(result)).unwrap_or(0)), steps.max(spent));
         }
-        self.on.spend(steps * arguments.len() as u64);
+        self.builder.spend(steps * arguments.len() as u64);
         let numbers = arguments
             .iter()
             .filter(|argument| argument.value().is_none() && self.text_bytes(argument).is_none())
@@ -99,7 +99,7 @@ impl Compiler<'_, '_> {
     pub(super) fn joined_for_printing(&mut self, separator: usize, items: &Symbol) -> Step<Symbol> {
         self.each(items, &mut |this, item| match this.text_bytes(&item) {
             Some(bytes) => {
-                this.on.spend(8 + (separator + bytes) as u64 / 8);
+                this.builder.spend(8 + (separator + bytes) as u64 / 8);
                 Ok(())
             }
             None => this.decline("joining what may not be strings", "wrap each in str(...)"),
@@ -156,7 +156,7 @@ impl Compiler<'_, '_> {
                 }
             };
             text = self.binary(Operator::Add, &text, &part)?;
-            self.on.spend(self.text_bytes(&text).unwrap_or(0) as u64 / 64);
+            self.builder.spend(self.text_bytes(&text).unwrap_or(0) as u64 / 64);
         }
         Ok(text)
     }

@@ -59,7 +59,7 @@ impl Compiler<'_, '_> {
         let mut layers = self.slot(key).map(|slot| std::mem::take(&mut slot.layers)).unwrap_or_default();
         let covers_the_rest = |&index: &usize| {
             let masks = layers[index + 1..].iter().map(|layer| layer.0).chain([mask]);
-            masks.rev().all(|narrow| self.on.is_within(narrow, layers[index].0))
+            masks.rev().all(|narrow| self.builder.is_within(narrow, layers[index].0))
         };
         let above = layers
             .split_off((1..layers.len()).rev().find(covers_the_rest).map_or(layers.len().min(1), |index| index + 1));
@@ -77,7 +77,7 @@ impl Compiler<'_, '_> {
 
     pub(super) fn put(&mut self, key: Key, mask: Mask, value: Symbol) {
         let mut layers = self.slot(key).map(|slot| std::mem::take(&mut slot.layers)).unwrap_or_default();
-        while layers.pop_if(|(hidden, _)| self.on.is_within(*hidden, mask)).is_some() {}
+        while layers.pop_if(|(hidden, _)| self.builder.is_within(*hidden, mask)).is_some() {}
         layers.push((mask, value));
         if layers.len() == 2 {
             self.variables.layered.push(key);
@@ -90,7 +90,7 @@ impl Compiler<'_, '_> {
             return self.decline("changing a variable of a function that was made at the top level", "use a global");
         };
         let top = self.variables.slots[&key].layers.last();
-        if !top.is_some_and(|(mask, old)| old.is(&value) && self.on.is_within(self.mask, *mask)) {
+        if !top.is_some_and(|(mask, old)| old.is(&value) && self.builder.is_within(self.mask, *mask)) {
             for open in self.loops.iter_mut().filter(|open| open.start > born) {
                 open.assigned.insert(key);
             }
