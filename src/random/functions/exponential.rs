@@ -19,7 +19,21 @@ pub fn exp(x: f64) -> f64 {
 /// [`exp`] of each value.
 #[inline(always)]
 pub fn exp_each(x: &[f64], out: &mut [f64]) {
-    Exp::each(x, out);
+    // In one loop, the operations would spend their time waiting for each other.
+    let mut outside = 0;
+    for (out, &x) in out.iter_mut().zip(x) {
+        let Reduced { high, low, .. } = Reduced::of(x);
+        (*out, outside) = (high - low, outside | mask(!Exp::in_range(x)));
+    }
+    for out in out.iter_mut() {
+        *out = curvature(*out);
+    }
+    for (out, &x) in out.iter_mut().zip(x) {
+        *out = Reduced::of(x).with_curvature(*out);
+    }
+    if outside != 0 {
+        Exp::mend(x, out);
+    }
 }
 
 /// The natural logarithm, within 1 ulp. Near a whole number, it is the nearest float.
@@ -85,6 +99,38 @@ pub(super) fn is_positive_normal(x: f64) -> bool {
 /// [`exp`] for x from −708 to 708.
 #[inline(always)]
 pub(in crate::random) fn exp_in_range(x: f64) -> f64 {
+    let reduced = Reduced::of(x);
+    reduced.with_curvature(curvature(reduced.high - reduced.low))
+}
+
+/// A number as n ln 2 + `high` − `low`, where `rounded` is n + [`ROUNDER`].
+#[derive(Clone, Copy)]
+struct Reduced {
+    rounded: f64,
+    high: f64,
+    low: f64,
+}
+
+impl Reduced {
+    #[inline(always)]
+    fn of(x: f64) -> Self {
+        let rounded = x * LOG2_E + ROUNDER;
+        let doublings = rounded - ROUNDER;
+        Self { rounded, high: x - doublings * LN_2_HIGH, low: doublings * LN_2_LOW }
+    }
+
+    /// Its exponential.
+    #[inline(always)]
+    fn with_curvature(self, curvature: f64) -> f64 {
+        let linear = 1.0 + self.high;
+        let lost = 1.0 - linear + self.high - self.low;
+        doubled(linear + (lost + curvature), self.rounded)
+    }
+}
+
+/// e^r − 1 − r
+#[inline(always)]
+fn curvature(rest: f64) -> f64 {
     /// (e^r − 1 − r) / r², for r within ±ln(2)/2.
     const SERIES: [f64; 10] = [
         0.500_000_000_000_000_1,
@@ -98,13 +144,7 @@ pub(in crate::random) fn exp_in_range(x: f64) -> f64 {
         2.762_020_159_103_154_7e-7,
         2.510_047_250_569_499_6e-8,
     ];
-    let rounded = x * LOG2_E + ROUNDER;
-    let doublings = rounded - ROUNDER;
-    let (high, low) = (x - doublings * LN_2_HIGH, doublings * LN_2_LOW);
-    let rest = high - low;
-    let linear = 1.0 + high;
-    let lost = 1.0 - linear + high - low;
-    doubled(linear + (lost + rest * rest * polynomial(rest, SERIES)), rounded)
+    rest * rest * polynomial(rest, SERIES)
 }
 
 /// `value` × 2^n, where `rounded` is n + [`ROUNDER`].

@@ -42,11 +42,15 @@ trait Function {
             outside |= mask(!Self::in_range(x));
         }
         if outside != 0 {
-            for (out, &x) in out.iter_mut().zip(x) {
-                if !Self::in_range(x) {
-                    *out = Self::slow(x);
-                }
-            }
+            Self::mend(x, out);
+        }
+    }
+
+    /// Works out again the values that are out of range.
+    #[inline(never)]
+    fn mend(x: &[f64], out: &mut [f64]) {
+        for (out, &x) in out.iter_mut().zip(x).filter(|&(_, &x)| !Self::in_range(x)) {
+            *out = Self::slow(x);
         }
     }
 }

@@ -93,7 +93,7 @@ pub fn normal_quantile(u: f64) -> f64 {
     if (u - 0.5).abs() <= CENTRE_REACH {
         central_quantile(u - 0.5)
     } else if tail_chance(u) >= FAR_TAIL {
-        near_quantile(u)
+        near_quantile(u, (-ln_in_range(tail_chance(u))).sqrt())
     } else {
         far_quantile(u)
     }
@@ -103,18 +103,30 @@ pub fn normal_quantile(u: f64) -> f64 {
 #[inline(always)]
 pub fn normal_quantile_each(u: &[f64], out: &mut [f64]) {
     // The tails cost several times what the centre does, so they are gathered and done apart.
-    let (mut tails, mut places) = ([0.0; BLOCK], [0_u8; BLOCK]);
+    let (mut tails, mut sizes, mut places) = ([0.0; BLOCK], [0.0; BLOCK], [0_u8; BLOCK]);
     for (u, out) in u.chunks(BLOCK).zip(out.chunks_mut(BLOCK)) {
         let mut count = 0;
         Places::not_within(u, 0.5, CENTRE_REACH).for_each(|place| {
             (tails[count % BLOCK], places[count % BLOCK]) = (u[place], place as u8);
             count += 1;
         });
+        // In fewer loops, the operations would spend their time waiting for each other.
+        let [above, below] = CENTRE;
         for (out, u) in out.iter_mut().zip(u) {
-            *out = central_quantile(u - 0.5);
+            *out = polynomial(central_argument(u - 0.5), above);
         }
-        for tail in &mut tails[..count.next_multiple_of(8)] {
-            *tail = blend(mask(tail_chance(*tail) >= FAR_TAIL), near_quantile(*tail), f64::NAN);
+        for (out, u) in out.iter_mut().zip(u) {
+            *out = (u - 0.5) * (*out / polynomial(central_argument(u - 0.5), below));
+        }
+        let (tails, sizes) = (&mut tails[..count.next_multiple_of(8)], &mut sizes[..count.next_multiple_of(8)]);
+        for (size, tail) in sizes.iter_mut().zip(&*tails) {
+            *size = ln_in_range(tail_chance(*tail));
+        }
+        for size in &mut *sizes {
+            *size = (-*size).sqrt();
+        }
+        for (tail, size) in tails.iter_mut().zip(&*sizes) {
+            *tail = blend(mask(tail_chance(*tail) >= FAR_TAIL), near_quantile(*tail, *size), f64::NAN);
         }
         for (&tail, &place) in tails[..count].iter().zip(&places) {
             let place = usize::from(place);
@@ -126,12 +138,18 @@ pub fn normal_quantile_each(u: &[f64], out: &mut [f64]) {
 /// The quantile at ½ + `offset`.
 #[inline(always)]
 pub(super) fn central_quantile(offset: f64) -> f64 {
-    offset * ratio(0.180_625 - offset * offset, CENTRE)
+    offset * ratio(central_argument(offset), CENTRE)
 }
 
 #[inline(always)]
-fn near_quantile(u: f64) -> f64 {
-    let size = ratio((-ln_in_range(tail_chance(u))).sqrt() - 1.6, NEAR);
+fn central_argument(offset: f64) -> f64 {
+    0.180_625 - offset * offset
+}
+
+/// `depth` is the square root of minus the logarithm of its tail's chance.
+#[inline(always)]
+fn near_quantile(u: f64, depth: f64) -> f64 {
+    let size = ratio(depth - 1.6, NEAR);
     f64::from_bits(size.to_bits() | (u - 0.5).to_bits() & SIGN_BIT)
 }
 
