@@ -2,12 +2,13 @@
 
 /// 2^64 over the golden ratio, SplitMix64's step.
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(super) const MIX_FACTORS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
 /// SplitMix64's finaliser (Steele, Lea and Flood 2014, with Stafford's constants). A bijection.
 #[inline(always)]
 pub(crate) fn mix(mut word: u64) -> u64 {
-    word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word = (word ^ word >> 30).wrapping_mul(MIX_FACTORS[0]);
+    word = (word ^ word >> 27).wrapping_mul(MIX_FACTORS[1]);
     word ^ word >> 31
 }
 

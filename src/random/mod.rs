@@ -4,6 +4,8 @@
 
 pub mod functions;
 mod key;
+#[cfg(feature = "model")]
+mod mixes;
 mod normal;
 pub mod raw;
 pub mod samplers;
@@ -14,6 +16,8 @@ mod wide;
 #[cfg(any(feature = "model", test))]
 pub(crate) use key::mix;
 pub(crate) use key::{Address, keyed_word};
+#[cfg(feature = "model")]
+pub(crate) use mixes::{finish_mixes, finish_tops_of_mixes, start_mixes};
 pub(crate) use normal::normal_pair;
 #[cfg(feature = "model")]
 pub(crate) use sobol::{DIMENSIONS, GROUP_TRIALS};

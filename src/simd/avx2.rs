@@ -35,6 +35,36 @@ impl Simd for V3 {
         [self.avx2._mm256_srl_epi64(a, bits), self.avx2._mm256_srl_epi64(b, bits)]
     }
 
+    /// AVX2 multiplies only halves of words. The two products of a low half with a high one can be made at once.
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    fn mul_words(self, mut a: Self::Vector, factor: u64) -> Self::Vector {
+        let (avx2, swapped) = (self.avx2, cast([factor.rotate_left(32); 4]));
+        for words in &mut a {
+            let crossed = avx2._mm256_mullo_epi32(*words, swapped);
+            let lows = avx2._mm256_mul_epu32(*words, cast([factor; 4]));
+            let highs = avx2._mm256_and_si256(crossed, cast([u64::MAX << 32; 4]));
+            *words = avx2._mm256_add_epi32(avx2._mm256_add_epi32(lows, highs), avx2._mm256_slli_epi64::<32>(crossed));
+        }
+        a
+    }
+
+    /// Two of the three products can take all eight words at once.
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    fn tops_of_products(self, [a, b]: Self::Vector, factor: u64) -> [u32; WORDS] {
+        let (low, high): (__m256i, __m256i) = (cast([factor as u32; 8]), cast([(factor >> 32) as u32; 8]));
+        let lows = cast(self.avx._mm256_shuffle_ps::<0b10_00_10_00>(cast(a), cast(b)));
+        let highs = cast(self.avx._mm256_shuffle_ps::<0b11_01_11_01>(cast(a), cast(b)));
+        let (of_a, of_b) = (self.avx2._mm256_mul_epu32(a, low), self.avx2._mm256_mul_epu32(b, low));
+        let carried = cast(self.avx._mm256_shuffle_ps::<0b11_01_11_01>(cast(of_a), cast(of_b)));
+        let crossed = self
+            .avx2
+            ._mm256_add_epi32(self.avx2._mm256_mullo_epi32(lows, high), self.avx2._mm256_mullo_epi32(highs, low));
+        // The shuffles work within 128-bit halves, which swaps the middle two pairs.
+        cast(self.avx2._mm256_permute4x64_epi64::<0b11_01_10_00>(self.avx2._mm256_add_epi32(carried, crossed)))
+    }
+
     #[inline(always)]
     fn below(self, a: Self::Vector, low: i16, high: i16) -> (u32, u32) {
         // Saturated to bytes, the differences keep their signs, and one register holds them all.

@@ -87,6 +87,18 @@ impl Level {
             Backend::Portable => pulp::NullaryFnOnce::call(Call(kernel, Portable)),
         }
     }
+
+    /// The same for a kernel that takes long to compile. SSE4.2 would gain it little, so that level gets the plain code.
+    #[cfg(feature = "model")]
+    pub(crate) fn run_large<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(simd) => simd.vectorize(Call(kernel, simd)),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(simd) => simd.vectorize(Call(kernel, simd)),
+            _ => pulp::NullaryFnOnce::call(Call(kernel, Portable)),
+        }
+    }
 }
 
 /// Stands in for a closure, which could not be made to inline.

@@ -21,6 +21,8 @@ mod sse4;
 use bytemuck::{Pod, Zeroable};
 
 pub use level::{Level, UnusableLevel};
+#[cfg(all(test, feature = "model"))]
+pub(crate) use portable::Portable;
 
 #[cfg(target_endian = "big")]
 compile_error!("the kernels split random words in little-endian order");
@@ -86,6 +88,27 @@ pub(crate) trait Simd: Copy {
 
     /// As [`Simd::keep_words`], for the lanes of `a` that are not zero.
     fn keep_nonzero(self, a: Self::Vector, out: &mut [u16; LANES]) -> usize;
+
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    fn mul_words(self, a: Self::Vector, factor: u64) -> Self::Vector {
+        let mut words: [u64; WORDS] = bytemuck::cast(a);
+        for word in &mut words {
+            *word = word.wrapping_mul(factor);
+        }
+        bytemuck::cast(words)
+    }
+
+    /// The top half of each word of [`Simd::mul_words`].
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    fn tops_of_products(self, a: Self::Vector, factor: u64) -> [u32; WORDS] {
+        let (products, mut tops) = (bytemuck::cast::<_, [u64; WORDS]>(self.mul_words(a, factor)), [0; WORDS]);
+        for (top, product) in tops.iter_mut().zip(products) {
+            *top = (product >> 32) as u32;
+        }
+        tops
+    }
 
     #[inline(always)]
     fn xor3(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {

@@ -4,7 +4,7 @@ use super::{LANES, Simd, WORDS, binary_operations};
 use bytemuck::cast;
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+pub(crate) struct Portable;
 
 /// A quarter of a vector: the size that compilers vectorise on any CPU.
 type Part = [u64; 2];
