@@ -5,7 +5,7 @@ use super::{JobError, JobResult, Percentiles, PrecisionRequest};
 use crate::Error;
 use crate::engine::{Footprint, Staged, WithStages};
 use crate::report::convergence::Convergence;
-use crate::report::{Results, RunFacts};
+use crate::report::{Results, RunFacts, TierUse};
 use crate::simd::Level;
 use std::any::Any;
 use std::ops::Range;
@@ -44,8 +44,8 @@ pub trait Playing {
     /// The model without stages. Fails, with the reason, for settings out of range.
     fn bare_model(&self, level: Level) -> Result<AnyModel, String>;
 
-    /// The way that the trials are run, if there is a choice.
-    fn tier(&self) -> Option<&'static str> {
+    /// The way that the trials have been run, if there is a choice.
+    fn tier(&self) -> Option<TierUse> {
         None
     }
 

@@ -7,7 +7,11 @@
 //! Under Sobol sampling, the word is the trial's coordinate in dimension `visit × sites + site`. So the first visits
 //! to all sites get the first dimensions, which are the most even. Past the last dimension, words are random.
 
-use crate::random::{Address, DIMENSIONS, GROUP_TRIALS, REPLICATES, Reader, Sampling, SeedCache, Sobol, mix};
+use crate::random::{
+    Address, DIMENSIONS, GROUP_TRIALS, REPLICATES, Reader, Sampling, SeedCache, Sobol, finish_mixes,
+    finish_tops_of_mixes, mix, start_mixes,
+};
+use crate::simd::{Simd, WORDS};
 use std::cell::RefCell;
 use std::ops::Range;
 
@@ -91,20 +95,49 @@ impl Draws {
 
     /// Makes a number from the word at each position.
     #[inline(always)]
-    pub(super) fn words(&self, at: Lanes<'_>, out: &mut [f64], finish: impl Fn(u64) -> f64) {
-        if let Some(points) = &self.points {
-            let lanes = out.len().min(at.positions.len());
-            let (at, out) = (Lanes { positions: &at.positions[..lanes], ..at }, &mut out[..lanes]);
-            self.sobol_words(&mut points.borrow_mut(), at, bytemuck::cast_slice_mut(out));
-            for out in out {
-                *out = finish(out.to_bits());
+    pub(super) fn words<S: Simd>(&self, simd: S, at: Lanes<'_>, out: &mut [f64], finish: impl Fn(u64) -> f64) {
+        let words = bytemuck::cast_slice_mut(out);
+        if self.start_words(simd, at, words) {
+            for word in words {
+                *word = finish(*word).to_bits();
             }
         } else {
-            let counter = self.counter(at.site, at.first_trial, at.visits);
-            for (out, position) in out.iter_mut().zip(at.positions) {
-                *out = finish(mix(counter.wrapping_add(*position)));
+            for words in words.as_chunks_mut().0 {
+                let mixed = finish_mixes(simd, words);
+                for (word, mixed) in words.iter_mut().zip(mixed) {
+                    *word = finish(mixed).to_bits();
+                }
             }
         }
+    }
+
+    /// The top 31 bits of the word at each position, and an arbitrary one below them. It works in `words`.
+    #[inline(always)]
+    pub(super) fn top_halves<S: Simd>(&self, simd: S, at: Lanes<'_>, words: &mut [u64], out: &mut [u32]) {
+        if self.start_words(simd, at, words) {
+            for (out, word) in out.iter_mut().zip(words) {
+                *out = (*word >> 32) as u32;
+            }
+        } else {
+            for (out, words) in out.as_chunks_mut().0.iter_mut().zip(words.as_chunks().0) {
+                *out = finish_tops_of_mixes(simd, words);
+            }
+        }
+    }
+
+    /// Says whether the words are finished. Random ones are left half mixed, since two short loops are quicker than one
+    /// long one, whose operations would wait for each other.
+    #[inline(always)]
+    fn start_words<S: Simd>(&self, simd: S, at: Lanes<'_>, words: &mut [u64]) -> bool {
+        if let Some(points) = &self.points {
+            self.sobol_words(&mut points.borrow_mut(), at, words);
+        } else {
+            let counter = simd.load(&[self.counter(at.site, at.first_trial, at.visits); WORDS]);
+            for (words, positions) in words.as_chunks_mut().0.iter_mut().zip(at.positions.as_chunks::<WORDS>().0) {
+                *words = start_mixes(simd, simd.add_words(counter, simd.load(positions)));
+            }
+        }
+        self.points.is_some()
     }
 
     /// Picks the quickest way that suits the lanes.
@@ -282,7 +315,7 @@ mod tests {
             let position = |(offset, visit): (u64, u64)| offset.wrapping_mul(trial_step).wrapping_add(visit.wrapping_mul(visit_step));
             let positions: Vec<u64> = lanes.clone().map(position).collect();
             let mut out = vec![0.0; positions.len()];
-            draws.words(Lanes { site: 1, visits: 0, first_trial, positions: &positions }, &mut out, f64::from_bits);
+            draws.words(crate::simd::Portable, Lanes { site: 1, visits: 0, first_trial, positions: &positions }, &mut out, f64::from_bits);
             for (out, (offset, visit)) in out.iter().zip(lanes) {
                 prop_assert_eq!(out.to_bits(), draws.word(1, first_trial + offset, visit));
             }

@@ -16,6 +16,7 @@ mod runner;
 mod study;
 mod suffix;
 mod syntax;
+mod tier_choice;
 mod vector;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};

@@ -4,8 +4,11 @@ use super::definition::{Definition, MEANING, Tier};
 use super::diagnostic::{Diagnostic, Fallible, Fault};
 use super::plan::{Layout, Parsed, Plan, Site};
 use super::reference::Machine;
-use super::vector::{self, Tape};
+use super::tier_choice::TierChoice;
+use super::vector::{SharedTables, VectorProgram};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 /// A model with its settings. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -15,7 +18,9 @@ pub struct Program(pub(super) Arc<Compiled>);
 pub(super) struct Compiled {
     pub plan: Plan,
     pub layout: Layout,
-    pub tape: Option<Tape>,
+    pub vector: Option<VectorProgram>,
+    pub choice: TierChoice,
+    shared: Arc<Shared>,
     definition: Arc<Definition>,
     /// Those that come after the definition's own.
     more_settings: Vec<(String, String)>,
@@ -26,19 +31,32 @@ pub(super) struct Compiled {
     notices: Vec<Diagnostic>,
 }
 
+/// What all the programs that are made from one have in common.
+#[derive(Debug, Default)]
+struct Shared {
+    tables: Arc<SharedTables>,
+    handed_back: AtomicU64,
+}
+
 impl Program {
     /// Reads a model, works out its module-level values and names its outputs.
     ///
     /// A saved run of an earlier meaning must open even if its model is now refused. Then it can only be reported.
     pub fn compile(definition: &Definition, tier: Tier) -> Result<Self, Box<Diagnostic>> {
-        Self::new(Parsed::new(definition, true).map(Arc::new), &Arc::new(definition.clone()), Vec::new(), tier)
+        Self::new(
+            Parsed::new(definition, true).map(Arc::new),
+            &Arc::new(definition.clone()),
+            Vec::new(),
+            tier,
+            &Arc::default(),
+        )
     }
 
     /// The same source with more settings. Its outputs and sites may differ.
     pub fn with_settings(&self, more: &[(String, String)]) -> Result<Self, Box<Diagnostic>> {
-        let Compiled { plan, definition, more_settings, wanted, refusal, .. } = &*self.0;
+        let Compiled { plan, definition, more_settings, wanted, refusal, shared, .. } = &*self.0;
         let parsed = refusal.clone().map_or(Ok(Arc::clone(&plan.parsed)), Err);
-        Self::new(parsed, definition, [more_settings, more].concat(), *wanted)
+        Self::new(parsed, definition, [more_settings, more].concat(), *wanted, shared)
     }
 
     fn new(
@@ -46,6 +64,7 @@ impl Program {
         definition: &Arc<Definition>,
         more_settings: Vec<(String, String)>,
         wanted: Tier,
+        shared: &Arc<Shared>,
     ) -> Result<Self, Box<Diagnostic>> {
         if definition.meaning > MEANING {
             let message = "the model is from a later release, which may give it another meaning".into();
@@ -54,7 +73,7 @@ impl Program {
         // Nor may it be refused for a tier that once took it.
         let wanted = if definition.meaning < MEANING && wanted == Tier::Vector { Tier::Auto } else { wanted };
         let compile = |parsed: Arc<Parsed>, wanted| {
-            let compiled = Compiled::new(&parsed, definition, more_settings.clone(), wanted);
+            let compiled = Compiled::new(&parsed, definition, more_settings.clone(), wanted, shared);
             compiled.map_err(|fault| Box::new(parsed.sources.diagnostic(fault)))
         };
         let compiled = match parsed.and_then(|parsed| compile(parsed, wanted)) {
@@ -114,7 +133,21 @@ impl Program {
 
     /// The tier that runs it.
     pub fn tier(&self) -> Tier {
-        if self.0.tape.is_some() { Tier::Vector } else { Tier::Reference }
+        if self.0.vector.is_some() { Tier::Vector } else { Tier::Reference }
+    }
+
+    /// How often the vector tier has left a trial to the reference, in this program and all that share its source.
+    pub fn handed_back(&self) -> u64 {
+        self.0.shared.handed_back.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn count_handed_back(&self, trials: usize) {
+        self.0.shared.handed_back.fetch_add(trials as u64, Ordering::Relaxed);
+    }
+
+    /// What the vector tier runs, as text.
+    pub fn listing(&self) -> Option<String> {
+        self.0.vector.as_ref().map(VectorProgram::listing)
     }
 }
 
@@ -124,16 +157,20 @@ impl Compiled {
         definition: &Arc<Definition>,
         more_settings: Vec<(String, String)>,
         wanted: Tier,
+        shared: &Arc<Shared>,
     ) -> Fallible<Self> {
+        let start = Instant::now();
         let (mut plan, mut memory) = Plan::new(parsed, &[&definition.settings[..], &more_settings].concat())?;
+        let set_up_time = start.elapsed();
         let mut notices: Vec<Fault> = std::mem::take(&mut plan.notices);
         let layout = Layout::new(&plan, &mut memory)?;
         let (parameters, memory) = {
             let mut machine = Machine::new(plan.host(None, &|| false), memory);
             (plan.parameters(&mut machine), machine.memory)
         };
-        let tape = match (wanted != Tier::Reference).then(|| vector::compile(&plan, &layout, memory)).transpose() {
-            Ok(tape) => tape,
+        let vector = (wanted != Tier::Reference).then(|| VectorProgram::new(&plan, &layout, memory, &shared.tables));
+        let vector = match vector.transpose() {
+            Ok(vector) => vector,
             Err(reason) if wanted == Tier::Vector => return Err(reason),
             Err(reason) => {
                 notices
@@ -145,7 +182,9 @@ impl Compiled {
         Ok(Self {
             plan,
             layout,
-            tape,
+            vector,
+            choice: TierChoice::new(wanted, set_up_time),
+            shared: Arc::clone(shared),
             definition: Arc::clone(definition),
             more_settings,
             refusal: None,

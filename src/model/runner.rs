@@ -3,13 +3,14 @@
 use super::diagnostic::{Diagnostic, Fallible, Fault};
 use super::program::{Compiled, Program};
 use super::reference::{Machine, Memory, Value};
-use super::vector::{Batch, Watch};
+use super::vector::{Batch, VectorProgram, Watch};
 use super::{Columns, Draws, Kind};
 use crate::simd::Level;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 /// The most programs whose module-level values a thread keeps, and the most items in those values.
 const MOST_KEPT_PROGRAMS: usize = 64;
@@ -53,23 +54,47 @@ impl Runner {
         let count = (trials.end - trials.start) as usize;
         columns.reset(self.program.outputs().len(), count);
         let (program, first_trial) = (&self.program, trials.start);
-        let Some(tape) = &program.0.tape else {
-            return program.run_on_reference(draws, first_trial, &(0..count).collect::<Vec<_>>(), columns, stop);
+        let Compiled { vector: Some(vector), choice, .. } = &*program.0 else {
+            return program.run_on_reference(draws, first_trial, 0..count, columns, stop);
         };
+        if choice.is_settled(count) {
+            return self.run_on_vector(vector, draws, trials, columns, stop);
+        }
+        // Setting the reference up on this thread is no part of a trial's time.
+        let set_up = || program.run_on_reference(draws, first_trial, 0..0, &mut Columns::default(), stop);
+        if choice.takes_reference(count) {
+            let start = set_up().map(|()| Instant::now())?;
+            program.run_on_reference(draws, first_trial, 0..count, columns, stop)?;
+            program.count_handed_back(count);
+            choice.note_reference(count, start.elapsed());
+            return Ok(());
+        }
+        let start = Instant::now();
+        self.run_on_vector(vector, draws, trials.clone(), columns, stop)?;
+        if let Some(time) = choice.note_vector(count, start.elapsed()) {
+            set_up()?;
+            let (played, elapsed) = program.time_reference(draws, trials, time, stop);
+            choice.note_race(count, played, elapsed);
+        }
+        Ok(())
+    }
+
+    fn run_on_vector(
+        &self,
+        vector: &VectorProgram,
+        draws: &Draws,
+        trials: Range<u64>,
+        columns: &mut Columns,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<(), Halt> {
+        let (program, first_trial, max_steps) = (&self.program, trials.start, self.program.0.plan.parsed.max_steps);
         let mut watch = SlowTrials { program, draws, first_trial, stop, failure: None };
-        let batch = Batch {
-            tape,
-            level: self.level,
-            draws,
-            first_trial,
-            max_steps: program.0.plan.parsed.max_steps,
-            columns,
-            watch: &mut watch,
-        };
-        let mut handed_back = batch.run(count).ok_or(Halt::Stopped)?;
+        let batch = Batch { level: self.level, draws, first_trial, max_steps, columns, watch: &mut watch };
+        let mut handed_back = vector.run(batch, (trials.end - first_trial) as usize).ok_or(Halt::Stopped)?;
         handed_back.retain(|place| watch.failure.as_ref().is_none_or(|(failed, _)| place < failed));
         if !handed_back.is_empty() {
-            program.run_on_reference(draws, first_trial, &handed_back, columns, stop)?;
+            program.count_handed_back(handed_back.len());
+            program.run_on_reference(draws, first_trial, handed_back, columns, stop)?;
         }
         watch.failure.map_or(Ok(()), |(_, halt)| Err(halt))
     }
@@ -127,18 +152,36 @@ impl Program {
         Ok(shown)
     }
 
+    /// Plays trials only to time them, until the time is up. Gives how many it finished.
+    fn time_reference(
+        &self,
+        draws: &Draws,
+        trials: Range<u64>,
+        time: Duration,
+        stop: &dyn Fn() -> bool,
+    ) -> (usize, Duration) {
+        let (start, mut played) = (Instant::now(), 0);
+        let is_over = || start.elapsed() > time || stop();
+        drop(self.with_machine((draws, &is_over), None, trials.start, |machine| {
+            trials
+                .take_while(|_| !is_over())
+                .try_for_each(|trial| self.play(machine, trial, |_, _, _, _| Ok(())).map(|()| played += 1))
+        }));
+        (played, start.elapsed())
+    }
+
     /// Fills in these places of a batch, in order.
     fn run_on_reference(
         &self,
         draws: &Draws,
         first_trial: u64,
-        places: &[usize],
+        places: impl IntoIterator<Item = usize>,
         columns: &mut Columns,
         stop: &dyn Fn() -> bool,
     ) -> Result<(), Halt> {
         let mut labels: FxHashMap<Arc<str>, usize> = columns.labels.iter().cloned().zip(0..).collect();
         self.with_machine((draws, stop), None, first_trial, |machine| {
-            for (count, &place) in places.iter().enumerate() {
+            for (count, place) in places.into_iter().enumerate() {
                 if count % 16 == 15 && stop() {
                     return Err(Halt::Stopped);
                 }

@@ -49,7 +49,17 @@ pub struct Resources {
     /// The vector instructions.
     pub simd: &'static str,
     /// How a model was run.
-    pub tier: Option<&'static str>,
+    pub tier: Option<TierUse>,
+}
+
+/// How this process has run a model.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct TierUse {
+    /// The tier that it was compiled for.
+    #[serde(rename = "tier")]
+    pub name: &'static str,
+    /// How often the vector tier has left a trial to the reference.
+    pub handed_back: u64,
 }
 
 impl RunFacts {

@@ -3,7 +3,7 @@
 use super::convergence::{Curve, Step};
 use super::distribution::{Distribution, ValueRow};
 use super::sobol::random_trials;
-use super::{Resources, RunFacts};
+use super::{Resources, RunFacts, TierUse};
 use crate::Estimate;
 use serde::Serialize;
 use std::io::{self, Write};
@@ -28,8 +28,8 @@ struct Timing {
     trials_per_second: f64,
     threads: usize,
     simd: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tier: Option<&'static str>,
+    #[serde(flatten)]
+    tier: Option<TierUse>,
 }
 
 /// The keys of `outputs` go between those of the run and `timing`.

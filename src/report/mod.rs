@@ -21,7 +21,7 @@ mod sobol;
 pub mod study;
 pub mod table;
 
-pub use facts::{Resources, RunFacts};
+pub use facts::{Resources, RunFacts, TierUse};
 
 use crate::mention::Spelling;
 use convergence::{Convergence, Curve};

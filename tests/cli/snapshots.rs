@@ -5,8 +5,15 @@ use insta::assert_snapshot;
 
 /// Hides what depends on the machine.
 fn without_timing(text: &str) -> String {
-    let markers =
-        ["Execution time:", "\"seconds\":", "\"trials_per_second\":", "\"threads\":", "\"simd\":", "\"tier\":"];
+    let markers = [
+        "Execution time:",
+        "\"seconds\":",
+        "\"trials_per_second\":",
+        "\"threads\":",
+        "\"simd\":",
+        "\"tier\":",
+        "\"handed_back\":",
+    ];
     let hide = |line: &str| match markers.iter().find_map(|marker| Some(line.find(marker)? + marker.len())) {
         Some(end) => format!("{} ...\n", &line[..end]),
         None => format!("{line}\n"),

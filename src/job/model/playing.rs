@@ -8,6 +8,7 @@ use crate::job::roles::{Mode, Playing};
 use crate::job::{JobError, Moment};
 use crate::mention::SENSITIVITY;
 use crate::model::{Comparison, Failed, MAX_INPUTS, ProgramModel, Sensitivity, Tier};
+use crate::report::TierUse;
 use crate::simd::Level;
 use crate::store::typed;
 use ciborium::Value as Cbor;
@@ -42,8 +43,12 @@ impl Playing for ModelJob {
         }
     }
 
-    fn tier(&self) -> Option<&'static str> {
-        Some(if self.programs.iter().all(|program| program.tier() == Tier::Vector) { "vector" } else { "reference" })
+    fn tier(&self) -> Option<TierUse> {
+        let name =
+            if self.programs.iter().all(|program| program.tier() == Tier::Vector) { "vector" } else { "reference" };
+        // The rows of one model share their count.
+        let models = self.programs.iter().step_by(self.settings.sweep.len());
+        Some(TierUse { name, handed_back: models.map(|program| program.handed_back()).sum() })
     }
 
     fn footprint(&self, trials: u64) -> Option<Footprint> {

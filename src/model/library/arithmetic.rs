@@ -1,7 +1,7 @@
 //! What a distribution's formula needs from a tier.
 
 use super::distributions::{Sampler, triangle};
-use super::{Binary, PerLane, Quantile, Unary, select};
+use super::{Binary, Logic, PerLane, Quantile, Relation, Unary, mask, select};
 use crate::model::diagnostic::Fallible;
 
 /// Something that can work out a formula, for one trial or for many.
@@ -11,6 +11,9 @@ pub(in crate::model) trait Arithmetic {
     fn constant(&mut self, value: f64) -> Self::Number;
     fn unary(&mut self, operation: Unary, x: Self::Number) -> Self::Number;
     fn binary(&mut self, operation: Binary, a: Self::Number, b: Self::Number) -> Self::Number;
+    /// Gives a mask.
+    fn compare(&mut self, relation: Relation, a: Self::Number, b: Self::Number) -> Self::Number;
+    fn logic(&mut self, logic: Logic, a: Self::Number, b: Self::Number) -> Self::Number;
     fn select(&mut self, mask: Self::Number, yes: Self::Number, no: Self::Number) -> Self::Number;
 }
 
@@ -33,6 +36,16 @@ impl Arithmetic for Floats {
     #[inline(always)]
     fn binary(&mut self, operation: Binary, a: f64, b: f64) -> f64 {
         operation.apply(a, b)
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, relation: Relation, a: f64, b: f64) -> f64 {
+        mask(relation.holds(a, b))
+    }
+
+    #[inline(always)]
+    fn logic(&mut self, logic: Logic, a: f64, b: f64) -> f64 {
+        f64::from_bits(logic.apply(a.to_bits(), b.to_bits()))
     }
 
     #[inline(always)]

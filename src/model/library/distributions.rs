@@ -4,11 +4,13 @@
 //! writes them to its tape.
 
 use super::narrow::Narrow;
-use super::{Arithmetic, Binary, Drawing, PerLane, Quantile, Unary};
+use super::{Arithmetic, Binary, Drawing, Logic, PerLane, Quantile, Relation, Unary};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::random::keyed_word;
 use crate::random::samplers::{self, normal_cdf, unit};
-use Binary::{Add, And, Div, Equal, Less, LessOrEqual, Max, Min, Mul, Or, Pow, Sub};
+use Binary::{Add, Div, Max, Min, Mul, Pow, Sub};
+use Logic::{And, Or};
+use Relation::{Equal, Less, LessOrEqual};
 
 /// The most that any distribution has.
 pub(in crate::model) const MOST_PARAMETERS: usize = 9;
@@ -19,6 +21,8 @@ pub(in crate::model) const NEGLIGIBLE_WEIGHT: f64 = 1e-12;
 /// The distributions that take the whole word, as they are not drawn by a formula of a uniform number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::model) enum Sampler {
+    /// A whole number below a count that is too large for a uniform number.
+    Below,
     Beta,
     Binomial,
     Gamma,
@@ -29,6 +33,7 @@ pub(in crate::model) enum Sampler {
 impl Sampler {
     pub fn apply(self, word: u64, a: f64, b: f64) -> f64 {
         match self {
+            Self::Below => below(word, a as u128) as f64,
             Self::Beta => samplers::beta(word, a, b),
             Self::Binomial => samplers::binomial(word, a, b),
             Self::Gamma => samplers::gamma(word, a),
@@ -175,7 +180,7 @@ impl Distribution {
             Self::GammaOrZero => {
                 let shape = at_least_zero(on, first.unwrap_or(one), "the shape cannot be negative")?;
                 let scale = at_least_zero(on, second.unwrap_or(one), "the scale cannot be negative")?;
-                let is_zero = with_constant(on, Less, shape, f64::MIN_POSITIVE);
+                let is_zero = compared_with(on, Less, shape, f64::MIN_POSITIVE);
                 let (shape, scale) = (on.select(is_zero, one, shape), on.select(is_zero, zero, scale));
                 let standard = on.sample(Sampler::Gamma, shape, zero)?;
                 Ok(on.binary(Mul, standard, scale))
@@ -193,7 +198,7 @@ impl Distribution {
                 let half = on.constant(0.5);
                 let count = within(on, first.unwrap_or(one), [0.0, 1e15], "n must be from 0 to 10^15")?;
                 let whole = on.unary(Unary::Floor, count);
-                let is_whole = on.binary(Equal, whole, count);
+                let is_whole = on.compare(Equal, whole, count);
                 on.require(is_whole, "n must be a whole number; round it with round() or int()")?;
                 let chance = within(on, second.unwrap_or(half), [0.0, 1.0], "p must be from 0 to 1")?;
                 on.sample(Sampler::Binomial, count, chance)
@@ -234,6 +239,11 @@ pub(super) fn with_constant<A: Drawing>(on: &mut A, operation: Binary, a: A::Num
     on.binary(operation, a, b)
 }
 
+pub(super) fn compared_with<A: Drawing>(on: &mut A, relation: Relation, a: A::Number, b: f64) -> A::Number {
+    let b = on.constant(b);
+    on.compare(relation, a, b)
+}
+
 /// `origin + scale * x`
 #[inline]
 fn scaled<A: Drawing>(on: &mut A, x: A::Number, origin: A::Number, scale: A::Number) -> A::Number {
@@ -243,8 +253,8 @@ fn scaled<A: Drawing>(on: &mut A, x: A::Number, origin: A::Number, scale: A::Num
 
 #[inline]
 fn in_order<A: Drawing>(on: &mut A, [low, middle, high]: [A::Number; 3], rule: &'static str) -> Fallible {
-    let (above, below) = (on.binary(LessOrEqual, low, middle), on.binary(LessOrEqual, middle, high));
-    let both = on.binary(And, above, below);
+    let (above, below) = (on.compare(LessOrEqual, low, middle), on.compare(LessOrEqual, middle, high));
+    let both = on.logic(And, above, below);
     on.require(both, rule)
 }
 
@@ -286,7 +296,7 @@ pub(in crate::model) fn triangle<A: Arithmetic>(
 ) -> A::Number {
     let (width, rise, fall) = (on.binary(Sub, high, low), on.binary(Sub, mode, low), on.binary(Sub, high, mode));
     let (from_low, one) = (on.binary(Mul, uniform, width), on.constant(1.0));
-    let is_rising = on.binary(Less, from_low, rise);
+    let is_rising = on.compare(Less, from_low, rise);
     let rest = on.binary(Sub, one, uniform);
     let (rising_area, falling_area) = (on.binary(Mul, width, rise), on.binary(Mul, width, fall));
     let (rising, falling) = (on.binary(Mul, uniform, rising_area), on.binary(Mul, rest, falling_area));
@@ -301,7 +311,7 @@ fn pert<A: Drawing>(on: &mut A, [low, mode, high]: [A::Number; 3], at: Option<A:
     let [zero, one, four, six] = [0.0, 1.0, 4.0, 6.0].map(|value| on.constant(value));
     let (width, rise) = (on.binary(Sub, high, low), on.binary(Sub, mode, low));
     at_least_zero(on, width, "low and high must be finite")?;
-    let (is_point, share) = (on.binary(Equal, width, zero), on.binary(Div, rise, width));
+    let (is_point, share) = (on.compare(Equal, width, zero), on.binary(Div, rise, width));
     let share = on.select(is_point, zero, share);
     let a = scaled(on, share, one, four);
     let b = on.binary(Sub, six, a);
@@ -347,9 +357,9 @@ fn estimated<A: Drawing>(
         on.binary(Div, distance, size)
     });
     // With an sd of 0, the scores are infinite, and unequal only if the bounds hold the mean.
-    let has_room = on.binary(Less, least, most);
+    let has_room = on.compare(Less, least, most);
     let narrow = Narrow::between(on, [low, high], [least, most], sd, is_logarithmic);
-    let has_room = narrow.as_ref().map_or(has_room, |narrow| on.binary(Or, has_room, narrow.mask));
+    let has_room = narrow.as_ref().map_or(has_room, |narrow| on.logic(Or, has_room, narrow.mask));
     on.require(has_room, "nothing of this distribution lies between `low` and `high`; `low` must be below `high`")?;
     let score = on.quantile(Quantile::TruncatedNormal, [uniform, least, most]);
     let normal = scaled(on, score, centre, sd);
@@ -360,10 +370,10 @@ fn estimated<A: Drawing>(
     }
     if let Some(at) = at {
         let zero = on.constant(0.0);
-        let has_spread = on.binary(Less, zero, sd);
+        let has_spread = on.compare(Less, zero, sd);
         for (end, bound) in [(0.0, low), (1.0, high)] {
-            let is_end = with_constant(on, Equal, at, end);
-            let is_bound = on.binary(And, is_end, has_spread);
+            let is_end = compared_with(on, Equal, at, end);
+            let is_bound = on.logic(And, is_end, has_spread);
             value = on.select(is_bound, bound, value);
         }
     }
@@ -399,7 +409,7 @@ fn centre_and_sd<A: Drawing>(
             return Err(fault.help("give a mean and an sd, or `p10=` and `p90=`, or `p5=` and `p95=`"));
         }
     };
-    let is_ordered = on.binary(LessOrEqual, ends[0], ends[1]);
+    let is_ordered = on.compare(LessOrEqual, ends[0], ends[1]);
     on.require(is_ordered, "the lower percentile cannot be above the higher one")?;
     if is_logarithmic {
         positive(on, ends[0], "a lognormal variable is positive, so its percentiles must be above 0")?;

@@ -17,7 +17,7 @@ pub(super) use distributions::{
 };
 pub(super) use methods::Method;
 pub(super) use operations::{
-    BOXED, Binary, PerLane, Quantile, Unary, float_divmod, is_whole, mask, round_to_places, select,
+    Binary, Logic, PerLane, Quantile, Relation, Unary, float_divmod, is_whole, mask, round_to_places, select,
 };
 pub(super) use signature::Signature;
 pub(super) use steps::{FEW_INTS, Work};

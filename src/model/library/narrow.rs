@@ -2,8 +2,10 @@
 //!
 //! Over so short a span the density is exponential, so a value is worked out as a distance from the nearer bound.
 
-use super::Binary::{Add, And, Div, Less, LessOrEqual, Max, Min, Mul, Sub};
-use super::distributions::with_constant;
+use super::Binary::{Add, Div, Max, Min, Mul, Sub};
+use super::Logic::And;
+use super::Relation::{Less, LessOrEqual};
+use super::distributions::{compared_with, with_constant};
 use super::{Drawing, PerLane};
 
 /// The span of scores, as a share of their size, below which a truncation is narrow.
@@ -49,13 +51,13 @@ impl<N: Copy> Narrow<N> {
         let (decay, width) = (on.binary(Div, one, nearest), on.binary(Sub, most, least));
         let (span, limit) = (on.binary(Min, decay, width), with_constant(on, Mul, nearest, NARROW));
         let conditions = [
-            on.binary(Less, zero, nearest),
-            with_constant(on, LessOrEqual, nearest, f64::MAX),
-            on.binary(Less, bounds[0], bounds[1]),
+            on.compare(Less, zero, nearest),
+            compared_with(on, LessOrEqual, nearest, f64::MAX),
+            on.compare(Less, bounds[0], bounds[1]),
         ];
-        let is_short = on.binary(Less, span, limit);
-        let mask = conditions.into_iter().fold(is_short, |all, condition| on.binary(And, all, condition));
-        let starts_low = on.binary(Less, zero, least);
+        let is_short = on.compare(Less, span, limit);
+        let mask = conditions.into_iter().fold(is_short, |all, condition| on.logic(And, all, condition));
+        let starts_low = on.compare(Less, zero, least);
         on.may_be_narrow(mask).then_some(Self { mask, bounds, starts_low, nearest, sd, is_logarithmic })
     }
 

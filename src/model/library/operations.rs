@@ -5,9 +5,7 @@
 use crate::random::functions::{self, cos, exp, ln, pow, sin};
 use crate::random::samplers::{beta_quantile, normal_quantile, truncated_normal_quantile};
 use std::f64::consts::PI;
-
-/// The vector tier holds a constant that is no number, such as a string, as a NaN with these bits and its index.
-pub(in crate::model) const BOXED: u64 = 0x7ffc << 48;
+use std::ops::{BitAnd, BitOr, Not};
 
 #[inline(always)]
 pub(in crate::model) fn mask(truth: bool) -> f64 {
@@ -41,8 +39,6 @@ pub(in crate::model) enum Unary {
     Sin,
     Sqrt,
     Trunc,
-    /// The index of a boxed constant, or −1 for a number.
-    Unbox,
 }
 
 impl Unary {
@@ -62,7 +58,6 @@ impl Unary {
             Self::Floor => x.floor(),
             Self::Round => x.round_ties_even(),
             Self::Trunc => x.trunc(),
-            Self::Unbox => select(mask(x.to_bits() >> 32 == BOXED >> 32), f64::from(x.to_bits() as i32), -1.0),
         }
     }
 }
@@ -77,13 +72,13 @@ pub(in crate::model) enum Binary {
     /// As Python's: the first, unless the second is less.
     Min,
     Max,
-    Less,
-    LessOrEqual,
-    Equal,
-    SameBits,
-    And,
-    AndNot,
-    Or,
+    /// Python's `//`. This and the rest are only for whole numbers up to 2^52, for which no rounding can carry a
+    /// quotient past a whole number.
+    Quotient,
+    Remainder,
+    BitAnd,
+    BitOr,
+    BitXor,
 }
 
 impl Binary {
@@ -97,13 +92,49 @@ impl Binary {
             Self::Pow => pow(a, b),
             Self::Min => select(mask(b < a), b, a),
             Self::Max => select(mask(b > a), b, a),
-            Self::Less => mask(a < b),
-            Self::LessOrEqual => mask(a <= b),
-            Self::Equal => mask(a == b),
-            Self::SameBits => mask(a.to_bits() == b.to_bits()),
-            Self::AndNot => f64::from_bits(a.to_bits() & !b.to_bits()),
-            Self::And => f64::from_bits(a.to_bits() & b.to_bits()),
-            Self::Or => f64::from_bits(a.to_bits() | b.to_bits()),
+            Self::Quotient => (a / b).floor(),
+            Self::Remainder => a - (a / b).floor() * b,
+            Self::BitAnd => (a as i64 & b as i64) as f64,
+            Self::BitOr => (a as i64 | b as i64) as f64,
+            Self::BitXor => (a as i64 ^ b as i64) as f64,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::model) enum Relation {
+    Less,
+    LessOrEqual,
+    Equal,
+}
+
+impl Relation {
+    #[inline(always)]
+    pub fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+        match self {
+            Self::Less => a < b,
+            Self::LessOrEqual => a <= b,
+            Self::Equal => a == b,
+        }
+    }
+}
+
+/// An operation on two masks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::model) enum Logic {
+    And,
+    /// The first and not the second.
+    AndNot,
+    Or,
+}
+
+impl Logic {
+    #[inline(always)]
+    pub fn apply<T: Not<Output = T> + BitAnd<Output = T> + BitOr<Output = T>>(self, a: T, b: T) -> T {
+        match self {
+            Self::And => a & b,
+            Self::AndNot => a & !b,
+            Self::Or => a | b,
         }
     }
 }

@@ -9,8 +9,8 @@ use super::value::{Items, Range, Value};
 use super::weights::RunningSums;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, Drawing, Floats, MOST_PARAMETERS, PerLane, Pick, Quantile, Sampler,
-    Unary, Work, below, copula, perfect_partner,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, Floats, Logic, MOST_PARAMETERS, PerLane, Pick, Quantile,
+    Relation, Sampler, Unary, Work, below, copula, perfect_partner,
 };
 use crate::random::samplers::{copula_factor, unit};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -39,6 +39,16 @@ impl Arithmetic for OneTrial<'_, '_> {
     #[inline(always)]
     fn binary(&mut self, operation: Binary, a: f64, b: f64) -> f64 {
         Floats.binary(operation, a, b)
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, relation: Relation, a: f64, b: f64) -> f64 {
+        Floats.compare(relation, a, b)
+    }
+
+    #[inline(always)]
+    fn logic(&mut self, logic: Logic, a: f64, b: f64) -> f64 {
+        Floats.logic(logic, a, b)
     }
 
     fn select(&mut self, mask: f64, yes: f64, no: f64) -> f64 {

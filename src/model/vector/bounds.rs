@@ -1,6 +1,6 @@
 //! The range that a number is known to lie in. It lets most checks be left off the tape.
 
-use crate::model::library::{Binary, Unary};
+use crate::model::library::{Binary, Relation, Unary};
 
 /// The largest whole number that no other rounds to.
 pub const LARGEST_INT: f64 = ((1_u64 << 53) - 1) as f64;
@@ -76,15 +76,42 @@ impl Bounds {
                     Self::around(&[low, high])
                 }
             }
-            _ => ends,
+            Unary::Abs
+            | Unary::Ceil
+            | Unary::Degrees
+            | Unary::Floor
+            | Unary::Radians
+            | Unary::Round
+            | Unary::Sqrt
+            | Unary::Trunc => ends,
         }
     }
 
     pub fn binary(operation: Binary, a: Self, b: Self) -> Self {
-        let may_divide_by_zero = operation == Binary::Div && b.low <= 0.0 && b.high >= 0.0;
-        if !a.is_finite() || !b.is_finite() || may_divide_by_zero || operation == Binary::Pow {
-            return Self::ANY;
+        let may_divide_by_zero = b.low <= 0.0 && b.high >= 0.0;
+        let size = |bounds: Self| bounds.low.abs().max(bounds.high.abs());
+        match operation {
+            _ if !a.is_finite() || !b.is_finite() => Self::ANY,
+            Binary::Pow => Self::ANY,
+            Binary::Div if may_divide_by_zero => Self::ANY,
+            // A trial that divides by zero has been handed back by now.
+            Binary::Quotient if may_divide_by_zero => Self::either_way(size(a)),
+            Binary::Remainder => Self::new((b.low + 1.0).min(0.0), (b.high - 1.0).max(0.0)),
+            Binary::BitAnd if a.low >= 0.0 || b.low >= 0.0 => {
+                let high = |bounds: Self| if bounds.low >= 0.0 { bounds.high } else { f64::INFINITY };
+                Self::new(0.0, high(a).min(high(b)))
+            }
+            Binary::BitAnd | Binary::BitOr | Binary::BitXor => {
+                let past = (size(a).max(size(b)).min(LARGEST_INT) as u64 + 1).next_power_of_two() as f64;
+                Self::new(if a.low.min(b.low) < 0.0 { -past } else { 0.0 }, past - 1.0)
+            }
+            Binary::Add | Binary::Sub | Binary::Mul | Binary::Div | Binary::Min | Binary::Max | Binary::Quotient => {
+                Self::of_corners(operation, a, b)
+            }
         }
+    }
+
+    fn of_corners(operation: Binary, a: Self, b: Self) -> Self {
         // Rounding keeps the order of exact results, so the corners hold the extremes.
         Self::around(
             &[(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)].map(|(a, b)| operation.apply(a, b)),
@@ -92,12 +119,12 @@ impl Bounds {
     }
 
     /// The result of a comparison, if the bounds settle it.
-    pub fn compare(operation: Binary, a: Self, b: Self) -> Option<bool> {
-        let (always, never) = match operation {
+    pub fn compare(relation: Relation, a: Self, b: Self) -> Option<bool> {
+        let (always, never) = match relation {
             _ if !a.is_finite() || !b.is_finite() => return None,
-            Binary::Less => (a.high < b.low, a.low >= b.high),
-            Binary::LessOrEqual => (a.high <= b.low, a.low > b.high),
-            _ => (a.high == b.low && a.low == b.high, a.high < b.low || a.low > b.high),
+            Relation::Less => (a.high < b.low, a.low >= b.high),
+            Relation::LessOrEqual => (a.high <= b.low, a.low > b.high),
+            Relation::Equal => (a.high == b.low && a.low == b.high, a.high < b.low || a.low > b.high),
         };
         (always || never).then_some(always)
     }
@@ -129,9 +156,20 @@ mod tests {
             for operation in [Add, Sub, Mul, Div, Min, Max] {
                 prop_assert!(Bounds::binary(operation, first, second).holds(Bounds::of(operation.apply(a, b))));
             }
-            for operation in [Less, LessOrEqual, Equal] {
-                let truth = operation.apply(a, b).to_bits() != 0;
-                prop_assert!(Bounds::compare(operation, first, second).is_none_or(|known| known == truth));
+            for relation in [Relation::Less, Relation::LessOrEqual, Relation::Equal] {
+                prop_assert!(Bounds::compare(relation, first, second).is_none_or(|known| known == relation.holds(a, b)));
+            }
+        }
+
+        #[test]
+        fn so_do_those_of_whole_numbers(mut a in prop::array::uniform3(-40..40), mut b in prop::array::uniform3(-9..9)) {
+            a.sort_unstable();
+            b.sort_unstable();
+            let (a, b) = (a.map(f64::from), b.map(f64::from));
+            prop_assume!(b[1] != 0.0);
+            for operation in [Binary::Quotient, Binary::Remainder, Binary::BitAnd, Binary::BitOr, Binary::BitXor] {
+                let bounds = Bounds::binary(operation, Bounds::new(a[0], a[2]), Bounds::new(b[0], b[2]));
+                prop_assert!(bounds.holds(Bounds::of(operation.apply(a[1], b[1]))), "{operation:?}");
             }
         }
     }

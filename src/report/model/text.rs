@@ -49,7 +49,7 @@ fn write_speed(run: &RunFacts, out: &mut dyn Write) -> io::Result<()> {
         "\nExecution time: {seconds:.2} seconds ({} trials a second, {}, {} tier)",
         Rounding::to_digits_of(rate, 2).show(rate),
         counted(resources.threads as u64, "threads"),
-        resources.tier.unwrap_or_default(),
+        resources.tier.map_or("", |tier| tier.name),
     )
 }
 

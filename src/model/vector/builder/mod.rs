@@ -1,13 +1,19 @@
-//! Writes a tape. It works out what it can at once, and writes no calculation twice.
+//! Writes the IR. It works out what it can at once, and writes no calculation twice.
+//!
+//! Folding and bounds are no later passes, because the compiler needs their answers as it goes: they decide which
+//! branches it follows, and which tables it can make.
 
 mod loops;
+mod masks;
+mod tables;
 
 use super::bounds::Bounds;
-use super::tape::{Action, Draw, FALSE, FIRST_POSITIONS, ListAction, ListId, Op, Operand, Register, TRUE, Tape};
-use crate::model::library::{Binary, Unary};
+use super::ir::{Draw, FIRST_POSITIONS, Ir, ListAction, ListId, Op, Operand, Role, SharedTables, TRUE, Type, ValueId};
+use crate::model::library::{Binary, Logic, Relation, Unary, Work};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-/// An operand whose bits are all ones or all zeros in each lane.
+/// An operand that is true or false in each lane.
 pub type Mask = Operand;
 
 /// The bounds hold in the lanes that the code at hand runs in.
@@ -33,77 +39,102 @@ impl Number {
     }
 }
 
+/// The operations that are written only once for the same operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Calculation {
     Unary(Unary, Operand),
     Binary(Binary, Operand, Operand),
+    Compare(Relation, Operand, Operand),
+    AreSame(Operand, Operand),
+    Logic(Logic, Mask, Mask),
     Select(Mask, Operand, Operand),
+    BoxIndex(Operand),
 }
 
-#[derive(Default)]
 pub struct Builder {
-    pub tape: Tape,
+    pub ir: Ir,
+    tables: Arc<SharedTables>,
     /// What is known outside all loops, and then in each open loop.
-    known: Vec<FxHashMap<Calculation, Register>>,
-    origins: FxHashMap<Register, Calculation>,
+    known: Vec<FxHashMap<Calculation, ValueId>>,
+    origins: FxHashMap<ValueId, Calculation>,
     /// For a mask, one that is true wherever it is.
-    wider: FxHashMap<Register, Mask>,
+    wider: FxHashMap<ValueId, Mask>,
     /// Each with the sites that it draws from.
     open_loops: Vec<(u32, Vec<u32>)>,
-    /// For each site, the register of its positions, and the lanes that have made every visit so far.
-    sites: FxHashMap<u32, (Register, Mask)>,
-    tables: FxHashMap<Vec<u64>, u32>,
+    /// For each site, the lanes that have made every visit so far.
+    in_step: FxHashMap<u32, Mask>,
 }
 
 impl Builder {
-    pub fn new(sites: usize) -> Self {
-        let tape =
-            Tape { registers: FIRST_POSITIONS as usize + 1, sites_in_step: vec![true; sites], ..Tape::default() };
-        Self { tape, known: vec![FxHashMap::default()], ..Self::default() }
-    }
-
-    fn register(&mut self) -> Register {
-        self.tape.registers += 1;
-        self.tape.registers as Register - 1
-    }
-
-    /// Writes an operation with a new register for its result.
-    pub fn emit(&mut self, action: Action, inputs: &[Operand]) -> Operand {
-        let output = self.register();
-        self.write(action, Some(output), inputs);
-        Operand::Register(output)
-    }
-
-    pub fn write(&mut self, action: Action, output: Option<Register>, inputs: &[Operand]) {
-        self.tape.ops.push(Op::new(action, output, inputs));
-    }
-
-    fn calculate(&mut self, calculation: Calculation) -> Operand {
-        if let Some(&register) = self.known.iter().find_map(|known| known.get(&calculation)) {
-            return Operand::Register(register);
+    pub fn new(sites: usize, tables: Arc<SharedTables>) -> Self {
+        Self {
+            ir: Ir::new(sites),
+            tables,
+            known: vec![FxHashMap::default()],
+            origins: FxHashMap::default(),
+            wider: FxHashMap::default(),
+            open_loops: Vec::new(),
+            in_step: FxHashMap::default(),
         }
-        let output = self.register();
-        match calculation {
-            Calculation::Unary(operation, x) => self.write(Action::Unary(operation), Some(output), &[x]),
-            Calculation::Binary(operation, a, b) => self.write(Action::Binary(operation), Some(output), &[a, b]),
-            Calculation::Select(mask, yes, no) => self.write(Action::Select, Some(output), &[mask, yes, no]),
+    }
+
+    /// Counts what the reference would spend here.
+    pub fn charge(&mut self, work: Work) {
+        self.charge_steps(work.steps() as u64);
+    }
+
+    /// The same for steps that the reference has been seen to spend.
+    pub fn charge_steps(&mut self, steps: u64) {
+        let open = self.open_loops.last().map(|&(open, _)| &mut self.ir.loops[open as usize].steps);
+        *open.unwrap_or(&mut self.ir.steps) += steps;
+    }
+
+    /// Writes an operation that gives a number.
+    pub fn emit(&mut self, op: Op<Operand>) -> Operand {
+        self.ir.emit(Type::Float, op)
+    }
+
+    /// A new value of the same type, which a loop may overwrite.
+    pub fn variable(&mut self, first: Operand) -> Operand {
+        self.ir.emit(self.ir.type_of(first).max(Type::Float), Op::Copy(first))
+    }
+
+    fn calculate(&mut self, calculation: Calculation, bounds: Bounds) -> Operand {
+        if let Some(&value) = self.known.iter().find_map(|known| known.get(&calculation)) {
+            // It is now used in these lanes too.
+            self.ir.values[value as usize].bounds = bounds.union(self.ir.facts(value).bounds);
+            return Operand::Value(value);
         }
-        self.known[self.open_loops.len()].insert(calculation, output);
-        self.origins.insert(output, calculation);
-        Operand::Register(output)
+        let (value_type, op) = match calculation {
+            Calculation::Unary(operation, x) => (Type::Float, Op::Unary(operation, x)),
+            Calculation::Binary(operation, a, b) => (Type::Float, Op::Binary(operation, a, b)),
+            Calculation::Compare(relation, a, b) => (Type::Mask, Op::Compare { mask: TRUE, relation, a, b }),
+            Calculation::AreSame(a, b) => (Type::Mask, Op::AreSame(a, b)),
+            Calculation::Logic(logic, a, b) => (Type::Mask, Op::Logic(logic, a, b)),
+            Calculation::Select(mask, yes, no) => (self.ir.type_of(yes).max(Type::Float), Op::Select { mask, yes, no }),
+            Calculation::BoxIndex(x) => (Type::Float, Op::BoxIndex(x)),
+        };
+        let output = self.ir.emit(value_type, op);
+        if let Some(value) = output.value() {
+            self.ir.values[value as usize].bounds = bounds;
+            self.known[self.open_loops.len()].insert(calculation, value);
+            self.origins.insert(value, calculation);
+        }
+        output
+    }
+
+    fn number(&mut self, calculation: Calculation, bounds: Bounds) -> Number {
+        Number { operand: self.calculate(calculation, bounds), bounds }
     }
 
     fn origin(&self, operand: Operand) -> Option<Calculation> {
-        self.origins.get(&operand.register()?).copied()
+        self.origins.get(&operand.value()?).copied()
     }
 
     pub fn unary(&mut self, operation: Unary, x: Number) -> Number {
         match x.operand.constant() {
             Some(x) => operation.apply(x).into(),
-            None => Number {
-                operand: self.calculate(Calculation::Unary(operation, x.operand)),
-                bounds: x.bounds.unary(operation),
-            },
+            None => self.number(Calculation::Unary(operation, x.operand), x.bounds.unary(operation)),
         }
     }
 
@@ -124,41 +155,8 @@ impl Builder {
                 if operation == Binary::Mul && a.operand == b.operand {
                     bounds = bounds.within(Bounds::new(0.0, f64::INFINITY));
                 }
-                Number { operand: self.calculate(Calculation::Binary(operation, a.operand, b.operand)), bounds }
+                self.number(Calculation::Binary(operation, a.operand, b.operand), bounds)
             }
-        }
-    }
-
-    pub fn compare(&mut self, operation: Binary, a: impl Into<Number>, b: impl Into<Number>) -> Mask {
-        let (a, b) = (a.into(), b.into());
-        match (Bounds::compare(operation, a.bounds, b.bounds), self.origin(a.operand)) {
-            (Some(truth), _) => Self::mask(truth),
-            (_, Some(Calculation::Select(mask, yes, FALSE)))
-                if (operation, yes, b.operand) == (Binary::Equal, Operand::of(1.0), FALSE) =>
-            {
-                self.not(mask)
-            }
-            _ => self.on_bits(operation, a.operand, b.operand),
-        }
-    }
-
-    pub fn mask(truth: bool) -> Mask {
-        if truth { TRUE } else { FALSE }
-    }
-
-    pub fn on_bits(&mut self, operation: Binary, a: Operand, b: Operand) -> Operand {
-        match a.constant().zip(b.constant()) {
-            Some((a, b)) => Operand::of(operation.apply(a, b)),
-            None => self.calculate(Calculation::Binary(operation, a, b)),
-        }
-    }
-
-    pub fn choose(&mut self, mask: Mask, yes: Operand, no: Operand) -> Operand {
-        match (mask, self.negated(mask)) {
-            _ if mask == TRUE || yes == no => yes,
-            (FALSE, _) => no,
-            (_, Some(opposite)) => self.choose(opposite, no, yes),
-            _ => self.calculate(Calculation::Select(mask, yes, no)),
         }
     }
 
@@ -167,132 +165,44 @@ impl Builder {
         Number { operand: self.choose(mask, yes.operand, no.operand), bounds: yes.bounds.union(no.bounds) }
     }
 
-    pub fn choose_mask(&mut self, mask: Mask, yes: Mask, no: Mask) -> Mask {
-        match (yes, no) {
-            (TRUE, _) => self.or(mask, no),
-            (_, FALSE) => self.and(mask, yes),
-            _ => self.choose(mask, yes, no),
-        }
-    }
-
-    fn negated(&self, mask: Mask) -> Option<Mask> {
-        if let Some(Calculation::Binary(Binary::AndNot, TRUE, opposite)) = self.origin(mask) {
-            Some(opposite)
-        } else {
-            None
-        }
-    }
-
-    pub fn not(&mut self, mask: Mask) -> Mask {
-        self.negated(mask).unwrap_or_else(|| self.on_bits(Binary::AndNot, TRUE, mask))
-    }
-
-    /// The result is known to be within `wide`.
-    pub fn and(&mut self, wide: Mask, other: Mask) -> Mask {
-        let both = match self.negated(other) {
-            _ if wide == TRUE || other == FALSE => other,
-            _ if wide == FALSE || other == TRUE || wide == other => wide,
-            Some(opposite) if opposite == wide => FALSE,
-            Some(opposite) => self.on_bits(Binary::AndNot, wide, opposite),
-            None => self.on_bits(Binary::And, wide, other),
-        };
-        self.note_within(both, wide)
-    }
-
-    pub fn and_not(&mut self, wide: Mask, other: Mask) -> Mask {
-        let opposite = self.not(other);
-        self.and(wide, opposite)
-    }
-
-    pub fn or(&mut self, a: Mask, b: Mask) -> Mask {
-        use {Binary::And, Binary::AndNot, Calculation::Binary as Of};
-        for (a, b) in [(a, b), (b, a)] {
-            match (self.origin(a), self.origin(b)) {
-                _ if a == TRUE || b == FALSE || a == b => return a,
-                // The two branches of an `if`.
-                (Some(Of(And, wide, test)), Some(Of(AndNot, other, same))) if (wide, test) == (other, same) => {
-                    return wide;
-                }
-                _ if self.negated(a) == Some(b) => return TRUE,
-                _ => {}
-            }
-        }
-        self.on_bits(Binary::Or, a, b)
-    }
-
-    pub fn note_within(&mut self, narrow: Mask, wide: Mask) -> Mask {
-        if let (Some(register), Some(earlier)) = (narrow.register(), wide.register())
-            && earlier < register
-        {
-            self.wider.entry(register).or_insert(wide);
-        }
-        narrow
-    }
-
-    /// Whether `wide` is known to be true wherever `narrow` is.
-    pub fn is_within(&self, mut narrow: Mask, wide: Mask) -> bool {
-        while narrow.register() > wide.register() && wide.register().is_some() {
-            narrow = narrow.register().and_then(|register| self.wider.get(&register)).copied().unwrap_or(TRUE);
-        }
-        narrow == wide || narrow == FALSE || wide == TRUE
-    }
-
-    pub fn require(&mut self, mask: Mask, condition: Mask) {
-        if !self.is_within(mask, condition) {
-            self.write(Action::Require, None, &[mask, condition]);
+    pub fn require(&mut self, mask: Mask, holds: Mask) {
+        if !self.is_within(mask, holds) {
+            self.ir.write(Op::Require { mask, holds });
         }
     }
 
     /// The limits must be finite.
     pub fn require_within(&mut self, mask: Mask, x: Number, limits: Bounds) -> Number {
         if !limits.holds(x.bounds) {
-            self.write(
-                Action::RequireWithin,
-                None,
-                &[mask, x.operand, Operand::of(limits.low), Operand::of(limits.high)],
-            );
+            self.ir.write(Op::RequireWithin { mask, x: x.operand, limits });
         }
         x.known_within(limits.low, limits.high)
     }
 
-    pub fn draw(&mut self, mask: Mask, site: u32, draw: Draw) -> Operand {
-        let (positions, in_step) = self.sites.get(&site).copied().unwrap_or_else(|| (self.register(), TRUE));
-        self.tape.sites_in_step[site as usize] &= self.is_within(mask, in_step);
-        self.sites.insert(site, (positions, mask));
+    /// A word, or else a uniform number.
+    pub fn draw(&mut self, mask: Mask, site: u32, is_word: bool) -> Operand {
+        let in_step = self.in_step.insert(site, mask).unwrap_or(TRUE);
+        self.ir.sites_in_step[site as usize] &= self.is_within(mask, in_step);
         self.open_loops.last_mut().into_iter().for_each(|(_, sites)| sites.push(site));
-        let drawn = self.emit(Action::Draw(site, draw), &[Operand::Register(positions)]);
-        self.write(Action::Advance(site), Some(positions), &[mask]);
+        let (value_type, draw) = if is_word { (Type::Word, Draw::Word) } else { (Type::Float, Draw::Unit) };
+        let drawn = self.ir.emit(value_type, Op::Draw { site, positions: Operand::Value(FIRST_POSITIONS), draw });
+        self.ir.write(Op::Visit { site, mask });
         drawn
     }
 
-    pub fn table(&mut self, items: Vec<f64>) -> u32 {
-        *self.tables.entry(items.iter().map(|item| item.to_bits()).collect()).or_insert_with(|| {
-            self.tape.tables.push(items);
-            self.tape.tables.len() as u32 - 1
-        })
-    }
-
-    pub fn lookup(&mut self, items: Vec<f64>, index: Number) -> Operand {
-        match (index.operand.constant(), &items[..]) {
-            (_, []) => FALSE,
-            (Some(index), _) => Operand::of(items[(index as usize).min(items.len() - 1)]),
-            (_, [first, ..]) if items.iter().all(|item| item.to_bits() == first.to_bits()) => Operand::of(*first),
-            (_, &[first, ..])
-                if first.abs() < 1e9 && (0..).zip(&items).all(|(place, &item)| item == first + f64::from(place)) =>
-            {
-                self.binary(Binary::Add, index, first).operand
-            }
-            _ => {
-                let table = self.table(items);
-                self.emit(Action::Lookup(table), &[index.operand])
-            }
-        }
-    }
-
     pub fn new_list(&mut self, items: Vec<f64>) -> ListId {
-        let (list, table) = (self.tape.lists as ListId, self.table(items));
-        self.tape.lists += 1;
-        self.write(Action::List(ListAction::New(table), list), None, &[]);
+        let list = self.ir.lists.len() as ListId;
+        self.ir.lists.push(Type::Float);
+        self.change_list(list, TRUE, ListAction::New(self.table(items)));
         list
+    }
+
+    pub fn change_list(&mut self, list: ListId, mask: Mask, action: ListAction<Operand>) {
+        self.ir.write(Op::List { list, mask, action });
+    }
+
+    pub fn read_list(&mut self, list: ListId, mask: Mask, action: ListAction<Operand>) -> Operand {
+        let value_type = if action.gives() == Some(Role::Mask) { Type::Mask } else { Type::Float };
+        self.ir.emit(value_type, Op::List { list, mask, action })
     }
 }

@@ -3,11 +3,11 @@
 use super::calls::Arguments;
 use super::symbol::{BOOL, FLOAT, INT, LazyKind, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Binary, Core, PerLane, Unary, round_to_places};
+use crate::model::library::{Binary, Core, PerLane, Unary, Work, round_to_places};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Comparison, Operator};
 use crate::model::vector::execute::sorting_network;
-use crate::model::vector::tape::{Action, ListAction};
+use crate::model::vector::ir::{ListAction, TRUE};
 
 /// The most numbers that are sorted in registers.
 const FEW: usize = 8;
@@ -87,6 +87,12 @@ impl Compiler<'_, '_> {
             .made_by(first.makers()),
             Core::Sorted => self.sort_order(second, at(2)).and_then(|is_reversed| self.sorted(first, is_reversed))?,
             Core::Sum
+                if second.bound().is_none()
+                    && let Some(sum) = self.reduce_rows(first, Binary::Add)? =>
+            {
+                sum
+            }
+            Core::Sum
                 if second.bound().is_none_or(|start| {
                     start.may_be_number() && self.as_scalar(start).is_some_and(|start| start.boxes.is_empty())
                 }) =>
@@ -112,7 +118,7 @@ impl Compiler<'_, '_> {
             Symbol::Rows(list) => {
                 let copy = self.copy_of(*list, false)?;
                 if self.is_set(items) == Some(true) {
-                    self.builder.write(Action::List(ListAction::OrderAsSet, copy), None, &[self.mask]);
+                    self.builder.change_list(copy, self.mask, ListAction::OrderAsSet);
                 }
                 Ok(Symbol::Rows(copy))
             }
@@ -154,6 +160,13 @@ impl Compiler<'_, '_> {
             return self.hand_back();
         }
         let items = if more.is_empty() { given[0].clone() } else { Symbol::tuple([&given[..1], more].concat()) };
+        let operation = if beats == Comparison::Less { Binary::Min } else { Binary::Max };
+        if key.is_none()
+            && default.is_none()
+            && let Some(best) = self.reduce_rows(&items, operation)?
+        {
+            return Ok(best);
+        }
         let items = if key.is_some() { items } else { self.in_any_order(&items)? };
         let best = self.new_variable(Symbol::Unbound);
         self.each(&items, &mut |this, item| {
@@ -162,10 +175,9 @@ impl Compiler<'_, '_> {
             let Some(record) = this.sequence(&record) else {
                 return this.usable(record).and_then(|_| this.set(best, Symbol::tuple(vec![score, item])));
             };
-            if let (None, crate::model::vector::tape::TRUE, Some(a), Some(b)) =
+            if let (None, TRUE, Some(a), Some(b)) =
                 (key, has_record, this.plain_number(&record.items[0]), this.plain_number(&item))
             {
-                let operation = if beats == Comparison::Less { Binary::Min } else { Binary::Max };
                 let winner = Symbol::number(this.builder.binary(operation, a.number, b.number), a.types | b.types)
                     .made_by(a.makers | b.makers);
                 return this.set(best, Symbol::tuple(vec![winner.clone(), winner]));
@@ -213,7 +225,7 @@ impl Compiler<'_, '_> {
             (numbers[low].number, numbers[high].number) =
                 (self.builder.binary(Binary::Min, a, b), self.builder.binary(Binary::Max, a, b));
         }
-        self.builder.spend(2 * numbers.len() as u64);
+        self.builder.charge(Work::Handle(2 * numbers.len()));
         self.new_list(numbers.into_iter().map(|item| Symbol::number(item.number, types).made_by(makers)).collect())
     }
 }

@@ -3,7 +3,7 @@
 use super::symbol::{Function, NUMPY, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::diagnostic::Fallible;
-use crate::model::library::{Behaviour, Builtin, Core, Signature};
+use crate::model::library::{Behaviour, Builtin, Core, Signature, Work};
 use crate::model::reference::{self, Machine, Value};
 use crate::model::syntax::tree::{Body, Call, ExpressionKind};
 use std::rc::Rc;
@@ -101,7 +101,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn call(&mut self, callee: &Symbol, arguments: Arguments<'_>) -> Step<Symbol> {
-        self.builder.spend(1);
+        self.builder.charge(Work::Call);
         if let Some((builtin, site)) = callee.builtin() {
             return self.builtin(builtin, site, arguments);
         }
@@ -168,7 +168,7 @@ impl Compiler<'_, '_> {
         }
         let outer_frame = std::mem::replace(&mut self.variables.frame, frame);
         self.calls.push((function.number, self.mask));
-        self.builder.spend(1);
+        self.builder.charge(Work::Call);
         let result = self.returning(|this| this.block(body).map(|()| Symbol::NONE));
         self.calls.pop();
         (self.variables.frame, self.path, self.is_printing) = (outer_frame, outer_path, was_printing);

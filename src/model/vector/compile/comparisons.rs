@@ -2,11 +2,11 @@
 
 use super::symbol::{Absent, BOOL, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Binary, mask};
+use crate::model::library::{Binary, Relation, Work};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::Comparison;
-use crate::model::vector::builder::{Builder, Mask, Number};
-use crate::model::vector::tape::{FALSE, TRUE};
+use crate::model::vector::builder::{Mask, Number};
+use crate::model::vector::ir::{FALSE, Operand, TRUE};
 
 /// The most constants that a value is compared with one by one.
 pub const FEW: u64 = 12;
@@ -14,11 +14,12 @@ pub const FEW: u64 = 12;
 impl Compiler<'_, '_> {
     pub(super) fn truth(&mut self, symbol: &Symbol) -> Step<Mask> {
         Ok(match symbol {
-            Symbol::Known(value) => Builder::mask(value.is_true()),
+            Symbol::Known(value) => Operand::Truth(value.is_true()),
             Symbol::Scalar(scalar) => {
-                let is_zero = self.builder.compare(Binary::Equal, scalar.number, 0.0);
+                let is_zero = self.builder.compare(Relation::Equal, scalar.number, 0.0);
                 let (of_number, is_boxed) = (self.builder.not(is_zero), self.is_boxed(scalar));
-                let of_box = self.by_box(scalar, |_, value| mask(value.is_true()));
+                let of_box = self.by_box(scalar, |_, value| u8::from(value.is_true()).into());
+                let of_box = self.builder.compare(Relation::Less, 0.0, Number::any(of_box));
                 self.builder.choose_mask(is_boxed, of_box, of_number)
             }
             Symbol::Partial(_, present, value) => {
@@ -85,7 +86,7 @@ impl Compiler<'_, '_> {
         };
         match (a, b) {
             (Symbol::Known(x), Symbol::Known(y)) if !(is_in_collection && x.as_float().is_some_and(f64::is_nan)) => {
-                return self.checked(|machine| machine.compare(Comparison::Equal, x, y)).map(Builder::mask);
+                return self.checked(|machine| machine.compare(Comparison::Equal, x, y)).map(Operand::Truth);
             }
             (Symbol::Partial(Absent::None, present, value), other)
             | (other, Symbol::Partial(Absent::None, present, value)) => {
@@ -106,21 +107,14 @@ impl Compiler<'_, '_> {
             if is_in_collection && !y.number.bounds.is_finite() {
                 self.require_no_nan(&x)?;
             }
-            let as_numbers = match (x.types == 0 || y.types == 0, x.boxes.is_empty() && y.boxes.is_empty()) {
-                (true, _) => FALSE,
-                (_, true) => self.builder.compare(Binary::Equal, x.number, y.number),
-                _ => self.builder.on_bits(Binary::Equal, x.number.operand, y.number.operand),
-            };
-            if x.boxes.is_disjoint(&y.boxes) {
-                return Ok(as_numbers);
-            }
-            let same = self.builder.on_bits(Binary::SameBits, x.number.operand, y.number.operand);
-            let is_boxed = if y.types == 0 { TRUE } else { self.is_boxed(&x) };
-            let as_boxes = self.builder.and(same, is_boxed);
-            self.builder.spend(
-                100 * u64::from(x.boxes.iter().any(|&index| self.hints.boxes.values[index as usize].len() > Some(3))),
-            );
-            return Ok(self.builder.or(as_numbers, as_boxes));
+            self.builder.charge(Work::Handle(self.parts_of_largest_box(&x).min(self.parts_of_largest_box(&y))));
+            return Ok(if x.boxes.is_empty() && y.boxes.is_empty() && x.types != 0 && y.types != 0 {
+                self.builder.compare(Relation::Equal, x.number, y.number)
+            } else if x.boxes.is_disjoint(&y.boxes) && (x.types == 0 || y.types == 0) {
+                FALSE
+            } else {
+                self.builder.are_same(x.number.operand, y.number.operand)
+            });
         }
         match (self.sequence(a), self.sequence(b), self.is_set(a), self.is_set(b)) {
             (Some(x), Some(y), ..)
@@ -130,7 +124,7 @@ impl Compiler<'_, '_> {
             }
             (Some(x), Some(y), ..) => x.items.iter().zip(&y.items).try_fold(TRUE, |all, (x, y)| {
                 self.work(1)?;
-                self.builder.spend(1);
+                self.builder.charge(Work::Handle(1));
                 self.equal(x, y, true).map(|equal| self.builder.and(all, equal))
             }),
             (.., Some(is_set), Some(same)) if is_set == same => self.equal_collections(a, b, is_set),
@@ -175,10 +169,10 @@ impl Compiler<'_, '_> {
         if a.may_be_number() && b.may_be_number() && (a.value().is_none() || b.value().is_none()) {
             let (x, y) = (self.number(a)?.number, self.number(b)?.number);
             return Ok(match comparison {
-                Comparison::Less => self.builder.compare(Binary::Less, x, y),
-                Comparison::LessOrEqual => self.builder.compare(Binary::LessOrEqual, x, y),
-                Comparison::Greater => self.builder.compare(Binary::Less, y, x),
-                _ => self.builder.compare(Binary::LessOrEqual, y, x),
+                Comparison::Less => self.builder.compare(Relation::Less, x, y),
+                Comparison::LessOrEqual => self.builder.compare(Relation::LessOrEqual, x, y),
+                Comparison::Greater => self.builder.compare(Relation::Less, y, x),
+                _ => self.builder.compare(Relation::LessOrEqual, y, x),
             });
         }
         if [a, b].map(|set| self.is_set(set)) == [Some(true); 2] {
@@ -199,7 +193,7 @@ impl Compiler<'_, '_> {
         let mut result = self.order(comparison, &lengths[0], &lengths[1])?;
         for (x, y) in x.items.iter().zip(&y.items).rev() {
             self.work(1)?;
-            self.builder.spend(1);
+            self.builder.charge(Work::Handle(1));
             let (equal, order) = (self.equal(x, y, true)?, self.order(comparison, x, y)?);
             result = self.builder.choose_mask(equal, result, order);
         }
@@ -217,6 +211,12 @@ impl Compiler<'_, '_> {
             Symbol::Lazy(_) | Symbol::Range { .. } => {
                 self.any(collection, |this, other| this.equal(&other, item, true))
             }
+            Symbol::Rows(set) if self.is_set(collection) == Some(true) => {
+                self.require_hashable(item).and_then(|()| self.set_contains(*set, item))
+            }
+            _ if is_long && let Some(index) = self.position_in_table(collection, item)? => {
+                Ok(self.builder.compare(Relation::LessOrEqual, 0.0, index))
+            }
             _ if is_long && let Some(found) = self.by_reference(Comparison::In, item, collection) => found,
             _ => self.position(collection, item).map(|(found, _)| found),
         }
@@ -229,17 +229,21 @@ impl Compiler<'_, '_> {
         let index = self.builder.unary(crate::model::library::Unary::Round, index);
         let (distance, not_before) = (
             self.builder.binary(Binary::Mul, index, step as f64),
-            self.builder.compare(Binary::LessOrEqual, 0.0, index),
+            self.builder.compare(Relation::LessOrEqual, 0.0, index),
         );
         let (nearest, not_after) =
-            (self.builder.binary(Binary::Add, distance, start), self.builder.compare(Binary::Less, index, count));
+            (self.builder.binary(Binary::Add, distance, start), self.builder.compare(Relation::Less, index, count));
         let (is_between, is_nearest) =
-            (self.builder.and(not_before, not_after), self.builder.compare(Binary::Equal, nearest, item));
+            (self.builder.and(not_before, not_after), self.builder.compare(Relation::Equal, nearest, item));
         Ok(self.builder.and(is_between, is_nearest))
     }
 
     /// Whether a list, tuple, set or dict has an item, and its first index there.
     pub(super) fn position(&mut self, collection: &Symbol, item: &Symbol) -> Step<(Mask, Number)> {
+        let is_long = collection.value().and_then(Value::len) > Some(FEW);
+        if is_long && let Some(index) = self.position_in_table(collection, item)? {
+            return Ok(self.found_at(index));
+        }
         let items = self.indexed(collection)?;
         let is_hashed = self.is_set(collection) == Some(true)
             || matches!(collection, Symbol::Record(_) | Symbol::Known(Value::Dict(_) | Value::View(..)));
@@ -254,47 +258,21 @@ impl Compiler<'_, '_> {
             Some(sequence) => (sequence.items.iter().enumerate().rev()).try_fold(
                 (FALSE, Number::from(0.0)),
                 |(found, index), (place, other)| {
-                    self.builder.spend(1);
+                    self.builder.charge(Work::Handle(1));
                     let is_here = self.equal(other, item, true)?;
                     Ok((self.builder.or(is_here, found), self.builder.select(is_here, place as f64, index)))
                 },
             ),
-            None => {
-                let index = self
-                    .position_in_table(&items, item)
-                    .map_or_else(|| self.rows(&items).and_then(|list| self.find_in_rows(list, item)), Ok)?;
-                Ok((self.builder.compare(Binary::LessOrEqual, 0.0, index), index.known_within(0.0, f64::MAX)))
-            }
+            None => self.rows(&items).and_then(|list| self.find_in_rows(list, item)).map(|index| self.found_at(index)),
         }
     }
 
-    /// Looks an int up among many constant ints, or gives −1.
-    fn position_in_table(&mut self, items: &Symbol, item: &Symbol) -> Option<Number> {
-        let (Symbol::Known(Value::Tuple(keys) | Value::List(keys)), Symbol::Scalar(item)) = (items, item) else {
-            return None;
-        };
-        let keys = keys
-            .get()
-            .iter()
-            .map(|key| key.as_int().and_then(|key| i32::try_from(key).ok()))
-            .collect::<Option<Vec<_>>>()?;
-        let (before, after) = (i64::from(*keys.iter().min()?) - 1, i64::from(*keys.iter().max()?) + 1);
-        if after - before > 100_000 || item.types & super::symbol::FLOAT != 0 || !item.boxes.is_empty() {
-            return None;
-        }
-        let mut table = vec![-1.0; (after - before) as usize + 1];
-        keys.iter()
-            .enumerate()
-            .rev()
-            .for_each(|(place, &key)| table[(i64::from(key) - before) as usize] = place as f64);
-        let index = self.builder.binary(Binary::Max, item.number, before as f64);
-        let index = self.builder.binary(Binary::Min, index, after as f64);
-        let index = self.builder.binary(Binary::Sub, index, before as f64);
-        self.builder.spend(keys.len() as u64);
-        Some(Number::any(self.builder.lookup(table, index)).known_within(-1.0, keys.len() as f64 - 1.0))
+    /// From an index that is −1 where there is none.
+    fn found_at(&mut self, index: Number) -> (Mask, Number) {
+        (self.builder.compare(Relation::LessOrEqual, 0.0, index), index.known_within(0.0, f64::MAX))
     }
 
-    fn require_hashable(&mut self, item: &Symbol) -> Step {
+    pub(super) fn require_hashable(&mut self, item: &Symbol) -> Step {
         match (self.sequence(item), self.as_scalar(item)) {
             (Some(tuple), _) if tuple.origins.is_empty() => {
                 tuple.items.iter().try_for_each(|item| self.require_hashable(item))

@@ -3,7 +3,7 @@
 use super::symbol::Symbol;
 use super::{Compiler, Key, Step, Unreached};
 use crate::model::vector::builder::Mask;
-use crate::model::vector::tape::FALSE;
+use crate::model::vector::ir::FALSE;
 
 /// The places that `return`, `break` and `continue` jump to, the innermost last.
 #[derive(Default)]

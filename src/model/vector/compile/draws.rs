@@ -2,17 +2,18 @@
 
 use super::numpy::makers_of_result;
 use super::symbol::{FLOAT, INT, NUMPY, PYTHON, Symbol};
+use super::weights::Sums;
 use super::{Compiler, Step};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, Drawing, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, PerLane, Pick, Quantile,
-    Sampler, Unary, below, copula, triangle,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, Logic, MOST_PARAMETERS, PerLane, Pick, Quantile, Relation,
+    Sampler, Unary, Work, copula, triangle,
 };
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Operator};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
-use crate::model::vector::tape::{Action, Draw, FALSE, ListAction};
+use crate::model::vector::ir::{FALSE, ListAction, Op};
 use crate::random::samplers::unit;
 
 /// Among more than this many numbers, the reference picks in another way.
@@ -36,13 +37,20 @@ impl Arithmetic for Formula<'_, '_, '_> {
     }
 
     fn binary(&mut self, operation: Binary, a: Number, b: Number) -> Number {
+        self.compiler.builder.binary(operation, a, b)
+    }
+
+    fn compare(&mut self, relation: Relation, a: Number, b: Number) -> Number {
+        Number::any(self.compiler.builder.compare(relation, a, b))
+    }
+
+    fn logic(&mut self, logic: Logic, a: Number, b: Number) -> Number {
         let builder = &mut self.compiler.builder;
-        match operation {
-            Binary::Less | Binary::LessOrEqual | Binary::Equal => Number::any(builder.compare(operation, a, b)),
-            Binary::And => Number::any(builder.and(a.operand, b.operand)),
-            Binary::Or => Number::any(builder.or(a.operand, b.operand)),
-            _ => builder.binary(operation, a, b),
-        }
+        Number::any(match logic {
+            Logic::And => builder.and(a.operand, b.operand),
+            Logic::AndNot => builder.and_not(a.operand, b.operand),
+            Logic::Or => builder.or(a.operand, b.operand),
+        })
     }
 
     fn select(&mut self, mask: Number, yes: Number, no: Number) -> Number {
@@ -53,15 +61,12 @@ impl Arithmetic for Formula<'_, '_, '_> {
 
 impl Drawing for Formula<'_, '_, '_> {
     fn triangle(&mut self, points: [Number; 3], uniform: Number) -> Number {
-        let [Some(low), Some(_), Some(high)] =
+        let [Some(low), Some(mode), Some(high)] =
             points.map(|point| point.operand.constant().filter(|point| point.abs() < 1e100))
         else {
             return triangle(self, points, uniform);
         };
-        let operand = self
-            .compiler
-            .builder
-            .emit(Action::Triangle, &[uniform.operand, points[0].operand, points[1].operand, points[2].operand]);
+        let operand = self.compiler.builder.emit(Op::Triangle { uniform: uniform.operand, points: [low, mode, high] });
         // Rounding may carry it a little past either end.
         let slack = (low.abs() + high.abs()) * 1e-9 + 1e-100;
         Number { operand, bounds: Bounds::new(low - slack, high + slack) }
@@ -72,7 +77,7 @@ impl Drawing for Formula<'_, '_, '_> {
     }
 
     fn quantile(&mut self, quantile: Quantile, arguments: [Number; 3]) -> Number {
-        Number::any(self.compiler.builder.emit(Action::Quantile(quantile), &arguments.map(|number| number.operand)))
+        Number::any(self.compiler.builder.emit(Op::Quantile(quantile, arguments.map(|number| number.operand))))
     }
 
     fn require(&mut self, mask: Number, rule: &'static str) -> Fallible {
@@ -88,24 +93,21 @@ impl Drawing for Formula<'_, '_, '_> {
     }
 
     fn sample(&mut self, sampler: Sampler, a: Number, b: Number) -> Fallible<Number> {
-        let word = self.compiler.draw(self.site, Draw::Word).map_err(|_| fault!("it has no site"))?;
-        self.compiler.builder.spend(2);
-        Ok(Number::any(
-            self.compiler
-                .builder
-                .emit(Action::Sample(sampler), &[self.compiler.mask, word.operand, a.operand, b.operand]),
-        ))
+        let word = self.compiler.draw(self.site, true).map_err(|_| fault!("it has no site"))?.operand;
+        let (mask, builder) = (self.compiler.mask, &mut self.compiler.builder);
+        builder.charge(Work::Sample);
+        Ok(Number::any(builder.emit(Op::Sample { mask, sampler, word, parameters: [a.operand, b.operand] })))
     }
 }
 
 impl Compiler<'_, '_> {
-    fn draw(&mut self, site: u32, draw: Draw) -> Step<Number> {
+    fn draw(&mut self, site: u32, is_word: bool) -> Step<Number> {
         let Some(site) = self.plan.site_numbers[site as usize] else { return self.hand_back() };
-        Ok(Number::any(self.builder.draw(self.mask, site, draw)))
+        Ok(Number::any(self.builder.draw(self.mask, site, is_word)))
     }
 
-    fn uniform(&mut self, site: u32) -> Step<Number> {
-        Ok(self.draw(site, Draw::Unit)?.known_within(unit(0), unit(u64::MAX)))
+    pub(super) fn uniform(&mut self, site: u32) -> Step<Number> {
+        Ok(self.draw(site, false)?.known_within(unit(0), unit(u64::MAX)))
     }
 
     /// One of `count` whole numbers from `first`.
@@ -115,13 +117,9 @@ impl Compiler<'_, '_> {
             self.within(count, Bounds::new(1.0, if is_wide { Bounds::CHECKED_INTS.high } else { MOST_CHOICES }))?;
         let bounds = Bounds::new(first.bounds.low, first.bounds.high + count.bounds.high - 1.0).within(Bounds::INTS);
         if is_wide {
-            let wide =
-                PerLane { name: "below", function: |word, count, _| below(word.to_bits(), count as u128) as f64 };
-            let offset = self.draw(site, Draw::Word).map(|word| self.lane_by_lane(wide, [word, count, count]))?;
+            let (mask, word, parameters) = (self.mask, self.draw(site, true)?.operand, [count.operand; 2]);
+            let offset = Number::any(self.builder.emit(Op::Sample { mask, sampler: Sampler::Below, word, parameters }));
             return Ok(Number { bounds, ..self.builder.binary(Binary::Add, offset, first) });
-        }
-        if let (Some(first), Some(count)) = (first.operand.constant(), count.operand.constant()) {
-            return self.draw(site, Draw::Whole { first, count }).map(|drawn| Number { bounds, ..drawn });
         }
         let scaled = self.uniform(site).map(|uniform| self.builder.binary(Binary::Mul, uniform, count))?;
         let offset = self.builder.unary(Unary::Floor, scaled);
@@ -180,10 +178,16 @@ impl Compiler<'_, '_> {
             Pick::NumpyChoice => {
                 let items = self.numpy_population(first)?;
                 let sums = second.given().map(|chances| self.cumulative(chances, &items, false)).transpose()?;
-                if let Some(&total) = sums.as_ref().and_then(|sums| sums.last()) {
-                    self.within(total, Bounds::new(1.0 - 1.4e-8, 1.0 + 1.4e-8))?;
+                if let Some(sums) = &sums {
+                    self.within(sums.total, Bounds::new(1.0 - 1.4e-8, 1.0 + 1.4e-8))?;
                 }
-                let picked = self.choice(site, &items, sums.as_deref())?;
+                let picked = match self.choice(site, &items, sums.as_ref())? {
+                    // NumPy makes floats of them all.
+                    Symbol::Scalar(item) if item.types == INT | FLOAT && first.value().is_some() => {
+                        Symbol::number(item.number, FLOAT)
+                    }
+                    picked => picked,
+                };
                 Ok(if first.may_be_number() { picked } else { picked.made_by(NUMPY) })
             }
             Pick::Choices if second.given().is_some() && at(2).given().is_some() => self.hand_back(),
@@ -192,7 +196,7 @@ impl Compiler<'_, '_> {
                 let sums =
                     weights.map(|weights| self.cumulative(weights, &items, second.given().is_none())).transpose()?;
                 self.draw_list(at(3).bound().unwrap_or(&Symbol::int(1)), |this, _| {
-                    this.choice(site, &items, sums.as_deref())
+                    this.choice(site, &items, sums.as_ref())
                 })
             }
             Pick::Dice => {
@@ -262,16 +266,10 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn choice(&mut self, site: u32, items: &Symbol, sums: Option<&[Number]>) -> Step<Symbol> {
-        self.builder.spend(1);
-        let place = match sums.and_then(<[Number]>::split_last) {
-            Some((&total, others)) => {
-                let point = self.uniform(site).map(|uniform| self.builder.binary(Binary::Mul, uniform, total))?;
-                (others.iter().zip(1..)).fold(Number::from(0.0), |place, (&sum, next)| {
-                    let is_past = self.builder.compare(Binary::LessOrEqual, sum, point);
-                    self.builder.select(is_past, f64::from(next), place)
-                })
-            }
+    fn choice(&mut self, site: u32, items: &Symbol, sums: Option<&Sums>) -> Step<Symbol> {
+        self.builder.charge(Work::Handle(1));
+        let place = match sums {
+            Some(sums) => self.weighted_place(site, sums)?,
             None => {
                 let count = self.length(items).and_then(|count| self.int(&count))?;
                 self.whole_number(site, 0.0.into(), count)?
@@ -280,45 +278,12 @@ impl Compiler<'_, '_> {
         self.item_at(items, &Symbol::number(place, INT))
     }
 
-    /// The running sums of the weights.
-    fn cumulative(&mut self, weights: &Symbol, items: &Symbol, are_sums: bool) -> Step<Vec<Number>> {
-        let (weights, count) = (self.list_of(weights)?, self.length(items)?);
-        let counts = [count.clone(), self.length(&weights)?];
-        let Some(known @ ..=1_000) = counts.iter().find_map(|count| count.value().and_then(Value::as_int)) else {
-            return self.decline(
-                "a list of weights that is very long, or whose length varies,",
-                "give every item a weight, of 0 if need be",
-            );
-        };
-        let is_as_long = self.equal(&counts[0], &counts[1], false)?;
-        self.require(is_as_long)?;
-        let (mut sums, mut total, mut least) = (Vec::new(), Number::from(0.0), Number::from(0.0));
-        for given in self.unpack(&weights, known as usize, None)? {
-            let given = self.float(&given).and_then(|given| self.within(given, Bounds::FINITE))?;
-            let mut weight = if are_sums { self.builder.binary(Binary::Sub, given, total) } else { given };
-            if weight.bounds.low < 0.0 {
-                least = self.builder.binary(Binary::Min, least, weight);
-                weight = self.builder.binary(Binary::Max, weight, 0.0);
-            }
-            total = if are_sums {
-                self.builder.binary(Binary::Max, total, given)
-            } else {
-                self.builder.binary(Binary::Add, total, weight)
-            };
-            sums.push(total);
-        }
-        let allowed = self.builder.binary(Binary::Mul, total, -NEGLIGIBLE_WEIGHT);
-        let is_allowed = self.builder.compare(Binary::LessOrEqual, allowed, least);
-        self.require(is_allowed)?;
-        self.within(total, Bounds::new(f64::MIN_POSITIVE, f64::MAX)).map(|_| sums)
-    }
-
     fn sample(&mut self, site: u32, population: &Symbol, count: &Symbol) -> Step<Symbol> {
         let items = self.population(population)?;
         let (size, wanted) = (self.length(&items).and_then(|size| self.int(&size))?, self.int(count)?);
         let fits = self
             .within(wanted, Bounds::new(0.0, Bounds::INTS.high))
-            .map(|_| self.builder.compare(Binary::LessOrEqual, wanted, size))?;
+            .map(|_| self.builder.compare(Relation::LessOrEqual, wanted, size))?;
         self.require(fits)?;
         if let Some(few @ ..=10.0) = wanted.operand.constant() {
             return self.small_sample(site, &items, size, few as usize);
@@ -332,7 +297,7 @@ impl Compiler<'_, '_> {
             let (place, last) =
                 (this.whole_number(site, 0.0.into(), count)?, this.builder.binary(Binary::Sub, count, 1.0));
             let (picked, moved) = (this.get_from_rows(left, place)?, this.get_from_rows(left, last)?);
-            this.put_in_rows(ListAction::Set, left, Some(place), &moved).map(|()| picked)
+            this.put_in_rows(left, &moved, |item| ListAction::Set { index: place.operand, item }).map(|()| picked)
         })
     }
 
@@ -345,13 +310,13 @@ impl Compiler<'_, '_> {
                 (self.whole_number(site, 0.0.into(), left)?, self.builder.binary(Binary::Sub, left, 1.0));
             let [at_place, at_last] = [place, last].map(|wanted| {
                 moves.iter().fold(wanted, |found, &(to, moved)| {
-                    let is_here = self.builder.compare(Binary::Equal, to, wanted);
+                    let is_here = self.builder.compare(Relation::Equal, to, wanted);
                     self.builder.select(is_here, moved, found)
                 })
             });
             moves.push((place, at_last));
             picked.push(self.item_at(items, &Symbol::number(at_place.known_within(0.0, size.bounds.high - 1.0), INT))?);
-            self.builder.spend(1);
+            self.builder.charge(Work::Handle(1));
         }
         self.new_list(picked)
     }
@@ -366,9 +331,9 @@ impl Compiler<'_, '_> {
             let last = this.int(&last)?;
             let count = this.builder.binary(Binary::Add, last, 1.0).known_within(1.0, MOST_CHOICES);
             let other = this.whole_number(site, 0.0.into(), count)?;
-            let (a, b) = (this.get_from_rows(list, last)?, this.get_from_rows(list, other)?);
-            this.put_in_rows(ListAction::Set, list, Some(other), &a)?;
-            this.put_in_rows(ListAction::Set, list, Some(last), &b)
+            this.builder.charge(Work::Handle(1));
+            this.builder.change_list(list, this.mask, ListAction::Swap(last.operand, other.operand));
+            Ok(())
         })
     }
 }

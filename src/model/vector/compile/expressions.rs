@@ -3,12 +3,13 @@
 use super::symbol::{Absent, Function, LazyKind, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::Span;
+use crate::model::library::Work;
 use crate::model::reference::{Value, quotient_of_logarithms};
 use crate::model::syntax::tree::{
     Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Prefix, Slice,
 };
 use crate::model::vector::builder::Mask;
-use crate::model::vector::tape::{FALSE, TRUE};
+use crate::model::vector::ir::{FALSE, TRUE};
 use std::rc::Rc;
 
 impl Compiler<'_, '_> {
@@ -70,7 +71,11 @@ impl Compiler<'_, '_> {
                 self.store(*variable, value.clone()).map(|()| value)
             }
             E::Display(collection, items) => self.gather(*collection, |this, add| {
-                this.builder.spend(items.len() as u64 / if *collection == Collection::Set { 1 } else { 8 });
+                this.builder.charge(if *collection == Collection::Set {
+                    Work::Handle(items.len())
+                } else {
+                    Work::Copy(2 * items.len())
+                });
                 items.iter().try_for_each(|item| match &item.kind {
                     E::Starred(inner) => this.evaluate(inner).and_then(|items| this.each(&items, add)),
                     _ => this.evaluate(item).and_then(|item| add(this, item)),

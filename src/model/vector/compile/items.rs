@@ -3,11 +3,11 @@
 use super::symbol::{INT, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::fault;
-use crate::model::library::Binary;
+use crate::model::library::{Binary, Relation};
 use crate::model::reference::{Value, positions};
 use crate::model::syntax::tree::Collection;
 use crate::model::vector::builder::Number;
-use crate::model::vector::tape::{Action, ListAction};
+use crate::model::vector::ir::ListAction;
 
 impl Compiler<'_, '_> {
     pub(super) fn length(&mut self, symbol: &Symbol) -> Step<Symbol> {
@@ -34,14 +34,16 @@ impl Compiler<'_, '_> {
     fn place(&mut self, items: &Symbol, index: &Symbol) -> Step<Number> {
         let (length, index) = (self.length(items).and_then(|length| self.int(&length))?, self.int(index)?);
         let (is_negative, from_end) =
-            (self.builder.compare(Binary::Less, index, 0.0), self.builder.binary(Binary::Add, index, length));
+            (self.builder.compare(Relation::Less, index, 0.0), self.builder.binary(Binary::Add, index, length));
         let place = match self.builder.choose(is_negative, from_end.operand, index.operand) {
             operand if operand == index.operand => index,
             operand if operand == from_end.operand => from_end,
             _ => self.builder.select(is_negative, from_end, index),
         };
-        let (not_before, not_after) =
-            (self.builder.compare(Binary::LessOrEqual, 0.0, place), self.builder.compare(Binary::Less, place, length));
+        let (not_before, not_after) = (
+            self.builder.compare(Relation::LessOrEqual, 0.0, place),
+            self.builder.compare(Relation::Less, place, length),
+        );
         let is_inside = self.builder.and(not_before, not_after);
         self.require(is_inside).map(|()| place.known_within(0.0, (length.bounds.high - 1.0).max(0.0)))
     }
@@ -81,7 +83,7 @@ impl Compiler<'_, '_> {
     pub(super) fn values_of(&mut self, dict: &Symbol) -> Symbol {
         match dict {
             Symbol::Record(record) => Symbol::tuple(record.iter().map(|(_, value)| value.clone()).collect()),
-            Symbol::Known(Value::Dict(table)) => Symbol::Known(Value::tuple(table.get().values().cloned().collect())),
+            Symbol::Known(dict @ Value::Dict(_)) => Symbol::Known(self.hints.tables.values_of(dict)),
             _ => Symbol::Unusable,
         }
     }
@@ -103,14 +105,19 @@ impl Compiler<'_, '_> {
     pub(super) fn set_item(&mut self, object: &Symbol, index: &Symbol, value: &Symbol) -> Step {
         let list = self.changed_list(object)?;
         let place = self.place(&Symbol::Rows(list), index)?;
-        self.put_in_rows(ListAction::Set, list, Some(place), value)
+        self.put_in_rows(list, value, |item| ListAction::Set { index: place.operand, item })
     }
 
     pub(super) fn pop(&mut self, object: &Symbol, index: &Symbol) -> Step<Symbol> {
         let list = self.changed_list(object)?;
         let place = self.place(&Symbol::Rows(list), index)?;
         let item = self.get_from_rows(list, place)?;
-        self.builder.write(Action::List(ListAction::Remove, list), None, &[self.mask, place.operand]);
+        let is_last = matches!(index, Symbol::Known(Value::Int(-1)));
+        self.builder.change_list(
+            list,
+            self.mask,
+            if is_last { ListAction::RemoveLast } else { ListAction::Remove(place.operand) },
+        );
         Ok(item)
     }
 
@@ -118,7 +125,7 @@ impl Compiler<'_, '_> {
     pub(super) fn clamped(&mut self, bound: &Symbol, length: Number, is_backwards: bool) -> Step<Number> {
         let (bound, shift) = (self.int(bound)?, if is_backwards { -1.0 } else { 0.0 });
         let (is_negative, from_end) =
-            (self.builder.compare(Binary::Less, bound, 0.0), self.builder.binary(Binary::Add, bound, length));
+            (self.builder.compare(Relation::Less, bound, 0.0), self.builder.binary(Binary::Add, bound, length));
         let (place, last) =
             (self.builder.select(is_negative, from_end, bound), self.builder.binary(Binary::Add, length, shift));
         let place = self.builder.binary(Binary::Max, place, shift);

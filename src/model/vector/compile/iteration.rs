@@ -3,7 +3,7 @@
 use super::calls::Arguments;
 use super::symbol::{Function, INT, Lazy, LazyKind, Symbol};
 use super::{Compiler, Step, hashed};
-use crate::model::library::{Binary, Core, Unary};
+use crate::model::library::{Binary, Core, Relation, Unary, Work};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Body, Comprehension, Operator};
 use crate::model::vector::bounds::Bounds;
@@ -71,6 +71,10 @@ impl Compiler<'_, '_> {
     pub(super) fn indexed(&mut self, symbol: &Symbol) -> Step<Symbol> {
         match symbol {
             Symbol::Known(Value::List(_) | Value::Tuple(_) | Value::Range(_)) => Ok(symbol.clone()),
+            Symbol::Known(dict @ Value::Dict(_)) => {
+                self.builder.charge(Work::Visit(dict.len().unwrap_or(0) as usize));
+                Ok(Symbol::Known(self.hints.tables.keys_of(dict)))
+            }
             Symbol::Known(value) => {
                 self.checked(|machine| machine.collect(value)).map(|items| Symbol::Known(Value::tuple(items)))
             }
@@ -141,10 +145,10 @@ impl Compiler<'_, '_> {
                 Some(item) => self.usable(item.clone()),
                 None => self.hand_back(),
             },
-            (Symbol::Known(Value::List(values) | Value::Tuple(values)), _) => {
-                let (values, index) = (values.get().clone(), self.int(index)?);
-                match self.lookup(&values, index) {
-                    _ if values.is_empty() => self.hand_back(),
+            (Symbol::Known(list @ (Value::List(_) | Value::Tuple(_))), _) => {
+                let index = self.int(index)?;
+                match self.item_of_constant(list, index) {
+                    _ if list.len() == Some(0) => self.hand_back(),
                     Some(item) => Ok(Symbol::Scalar(item)),
                     None => self.decline(unsupported.0, unsupported.1),
                 }
@@ -152,7 +156,7 @@ impl Compiler<'_, '_> {
             (Symbol::Sequence(sequence), None) => {
                 let (index, mut picked) = (self.int(index)?, None);
                 for (place, item) in sequence.items.iter().enumerate() {
-                    let is_here = self.builder.compare(Binary::Equal, index, place as f64);
+                    let is_here = self.builder.compare(Relation::Equal, index, place as f64);
                     picked = Some(picked.map_or(item.clone(), |earlier| self.merge(is_here, item, &earlier)));
                 }
                 picked.map_or_else(|| self.hand_back(), Ok).and_then(|picked| self.usable(picked))
@@ -209,18 +213,18 @@ impl Compiler<'_, '_> {
         let items = self.indexed(iterable)?;
         let (count, place, outer_path) = (self.count(&items)?, self.span.start, self.path);
         let known = count.value().and_then(Value::as_int);
-        let (key, first_op, mut done) = (self.new_key(), self.builder.tape.ops.len(), 0);
+        let (key, first_op, mut done) = (self.new_key(), self.builder.ir.instructions.len(), 0);
         let must_unroll = is_mixed(&items);
         while known.is_some_and(|count| {
             done < count && (must_unroll || count <= UNROLLED.0 && !self.hints.rolled.contains(&place))
         }) {
             self.path = hashed((key, done));
-            self.builder.spend(1);
+            self.builder.charge(Work::LoopPass);
             let visited =
                 self.work(1).and_then(|()| self.item_at(&items, &Symbol::int(done))).and_then(|item| visit(self, item));
             (self.path, done) = (outer_path, done + 1);
             visited?;
-            if !must_unroll && Some(done) < known && self.builder.tape.ops.len() - first_op > UNROLLED.1 {
+            if !must_unroll && Some(done) < known && self.builder.ir.instructions.len() - first_op > UNROLLED.1 {
                 self.has_learnt |= self.hints.rolled.insert(place);
             }
         }
@@ -236,7 +240,7 @@ impl Compiler<'_, '_> {
     fn each_in_loop(&mut self, items: &Symbol, count: &Symbol, visit: Visit<'_, Self>) -> Step {
         let (passes, first_count) = (count.value().and_then(Value::as_int), self.int(count)?);
         self.resuming(|this| {
-            let has_items = this.builder.compare(Binary::Less, 0.0, first_count);
+            let has_items = this.builder.compare(Relation::Less, 0.0, first_count);
             if this.narrow(has_items).is_err() {
                 return;
             }
@@ -250,7 +254,7 @@ impl Compiler<'_, '_> {
                 }
                 let count = this.count_again(items, first_count)?;
                 let next = this.builder.binary(Binary::Add, index, 1.0);
-                let has_more = this.builder.compare(Binary::Less, next, count);
+                let has_more = this.builder.compare(Relation::Less, next, count);
                 this.narrow(has_more)
             });
         })
@@ -263,7 +267,7 @@ impl Compiler<'_, '_> {
         let count = self.count(items).and_then(|count| self.int(&count))?;
         // Python refuses a set that changes its size, and an iterator over several lists hides which one did.
         if self.is_set(items) != Some(false) {
-            let is_same = self.builder.compare(Binary::Equal, count, first);
+            let is_same = self.builder.compare(Relation::Equal, count, first);
             self.require(is_same)?;
         }
         Ok(count)

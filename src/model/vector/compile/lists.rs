@@ -7,14 +7,15 @@ use super::symbol::{Scalar, Sequence, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::reference::Value;
 use crate::model::vector::builder::Mask;
-use crate::model::vector::execute::LONGEST_LIST;
-use crate::model::vector::tape::{Action, ListAction, ListId, TRUE};
+use crate::model::vector::ir::{ListAction, ListId, TRUE};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// Added to an origin for what it made in an earlier pass of a loop.
 const EARLIER: Key = 1;
+/// The longest constant that is put in rows, which every trial then has to fill.
+const LONGEST_CONSTANT: u64 = 8_192;
 /// Stand for an empty list and an empty set in hints.
 const EMPTY: [ListId; 2] = [ListId::MAX - 1, ListId::MAX];
 
@@ -155,7 +156,7 @@ impl Compiler<'_, '_> {
         let (items, origins) = match symbol {
             Symbol::Rows(list) => return Some(*list),
             Symbol::Sequence(sequence) => (sequence.items.clone(), sequence.origins.clone()),
-            Symbol::Known(value) if value.len()? < LONGEST_LIST as u64 => {
+            Symbol::Known(value) if value.len()? <= LONGEST_CONSTANT => {
                 let items = self.quietly(|machine| machine.collect_in_any_order(value))?;
                 (
                     items.into_iter().map(Symbol::Known).collect(),
@@ -171,7 +172,7 @@ impl Compiler<'_, '_> {
         let list = self.rows_from(key, self.is_set(symbol) == Some(true), items, origins);
         for item in varying {
             self.may_hold(list, &item);
-            self.builder.write(Action::List(ListAction::Push, list), None, &[TRUE, item.number.operand]);
+            self.builder.change_list(list, TRUE, ListAction::Push(item.number.operand));
         }
         Some(list)
     }
@@ -283,7 +284,7 @@ impl Compiler<'_, '_> {
             let origins: Vec<Key> = facts.origins.iter().filter_map(|&own| origin(self, own)).collect();
             self.may_hold(list, &facts.item);
             self.learn(list, |facts, _| facts.origins.extend(&origins));
-            self.builder.write(Action::List(ListAction::CopyFrom(source), list), None, &[mask]);
+            self.builder.change_list(list, mask, ListAction::CopyFrom(source));
         }
         Some(())
     }

@@ -5,8 +5,8 @@ use super::{Compiler, Key, Step, hashed};
 use crate::model::library::Binary;
 use crate::model::reference::Value;
 use crate::model::vector::bounds::Bounds;
-use crate::model::vector::builder::Number;
-use crate::model::vector::tape::{Action, FALSE, ListId, Operand, Register, TRUE};
+use crate::model::vector::builder::{Mask, Number};
+use crate::model::vector::ir::{FALSE, ListId, Operand, TRUE, ValueId, ZERO};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
@@ -20,7 +20,7 @@ pub struct OpenLoop {
 /// What a pass hands on to the next.
 #[derive(Default)]
 struct Next {
-    registers: Vec<(Register, Operand)>,
+    variables: Vec<(ValueId, Operand)>,
     lists: Vec<(ListId, ListId)>,
 }
 
@@ -47,9 +47,9 @@ impl Compiler<'_, '_> {
             carried.extend(self.slot(variable).map(|slot| (variable, own, slot.layers.clone())));
         }
         self.path = outer_path;
-        let index = self.builder.emit(Action::Copy, &[Operand::of(0.0)]);
+        let index = self.builder.variable(ZERO);
         let is_uneven = passes.is_none() || self.hints.uneven.contains(&key);
-        let running = if is_uneven { self.builder.emit(Action::Copy, &[entering]) } else { entering };
+        let running = if is_uneven { self.builder.variable(entering) } else { entering };
         self.mask = self.builder.note_within(running, entering);
         self.builder.begin_loop(running, passes);
         let start = self.now();
@@ -83,11 +83,14 @@ impl Compiler<'_, '_> {
             let last = self.resolve(variable, entering);
             self.learn_form(key, variable, &last);
         }
+        // Nor is there anything left of the variables that a pass made.
+        let slots = &self.variables.slots;
+        self.variables.layered.retain(|variable| slots.get(variable).is_some_and(|slot| slot.born < Some(start)));
         self.path = outer_path;
         let counted = self.builder.binary(Binary::Add, index, 1.0).operand;
-        next.registers.extend(index.operand.register().map(|index| (index, counted)));
-        next.registers.extend(running.register().filter(|_| is_uneven).map(|running| (running, going_on)));
-        self.builder.end_loop(&next.registers, going_on, is_uneven);
+        next.variables.extend(index.operand.value().map(|index| (index, counted)));
+        next.variables.extend(running.value().filter(|_| is_uneven).map(|running| (running, going_on)));
+        self.builder.end_loop(&next.variables, going_on, is_uneven);
         for (variable, _, layers) in carried {
             self.slot(variable).into_iter().for_each(|slot| slot.layers.clone_from(&layers));
         }
@@ -97,14 +100,15 @@ impl Compiler<'_, '_> {
     fn with_own_registers(&mut self, symbol: &Symbol) -> Symbol {
         self.with_parts(symbol, &mut |this, part| match part {
             Part::Scalar(scalar) => {
-                let operand = this.builder.emit(Action::Copy, &[scalar.number.operand]);
+                let operand = this.builder.variable(scalar.number.operand);
                 Symbol::Scalar(Scalar { number: Number { operand, ..scalar.number }, bool_lanes: None, ..scalar })
             }
+            Part::Mask(mask) => mask_as_symbol(this.builder.variable(mask)),
             Part::List(list) => this.carried_copy(list).map_or(Symbol::Unusable, Symbol::Rows),
         })
     }
 
-    /// Rebuilds a symbol from registers and rows alone. Each of them goes through `change`, and a mask does as a scalar.
+    /// Rebuilds a symbol from registers and rows alone. Each of them goes through `change`.
     fn with_parts(&mut self, symbol: &Symbol, change: &mut dyn FnMut(&mut Self, Part) -> Symbol) -> Symbol {
         *self.work_left = self.work_left.saturating_sub(1);
         if let Some(sequence) = self.sequence(symbol).filter(|_| *self.work_left > 0) {
@@ -113,14 +117,12 @@ impl Compiler<'_, '_> {
         }
         match symbol {
             Symbol::Unbound | Symbol::Known(Value::None) => symbol.clone(),
-            Symbol::Partial(absent, present, value) => {
-                match change(self, Part::Scalar(Scalar::new(Number::any(*present), 0))) {
-                    Symbol::Scalar(present) => {
-                        Symbol::Partial(*absent, present.number.operand, Box::new(self.with_parts(value, change)))
-                    }
-                    _ => Symbol::Unusable,
+            Symbol::Partial(absent, present, value) => match change(self, Part::Mask(*present)) {
+                Symbol::Scalar(present) => {
+                    Symbol::Partial(*absent, present.number.operand, Box::new(self.with_parts(value, change)))
                 }
-            }
+                _ => Symbol::Unusable,
+            },
             Symbol::Record(record) => Symbol::Record(Rc::new(
                 record.iter().map(|(key, value)| (key.clone(), self.with_parts(value, change))).collect(),
             )),
@@ -135,11 +137,11 @@ impl Compiler<'_, '_> {
     fn hand_on(&mut self, own: &Symbol, last: &Symbol, next: &mut Next) -> bool {
         match (own, last) {
             (Symbol::Scalar(own), Symbol::Scalar(last)) => {
-                next.registers.extend(own.number.operand.register().map(|register| (register, last.number.operand)));
+                next.variables.extend(own.number.operand.value().map(|register| (register, last.number.operand)));
                 own.covers(last)
             }
             (Symbol::Partial(absent, present, own), Symbol::Partial(same, now_present, last)) if absent == same => {
-                next.registers.extend(present.register().map(|register| (register, *now_present)));
+                next.variables.extend(present.value().map(|register| (register, *now_present)));
                 self.hand_on(own, last, next)
             }
             (Symbol::Sequence(own), Symbol::Sequence(last)) if own.items.len() == last.items.len() => {
@@ -163,6 +165,7 @@ impl Compiler<'_, '_> {
         // The registers and rows of this attempt mean nothing to the next.
         let form = self.with_parts(&form, &mut |this, part| match part {
             Part::Scalar(scalar) => Symbol::Scalar(Scalar::nothing().joined(&scalar)),
+            Part::Mask(_) => mask_as_symbol(FALSE),
             Part::List(list) => Symbol::Rows(this.empty_like(list)),
         });
         let form = earlier.map_or(form.clone(), |earlier| widened(&earlier, &form));
@@ -173,7 +176,12 @@ impl Compiler<'_, '_> {
 
 enum Part {
     Scalar(Scalar),
+    Mask(Mask),
     List(ListId),
+}
+
+fn mask_as_symbol(mask: Mask) -> Symbol {
+    Symbol::Scalar(Scalar::new(Number::any(mask), 0))
 }
 
 fn widened(earlier: &Symbol, later: &Symbol) -> Symbol {

@@ -2,7 +2,7 @@
 
 use super::symbol::{BOOL, FLOAT, INT, NUMPY, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Behaviour, Binary, Builtin, Math, PerLane, Unary, whole_numbers};
+use crate::model::library::{Behaviour, Binary, Builtin, Math, PerLane, Relation, Unary, Work, whole_numbers};
 use crate::model::syntax::tree::{Expression, Operator};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
@@ -35,7 +35,7 @@ impl Compiler<'_, '_> {
             Math::Trunc => self.whole(first, Unary::Trunc)?,
             Math::IsFinite | Math::IsInf | Math::IsNan => {
                 let size = self.float(first).map(|x| self.builder.unary(Unary::Abs, x))?;
-                let comparison = [Binary::Less, Binary::Equal, Binary::LessOrEqual]
+                let comparison = [Relation::Less, Relation::Equal, Relation::LessOrEqual]
                     [usize::from(function == Math::IsInf) + 2 * usize::from(function == Math::IsNan)];
                 let holds = self.builder.compare(comparison, size, f64::INFINITY);
                 let holds = if function == Math::IsNan { self.builder.not(holds) } else { holds };
@@ -119,7 +119,7 @@ impl Compiler<'_, '_> {
         [(top, x), (bottom, base)]: [(Builtin, &Expression); 2],
     ) -> Step<Symbol> {
         let (x, base) = (self.evaluate(x)?, self.evaluate(base)?);
-        self.builder.spend(2);
+        (0..2).for_each(|_| self.builder.charge(Work::Call));
         let is_numpy = top.gives_numpy_numbers() || bottom.gives_numpy_numbers();
         self.log_with_base(&x, &base).map(|result| if is_numpy { result.made_by(NUMPY) } else { result })
     }
@@ -133,7 +133,7 @@ impl Compiler<'_, '_> {
         let miss = self.builder.binary(Binary::Sub, rough, whole);
         let (miss, size) = (self.builder.unary(Unary::Abs, miss), self.builder.unary(Unary::Abs, rough));
         let limit = self.builder.binary(Binary::Mul, size, NEARNESS);
-        let is_near = self.builder.compare(Binary::Less, miss, limit);
+        let is_near = self.builder.compare(Relation::Less, miss, limit);
         let (x, base) = (self.float(x)?, self.float(base)?);
         let careful = self.only_if(is_near, |this| Ok(this.lane_by_lane(CAREFUL, [x, base, base])));
         let result = self.builder.select(is_near, careful.unwrap_or(rough), rough);
@@ -149,7 +149,8 @@ impl Compiler<'_, '_> {
                 (self.builder.binary(Binary::Add, sum, square), self.builder.binary(Binary::Add, sizes, size));
         }
         // Outside this range the reference scales the parts, which changes nothing only if all are zero.
-        let (length, is_zero) = (self.builder.unary(Unary::Sqrt, sum), self.builder.compare(Binary::Equal, sizes, 0.0));
+        let (length, is_zero) =
+            (self.builder.unary(Unary::Sqrt, sum), self.builder.compare(Relation::Equal, sizes, 0.0));
         let checked = self.builder.select(is_zero, 1.0, length);
         self.within(checked, Bounds::new(1e-139, 1e139)).map(|_| Symbol::number(length.known_within(0.0, 1e139), FLOAT))
     }
@@ -218,7 +219,7 @@ impl Compiler<'_, '_> {
         let larger = self.builder.binary(Binary::Max, a, b);
         let allowed = self.builder.binary(Binary::Mul, relative, larger);
         let allowed = self.builder.binary(Binary::Max, absolute, allowed);
-        let is_close = self.builder.compare(Binary::LessOrEqual, difference, allowed);
+        let is_close = self.builder.compare(Relation::LessOrEqual, difference, allowed);
         Ok(self.boolean(is_close))
     }
 }

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::symbol::{Absent, Scalar, Sequence, Symbol};
 use crate::model::reference::Value;
 use crate::model::vector::builder::Mask;
-use crate::model::vector::tape::{FALSE, TRUE};
+use crate::model::vector::ir::{FALSE, TRUE};
 use std::rc::Rc;
 
 /// The longest constant tuple or list that is merged item by item.

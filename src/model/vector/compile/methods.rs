@@ -3,10 +3,10 @@
 use super::calls::Arguments;
 use super::symbol::{INT, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Binary, Method};
+use crate::model::library::{Method, Relation, Work};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Attribute, Collection, Operator};
-use crate::model::vector::tape::{Action, ListAction, ListId};
+use crate::model::vector::ir::{ListAction, ListId};
 
 impl Compiler<'_, '_> {
     pub(super) fn method(&mut self, object: &Symbol, attribute: &Attribute, arguments: Arguments<'_>) -> Step<Symbol> {
@@ -27,7 +27,8 @@ impl Compiler<'_, '_> {
             _ if is_known || method.signature().takes_any_name && !arguments.named.is_empty() => None,
             is_set => {
                 let given = self.bind(method.signature(), arguments.clone())?;
-                self.builder.spend(2);
+                self.builder.charge(Work::Call);
+                self.builder.charge(Work::Handle(1));
                 match (is_set, method) {
                     (Some(true), _) => self.set_method(object, method, &given)?,
                     (_, Method::Count | Method::Index) if is_set.is_some() || is_tuple => {
@@ -76,9 +77,9 @@ impl Compiler<'_, '_> {
             Method::Insert => {
                 let list = self.changed(object)?;
                 let place = self.length_of_rows(list).and_then(|length| self.clamped(&given[0], length, false))?;
-                self.put_in_rows(ListAction::Insert, list, Some(place), &given[1])?;
+                self.put_in_rows(list, &given[1], |item| ListAction::Insert { index: place.operand, item })?;
             }
-            Method::Remove => self.remove(object, &given[0], true)?,
+            Method::Remove => self.remove(object, &given[0])?,
             Method::Reverse => {
                 let list = Symbol::Rows(self.changed(object)?);
                 self.slice(&list, &[Symbol::NONE, Symbol::NONE, Symbol::int(-1)])
@@ -105,19 +106,24 @@ impl Compiler<'_, '_> {
         if !self.read(list)?.boxes.is_empty() {
             return self.decline("sorting labels or tuples", "use numbers to stand for them");
         }
-        self.builder.write(Action::List(ListAction::Sort { is_reversed }, list), None, &[self.mask]);
+        self.builder.change_list(list, self.mask, ListAction::Sort { is_reversed });
         Ok(())
     }
 
-    fn remove(&mut self, object: &Symbol, item: &Symbol, must_be_there: bool) -> Step {
+    fn remove(&mut self, object: &Symbol, item: &Symbol) -> Step {
         let list = self.changed(object)?;
         let place = self.find_in_rows(list, item)?;
-        let is_found = self.builder.compare(Binary::LessOrEqual, 0.0, place);
+        let is_found = self.builder.compare(Relation::LessOrEqual, 0.0, place);
+        self.require(is_found).map(|()| self.builder.change_list(list, self.mask, ListAction::Remove(place.operand)))
+    }
+
+    fn discard(&mut self, object: &Symbol, item: &Symbol, must_be_there: bool) -> Step {
+        let set = self.changed(object)?;
         if must_be_there {
-            self.require(is_found)?;
+            self.set_contains(set, item).and_then(|is_there| self.require(is_there))?;
         }
-        let removing = self.builder.and(self.mask, is_found);
-        self.builder.write(Action::List(ListAction::Remove, list), None, &[removing, place.operand]);
+        let item = self.to_look_for(set, item)?;
+        self.builder.change_list(set, self.mask, ListAction::SetDiscard(item.number.operand));
         Ok(())
     }
 
@@ -134,7 +140,7 @@ impl Compiler<'_, '_> {
                 return self.changed(object).and_then(|set| self.add(set, &given[0])).map(|()| Some(Symbol::NONE));
             }
             Method::Discard | Method::Remove => {
-                return self.remove(object, &given[0], method == Method::Remove).map(|()| Some(Symbol::NONE));
+                return self.discard(object, &given[0], method == Method::Remove).map(|()| Some(Symbol::NONE));
             }
             Method::Clear => {
                 return self.replace_items(object, &Symbol::tuple(Vec::new())).map(|()| Some(Symbol::NONE));
@@ -143,7 +149,7 @@ impl Compiler<'_, '_> {
                 let set = Symbol::Rows(self.changed(object)?);
                 let is_filled = self.truth(&set)?;
                 let first = self.require(is_filled).and_then(|()| self.item_at(&set, &Symbol::int(0)))?;
-                return self.remove(&set, &first, false).map(|()| Some(first));
+                return self.discard(&set, &first, false).map(|()| Some(first));
             }
             Method::IsSubset | Method::IsSuperset | Method::IsDisjoint => {
                 let other = self.set_of(&given[0])?;

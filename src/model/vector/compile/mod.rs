@@ -1,9 +1,10 @@
-//! Compiles a model to a tape, by running it once with symbols in place of values.
+//! Compiles a model to the IR, by running it once with symbols in place of values.
 //!
 //! Calls are inlined, and what is known is worked out by the reference. Some facts show only later than they are
 //! needed, such as the types that a variable takes in a loop. They are kept as hints, and the model is compiled
 //! again until an attempt learns nothing new.
 
+mod boxes;
 mod builtins;
 mod calls;
 mod comparisons;
@@ -24,18 +25,22 @@ mod outputs;
 mod rows;
 mod statements;
 mod symbol;
+mod tables;
+mod tabulate;
 mod text;
 mod variables;
+mod weights;
 
 use super::builder::{Builder, Mask};
-use super::tape::{FALSE, TRUE, Tape};
-use super::{allocate::allocate, simplify::simplify};
+use super::ir::{FALSE, Ir, SharedTables, TRUE};
+use super::program::Legend;
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::plan::{Layout, Plan};
 use crate::model::reference::{Host, Machine, Memory, Value};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
 use symbol::Symbol;
 
 const MOST_ATTEMPTS: usize = 40;
@@ -43,8 +48,6 @@ const MOST_ATTEMPTS: usize = 40;
 const WORK: (usize, usize) = (400_000, 8);
 /// The most steps that the reference may spend on one constant.
 const STEPS_FOR_A_CONSTANT: u64 = 1_000_000;
-/// With this many registers, a group of lanes still fits in a thread's memory.
-const MOST_REGISTERS: usize = 4_000;
 
 /// Names a variable, loop or list alike in every attempt: a hash of its place and of the calls that lead there.
 type Key = u64;
@@ -68,7 +71,8 @@ struct Hints {
     uneven: FxHashSet<Key>,
     /// The lists that are changed, or whose length differs between trials, and so need rows.
     in_rows: FxHashSet<Key>,
-    boxes: constants::Boxes,
+    boxes: boxes::Boxes,
+    tables: tables::Tables,
 }
 
 struct Compiler<'a, 'm> {
@@ -77,6 +81,7 @@ struct Compiler<'a, 'm> {
     hints: &'a mut Hints,
     work_left: &'a mut usize,
     builder: Builder,
+    legend: Legend,
     /// The lanes that the code at hand runs in.
     mask: Mask,
     span: Span,
@@ -101,8 +106,8 @@ struct Compiler<'a, 'm> {
     declined: Option<Fault>,
 }
 
-/// Gives the tape, or the reason why there is none.
-pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
+/// Or else it gives the reason why it cannot.
+pub fn compile(plan: &Plan, layout: &Layout, memory: Memory, tables: &Arc<SharedTables>) -> Fallible<(Ir, Legend)> {
     if memory.items > 5_000_000 {
         return Err(fault!("the module-level values are too large").help("keep them under 5,000,000 items"));
     }
@@ -110,22 +115,16 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
     let (mut hints, mut work_left) = (Hints::default(), WORK.0 + WORK.1 * plan.parsed.sources.bytes());
     let mut last_unsettled = None;
     for _ in 0..MOST_ATTEMPTS {
-        let mut compiler = Compiler::new(plan, &mut machine, &mut hints, &mut work_left);
+        let builder = Builder::new(plan.sites.len(), Arc::clone(tables));
+        let mut compiler = Compiler::new(plan, builder, &mut machine, &mut hints, &mut work_left);
         let _ = compiler.trial().and_then(|result| compiler.outputs(layout, result));
-        let Compiler { builder: Builder { mut tape, .. }, has_learnt, unsettled, declined, .. } = compiler;
+        let Compiler { builder: Builder { ir, .. }, legend, has_learnt, unsettled, declined, .. } = compiler;
         last_unsettled = unsettled;
         if has_learnt && work_left > 0 {
             continue;
         }
         declined.map_or(Ok(()), Err)?;
-        simplify(&mut tape);
-        allocate(&mut tape);
-        // A sweep keeps a tape for each of its points.
-        return if tape.registers <= MOST_REGISTERS && work_left > 0 {
-            Ok(tape)
-        } else {
-            Err(too_large().at(plan.result_span()))
-        };
+        return if work_left > 0 { Ok((ir, legend)) } else { Err(too_large().at(plan.result_span())) };
     }
     let fault = fault!("a value that takes a new form in every pass cannot be vectorised");
     Err(fault
@@ -133,7 +132,7 @@ pub fn compile(plan: &Plan, layout: &Layout, memory: Memory) -> Fallible<Tape> {
         .at(last_unsettled.unwrap_or(plan.result_span())))
 }
 
-fn too_large() -> Fault {
+pub fn too_large() -> Fault {
     fault!("the model is too large once its calls are written out").help("use a loop in place of repeated calls")
 }
 
@@ -143,13 +142,20 @@ fn hashed(parts: impl Hash) -> Key {
 }
 
 impl<'a, 'm> Compiler<'a, 'm> {
-    fn new(plan: &'m Plan, machine: &'a mut Machine<'m>, hints: &'a mut Hints, work_left: &'a mut usize) -> Self {
+    fn new(
+        plan: &'m Plan,
+        builder: Builder,
+        machine: &'a mut Machine<'m>,
+        hints: &'a mut Hints,
+        work_left: &'a mut usize,
+    ) -> Self {
         Self {
             plan,
             machine,
             hints,
             work_left,
-            builder: Builder::new(plan.sites.len()),
+            builder,
+            legend: Legend::default(),
             mask: TRUE,
             span: Span::default(),
             path: 0,

@@ -2,7 +2,7 @@
 
 use super::symbol::{BOOL, INT, NUMPY, PYTHON, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::Binary;
+use crate::model::library::Relation;
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Comparison, Operator};
 
@@ -92,7 +92,7 @@ impl Compiler<'_, '_> {
             _ => operator,
         };
         if operator == Operator::Pow && x.types & (BOOL | INT) != 0 && y.types & INT != 0 {
-            let is_allowed = self.builder.compare(Binary::LessOrEqual, 0.0, y.number);
+            let is_allowed = self.builder.compare(Relation::LessOrEqual, 0.0, y.number);
             self.require(is_allowed)?;
         }
         self.of_numbers(operator, &a, &b).map(|result| result.made_by(makers))

@@ -2,12 +2,12 @@
 
 use super::symbol::{BOOL, FLOAT, INT, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Binary, PerLane, Unary, float_divmod};
+use crate::model::library::{Binary, PerLane, Relation, Unary, float_divmod};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Operator, Prefix};
 use crate::model::vector::bounds::{Bounds, SMALL_INT};
 use crate::model::vector::builder::{Mask, Number};
-use crate::model::vector::tape::{Action, TRUE};
+use crate::model::vector::ir::{Op, TRUE};
 
 const FLOOR_DIVIDE: PerLane = PerLane { name: "//", function: |a, b, _| float_divmod(a, b).0 };
 const MODULO: PerLane = PerLane { name: "%", function: |a, b, _| float_divmod(a, b).1 };
@@ -83,7 +83,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn require_not_zero(&mut self, number: Number) -> Step {
-        let is_zero = self.builder.compare(Binary::Equal, number, 0.0);
+        let is_zero = self.builder.compare(Relation::Equal, number, 0.0);
         let is_other = self.builder.not(is_zero);
         self.require(is_other)
     }
@@ -91,9 +91,11 @@ impl Compiler<'_, '_> {
     pub(super) fn lane_by_lane(&mut self, operation: PerLane, [a, b, c]: [Number; 3]) -> Number {
         match [a, b, c].map(|number| number.operand.constant()) {
             [Some(a), Some(b), Some(c)] => (operation.function)(a, b, c).into(),
-            _ => Number::any(
-                self.builder.emit(Action::PerLane(operation), &[self.mask, a.operand, b.operand, c.operand]),
-            ),
+            _ => Number::any(self.builder.emit(Op::PerLane {
+                mask: self.mask,
+                function: operation,
+                arguments: [a, b, c].map(|x| x.operand),
+            })),
         }
     }
 
@@ -172,7 +174,8 @@ impl Compiler<'_, '_> {
                 let sum = self.builder.binary(if operator == Operator::Add { Binary::Add } else { Binary::Sub }, x, y);
                 let is_small = |term: Number| Bounds::either_way(SMALL_INT).holds(term.bounds);
                 if types & INT != 0 && !Bounds::CHECKED_INTS.holds(sum.bounds) && (is_small(x) || is_small(y)) {
-                    self.builder.spend(1);
+                    // This step keeps a trial on the tape from making enough such sums to pass the largest int.
+                    self.builder.charge_steps(1);
                     let bounds = if types == INT { sum.bounds.within(Bounds::INTS) } else { sum.bounds };
                     return Ok(Symbol::number(Number { bounds, ..sum }, types));
                 }
@@ -196,17 +199,8 @@ impl Compiler<'_, '_> {
         if types != INT {
             return Ok(self.lane_by_lane(if operator == Operator::Mod { MODULO } else { FLOOR_DIVIDE }, [x, y, y]));
         }
-        // Within these limits, no rounding can carry the quotient past a whole number, and the product below is exact.
-        let limits = Bounds::CHECKED_INTS;
-        let (x, y) = (self.within(x, limits)?, self.within(y, limits)?);
-        let quotient = self.builder.binary(Binary::Div, x, y);
-        let quotient = self.builder.unary(Unary::Floor, quotient).known_within(limits.low, limits.high);
-        let whole = self.builder.binary(Binary::Mul, quotient, y);
-        let rest = self
-            .builder
-            .binary(Binary::Sub, x, whole)
-            .known_within((y.bounds.low + 1.0).min(0.0), (y.bounds.high - 1.0).max(0.0));
-        Ok(if operator == Operator::Mod { rest } else { quotient })
+        let (x, y) = (self.within(x, Bounds::CHECKED_INTS)?, self.within(y, Bounds::CHECKED_INTS)?);
+        Ok(self.builder.binary(if operator == Operator::Mod { Binary::Remainder } else { Binary::Quotient }, x, y))
     }
 
     pub(super) fn power(&mut self, x: Number, y: Number, types: u8) -> Step<Symbol> {
@@ -228,24 +222,30 @@ impl Compiler<'_, '_> {
 
     fn of_bits(&mut self, operator: Operator, [a, b]: [&Symbol; 2], types: (u8, u8)) -> Step<Symbol> {
         let (x, y) = (self.int(a)?, self.int(b)?);
-        let function: fn(f64, f64, f64) -> f64 = match operator {
-            Operator::BitAnd => |a, b, _| (a as i64 & b as i64) as f64,
-            Operator::BitOr => |a, b, _| (a as i64 | b as i64) as f64,
-            Operator::BitXor => |a, b, _| (a as i64 ^ b as i64) as f64,
-            Operator::ShiftLeft => |a, b, _| if b < 0.0 { f64::NAN } else { libm::ldexp(a, b.min(64.0) as i32) },
-            _ => |a, b, _| if b < 0.0 { f64::NAN } else { (a as i64 >> b.min(63.0) as u32) as f64 },
+        let operation = match operator {
+            Operator::BitAnd => Binary::BitAnd,
+            Operator::BitOr => Binary::BitOr,
+            Operator::BitXor => Binary::BitXor,
+            _ => return self.shifted(operator == Operator::ShiftLeft, x, y),
         };
-        let keeps_bools =
-            !matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) && types.0 & types.1 & BOOL != 0;
-        if keeps_bools && types == (BOOL, BOOL) {
-            let number = match operator {
-                Operator::BitAnd => self.builder.binary(Binary::Min, x, y),
-                Operator::BitOr => self.builder.binary(Binary::Max, x, y),
-                _ => self.builder.binary(Binary::Sub, x, y),
-            };
-            return Ok(Symbol::number(self.builder.unary(Unary::Abs, number), BOOL));
+        let (x, y) = (self.within(x, Bounds::CHECKED_INTS)?, self.within(y, Bounds::CHECKED_INTS)?);
+        let number = self.builder.binary(operation, x, y);
+        match types {
+            (BOOL, BOOL) => Ok(Symbol::number(number, BOOL)),
+            (first, second) => self.result(number, INT | first & second & BOOL),
         }
-        let number = self.lane_by_lane(PerLane { name: operator.symbol(), function }, [x, y, y]);
-        self.result(number, if keeps_bools { INT | BOOL } else { INT })
+    }
+
+    fn shifted(&mut self, is_left: bool, x: Number, bits: Number) -> Step<Symbol> {
+        // Any longer shift gives what this one does: too large an int, or only its sign.
+        const LONGEST: i32 = 53;
+        let (x, bits) =
+            (self.within(x, Bounds::CHECKED_INTS)?, self.within(bits, Bounds::new(0.0, Bounds::INTS.high))?);
+        let longest = bits.bounds.high.min(LONGEST.into());
+        let bits = if bits.bounds.high > longest { self.builder.binary(Binary::Min, bits, longest) } else { bits };
+        let powers = self.builder.table((0..=longest as u32).map(|bits| (1_u64 << bits) as f64).collect());
+        let factor = Number::any(self.builder.lookup(powers, bits)).known_within(1.0, (1_u64 << longest as u32) as f64);
+        let number = self.builder.binary(if is_left { Binary::Mul } else { Binary::Quotient }, x, factor);
+        self.result(number, INT)
     }
 }

@@ -6,7 +6,7 @@ use crate::model::Kind;
 use crate::model::plan::{Form, Layout};
 use crate::model::reference::Value;
 use crate::model::vector::bounds::Bounds;
-use crate::model::vector::tape::{Action, KINDS, Operand, TRUE};
+use crate::model::vector::ir::{KINDS, Op, Operand, TRUE};
 use indexmap::IndexSet;
 
 impl Compiler<'_, '_> {
@@ -28,7 +28,7 @@ impl Compiler<'_, '_> {
                 (None, _) => return self.decline("this result", "return numbers, bools, labels or None"),
             }
         }
-        self.builder.tape.labels = labels.iter().map(|label: &String| label.as_str().into()).collect();
+        self.legend.labels = labels.iter().map(|label: &String| label.as_str().into()).collect();
         Ok(())
     }
 
@@ -71,15 +71,15 @@ impl Compiler<'_, '_> {
         if !Bounds::FINITE.holds(number.bounds) {
             self.within(number, Bounds::FINITE)?;
         }
-        self.builder.write(Action::Output(output as u32), None, &[number.operand]);
+        self.builder.ir.write(Op::Output { output: output as u32, value: number.operand });
 
         let index = |kind: Kind| KINDS.iter().position(|&known| known == kind).unwrap_or(0) as f64;
         let of_number = self.builder.choose(bools, Operand::of(index(Kind::Bool)), Operand::of(index(Kind::Number)));
         let of_box = self.by_box(scalar, |place, _| index(of_boxes[place]));
         let kinds = self.builder.choose(is_boxed, of_box, of_number);
-        self.builder.tape.kinds.push(kinds.constant().map(|index| KINDS[index as usize]));
+        self.legend.kinds.push(kinds.constant().map(|index| KINDS[index as usize]));
         if kinds.constant().is_none() {
-            self.builder.write(Action::OutputKinds(output as u32), None, &[kinds]);
+            self.builder.ir.write(Op::OutputKind { output: output as u32, kind: kinds });
         }
         Ok(())
     }

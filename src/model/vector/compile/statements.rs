@@ -2,9 +2,10 @@
 
 use super::symbol::Symbol;
 use super::{Compiler, Step};
+use crate::model::library::Work;
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Expression, Loop, Operator, Statement, StatementKind, Target, TargetKind};
-use crate::model::vector::tape::{FALSE, TRUE};
+use crate::model::vector::ir::{FALSE, TRUE};
 
 impl Compiler<'_, '_> {
     pub(super) fn block(&mut self, statements: &[Statement]) -> Step {
@@ -116,7 +117,7 @@ impl Compiler<'_, '_> {
             None => self.equal(&length, &Symbol::int(count), false)?,
         };
         self.require(fits)?;
-        self.builder.spend(count as u64);
+        self.builder.charge(Work::Handle(count as usize));
         let item = |place: i64| match starred.map(|star| place - star as i64) {
             Some(0) => {
                 let stop = if place == count - 1 { Symbol::NONE } else { Symbol::int(place + 1 - count) };

@@ -5,7 +5,7 @@ use crate::model::library::{Builtin, Core};
 use crate::model::reference::Value;
 use crate::model::vector::bounds::{Bounds, CHECKED_INT};
 use crate::model::vector::builder::{Mask, Number};
-use crate::model::vector::tape::{FALSE, ListId, TRUE};
+use crate::model::vector::ir::{FALSE, ListId, TRUE, ZERO};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -115,7 +115,7 @@ impl Scalar {
 
     /// What the items of an empty list are.
     pub fn nothing() -> Self {
-        Self::new(Number { operand: FALSE, bounds: Bounds::EMPTY }, 0)
+        Self::new(Number { operand: ZERO, bounds: Bounds::EMPTY }, 0)
     }
 
     /// It keeps its operand, and may be whatever either may be.

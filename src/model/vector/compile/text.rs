@@ -4,10 +4,10 @@
 use super::symbol::{BOOL, FLOAT, INT, Scalar, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::Fallible;
+use crate::model::library::Work;
 use crate::model::reference::{Machine, Value};
 use crate::model::syntax::tree::{Operator, Piece};
 use crate::model::vector::bounds::Bounds;
-use crate::model::vector::tape::{Action, ListAction};
 
 const LONGEST_TEXT: usize = 20_000;
 /// More than a float can add to the text of its example.
@@ -30,7 +30,7 @@ impl Compiler<'_, '_> {
     /// A value of each type that a symbol may have.
     fn examples(&mut self, symbol: &Symbol) -> Step<Vec<Value>> {
         self.work(1)?;
-        self.builder.spend(8);
+        self.builder.charge(Work::ToText { is_float: true });
         Ok(match symbol {
             Symbol::Known(value) => vec![value.clone()],
             Symbol::Text(bytes) => vec![Value::text("x".repeat(*bytes))],
@@ -42,8 +42,8 @@ impl Compiler<'_, '_> {
                     .collect()
             }
             Symbol::Rows(list) => {
-                self.read(*list)?;
-                self.builder.write(Action::List(ListAction::Print, *list), None, &[self.mask]);
+                let parts = self.read(*list).map(|item| 2 + self.parts_of_largest_box(&item))?;
+                self.charge_each_item(*list, Work::Handle(parts * Work::ToText { is_float: true }.steps()));
                 vec![Value::list(Vec::new())]
             }
             Symbol::Sequence(sequence) => {
@@ -84,7 +84,7 @@ impl Compiler<'_, '_> {
             };
             (bytes, steps) = (bytes.max(self.text_bytes(&Symbol::Known(result)).unwrap_or(0)), steps.max(spent));
         }
-        self.builder.spend(steps * arguments.len() as u64);
+        self.builder.charge_steps(steps * arguments.len() as u64);
         let numbers = arguments
             .iter()
             .filter(|argument| argument.value().is_none() && self.text_bytes(argument).is_none())
@@ -99,7 +99,8 @@ impl Compiler<'_, '_> {
     pub(super) fn joined_for_printing(&mut self, separator: usize, items: &Symbol) -> Step<Symbol> {
         self.each(items, &mut |this, item| match this.text_bytes(&item) {
             Some(bytes) => {
-                this.builder.spend(8 + (separator + bytes) as u64 / 8);
+                this.builder.charge(Work::ToText { is_float: true });
+                this.builder.charge(Work::Copy(2 * (separator + bytes)));
                 Ok(())
             }
             None => this.decline("joining what may not be strings", "wrap each in str(...)"),
@@ -156,7 +157,7 @@ impl Compiler<'_, '_> {
                 }
             };
             text = self.binary(Operator::Add, &text, &part)?;
-            self.builder.spend(self.text_bytes(&text).unwrap_or(0) as u64 / 64);
+            self.builder.charge(Work::Copy(self.text_bytes(&text).unwrap_or(0) / 4));
         }
         Ok(text)
     }

@@ -4,7 +4,7 @@ use super::symbol::{Absent, Symbol};
 use super::{Compiler, Key, Step, hashed};
 use crate::model::syntax::tree::Variable;
 use crate::model::vector::builder::Mask;
-use crate::model::vector::tape::{FALSE, TRUE};
+use crate::model::vector::ir::{FALSE, TRUE};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]

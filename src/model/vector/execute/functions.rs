@@ -1,64 +1,76 @@
 //! The costly operations from registers to a register.
 
-use super::arithmetic::lanes;
-use super::registers::{Others, is_set};
-use crate::model::library::{Binary, Quantile, Sampler, Unary};
-use crate::model::vector::tape::{Action, Op};
+use super::registers::{Files, Source, lanes, split};
+use crate::model::vector::tape::Place;
 use crate::random::{functions, samplers};
 use crate::simd::{Kernel, Simd};
 
-pub struct Function<'a> {
-    pub op: &'a Op,
-    pub out: &'a mut [f64],
-    pub others: Others<'a>,
-    pub failed: &'a [f64],
+/// A function that works on whole rows of floats.
+#[derive(Clone, Copy)]
+pub enum RowFunction {
+    Cos,
+    Exp,
+    Ln,
+    NormalQuantile,
+    Sin,
+    Pow,
+    BetaQuantile,
+    TruncatedNormalQuantile,
+    /// Of a word and a shape.
+    Gamma,
+    /// Of a word and two shapes.
+    Beta,
 }
 
-/// The actions that [`Function`] takes.
-macro_rules! costly {
-    () => {
-        Action::Unary(Unary::Cos | Unary::Exp | Unary::Ln | Unary::NormalQuantile | Unary::Sin)
-            | Action::Binary(Binary::Pow)
-            | Action::Quantile(_)
-            | Action::Sample(_)
-            | Action::PerLane(_)
-    };
+pub struct OnRows<'a, 'f> {
+    pub files: &'a mut Files<'f>,
+    pub function: RowFunction,
+    pub output: Place,
+    /// It may not need them all.
+    pub arguments: [Place; 3],
 }
-pub(super) use costly;
 
-impl Kernel for Function<'_> {
+impl Kernel for OnRows<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) {
-        let Self { op, out, others, failed } = self;
-        let (a, b) = (others.input(op.inputs[0]), others.input(op.inputs[1]));
-        let (c, d) = (others.input(op.inputs[2]), others.input(op.inputs[3]));
-        match op.action {
-            Action::Unary(Unary::Cos) => functions::cos_each(a, out),
-            Action::Unary(Unary::Exp) => functions::exp_each(a, out),
-            Action::Unary(Unary::Ln) => functions::ln_each(a, out),
-            Action::Unary(Unary::NormalQuantile) => samplers::normal_quantile_each(a, out),
-            Action::Unary(Unary::Sin) => functions::sin_each(a, out),
-            Action::Binary(Binary::Pow) => functions::pow_each(a, b, out),
-            Action::Quantile(Quantile::Beta) => samplers::beta_quantile_each(a, b, c, out),
-            Action::Quantile(Quantile::TruncatedNormal) => samplers::truncated_normal_quantile_each(a, b, c, out),
-            Action::Sample(Sampler::Gamma) => samplers::gamma_each(bytemuck::cast_slice(b), c, out),
-            Action::Sample(Sampler::Beta) => samplers::beta_each(bytemuck::cast_slice(b), c, d, out),
-            Action::Sample(sampler) => {
-                lane_by_lane(&|word, a, b| sampler.apply(word.to_bits(), a, b), [a, b, c, d], failed, out);
-            }
-            Action::PerLane(operation) => lane_by_lane(&operation.function, [a, b, c, d], failed, out),
-            _ => {}
+        let Self { files, function, output, arguments } = self;
+        let (out, others) = split(files.floats, output, if output.is_uniform { 1 } else { files.groups });
+        let (a, b, c) = (others.row(arguments[0]), others.row(arguments[1]), others.row(arguments[2]));
+        match function {
+            RowFunction::Cos => functions::cos_each(a, out),
+            RowFunction::Exp => functions::exp_each(a, out),
+            RowFunction::Ln => functions::ln_each(a, out),
+            RowFunction::NormalQuantile => samplers::normal_quantile_each(a, out),
+            RowFunction::Sin => functions::sin_each(a, out),
+            RowFunction::Pow => functions::pow_each(a, b, out),
+            RowFunction::BetaQuantile => samplers::beta_quantile_each(a, b, c, out),
+            RowFunction::TruncatedNormalQuantile => samplers::truncated_normal_quantile_each(a, b, c, out),
+            RowFunction::Gamma => samplers::gamma_each(bytemuck::cast_slice(a), b, out),
+            RowFunction::Beta => samplers::beta_each(bytemuck::cast_slice(a), b, c, out),
         }
     }
 }
 
-fn lane_by_lane(
-    function: &impl Fn(f64, f64, f64) -> f64,
-    [mask, a, b, c]: [&[f64]; 4],
-    failed: &[f64],
-    out: &mut [f64],
+/// Calls a function in the masked lanes, but for those that have been handed back. The others get 0.
+#[inline(never)]
+pub fn lane_by_lane(
+    files: &mut Files<'_>,
+    out: Place,
+    [active, failed]: [Place; 2],
+    arguments: [Place; 3],
+    function: impl Fn(f64, f64, f64) -> f64,
 ) {
-    lanes!(out[i] = if is_set(mask[i]) && !is_set(failed[i]) { function(a[i], b[i], c[i]) } else { 0.0 });
+    let registers = files.registers();
+    let (masks, arguments) =
+        ([active, failed].map(|mask| registers.input::<i32>(mask)), arguments.map(|x| registers.input::<f64>(x)));
+    for (group, out) in registers.row(out).iter().enumerate() {
+        let ([active, failed], [a, b, c]) = (masks.map(|mask| mask.group(group)), arguments.map(|x| x.group(group)));
+        out.set(lanes!(|lane| if active[lane] & !failed[lane] < 0 {
+            function(a[lane], b[lane], c[lane])
+        } else {
+            0.0
+        }));
+    }
 }

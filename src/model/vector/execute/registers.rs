@@ -1,170 +1,198 @@
-//! The memory that a tape works in.
+//! The memory that a tape works in, and the ways to read it.
+//!
+//! An operation copies a group of each operand, works on those, and stores a group. So it may overwrite an operand, and
+//! the copies stay in the CPU's registers.
 
-use crate::model::vector::tape::{Operand, Register};
+use crate::model::vector::tape::{GROUP, Place};
 use bytemuck::{Pod, Zeroable};
+use std::cell::Cell;
 
-/// Lanes are always worked on in multiples of this, so that no loop needs a scalar remainder.
-pub const GROUP: usize = 32;
+pub type Group<T> = [T; GROUP];
+
+/// A group with this value in each lane.
+macro_rules! lanes {
+    (|$lane:ident| $value:expr) => {{
+        let mut group = [bytemuck::Zeroable::zeroed(); $crate::model::vector::tape::GROUP];
+        #[allow(clippy::needless_range_loop)]
+        for $lane in 0..$crate::model::vector::tape::GROUP {
+            group[$lane] = $value;
+        }
+        group
+    }};
+}
+pub(super) use lanes;
+
+#[inline(always)]
+pub fn mask(truth: bool) -> i32 {
+    -i32::from(truth)
+}
+
+#[inline(always)]
+pub fn select<T>(mask: i32, yes: T, no: T) -> T {
+    if mask < 0 { yes } else { no }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct CacheLine([f64; 8]);
+struct CacheLine([u8; 64]);
 
-/// Rows of floats, with a float for each lane.
+/// Memory that starts on a cache line.
 #[derive(Default)]
-pub struct Rows {
-    lines: Vec<CacheLine>,
-    stride: usize,
+pub struct Aligned(Vec<CacheLine>);
+
+impl Aligned {
+    /// The groups keep whatever they held.
+    pub fn groups<T: Pod>(&mut self, count: usize) -> &mut [Group<T>] {
+        let lines = count * size_of::<Group<T>>() / size_of::<CacheLine>();
+        if self.0.len() < lines {
+            self.0.resize(lines, CacheLine::zeroed());
+        }
+        bytemuck::cast_slice_mut(&mut self.0[..lines])
+    }
 }
 
-/// All rows but one that is being written.
+/// The two files, and the groups of each row that are in use.
+pub struct Files<'a> {
+    pub ints: &'a mut [Group<i32>],
+    pub floats: &'a mut [Group<f64>],
+    pub groups: usize,
+}
+
+/// The same, for reading and writing any places at once.
 #[derive(Clone, Copy)]
-pub struct Others<'a> {
-    before: &'a [f64],
-    after: &'a [f64],
-    stride: usize,
-    lanes: usize,
+pub struct Registers<'a> {
+    ints: &'a [Cell<Group<i32>>],
+    floats: &'a [Cell<Group<f64>>],
+    pub groups: usize,
 }
 
-/// An operand's value in each lane.
-pub trait Input: Copy {
-    fn at(self, lane: usize) -> f64;
+/// What a lane of a file holds.
+pub trait Lane: Pod + PartialOrd {
+    fn file(registers: Registers<'_>) -> &[Cell<Group<Self>>];
 }
 
-impl Input for f64 {
+impl Lane for i32 {
     #[inline(always)]
-    fn at(self, _: usize) -> f64 {
-        self
+    fn file(registers: Registers<'_>) -> &[Cell<Group<Self>>] {
+        registers.ints
     }
 }
 
-impl Input for &[f64] {
+impl Lane for f64 {
     #[inline(always)]
-    fn at(self, lane: usize) -> f64 {
-        self[lane]
+    fn file(registers: Registers<'_>) -> &[Cell<Group<Self>>] {
+        registers.floats
     }
 }
 
-/// Compiles the body for each mix of registers and constants among the named operands.
-macro_rules! with_inputs {
-    ($others:expr, [], $body:expr) => { $body };
-    ($others:expr, [$name:ident $(, $rest:ident)*], $body:expr) => {
-        match $name {
-            Operand::Register(_) => {
-                let $name = $others.input($name);
-                with_inputs!($others, [$($rest),*], $body)
-            }
-            Operand::Constant(bits) => {
-                let $name = f64::from_bits(bits);
-                with_inputs!($others, [$($rest),*], $body)
-            }
+impl Files<'_> {
+    #[inline(always)]
+    pub fn registers(&mut self) -> Registers<'_> {
+        let (ints, floats) =
+            (Cell::from_mut(self.ints).as_slice_of_cells(), Cell::from_mut(self.floats).as_slice_of_cells());
+        Registers { ints, floats, groups: self.groups }
+    }
+}
+
+/// A row to write as one slice, and the rest of its file.
+#[inline(always)]
+pub fn split<T>(file: &mut [Group<T>], output: Place, groups: usize) -> (&mut [T], Others<'_, T>) {
+    let (before, rest) = file.split_at_mut(output.start as usize);
+    let (own, after) = rest.split_at_mut(groups);
+    (own.as_flattened_mut(), Others { before, after, groups })
+}
+
+#[derive(Clone, Copy)]
+pub struct Others<'a, T> {
+    before: &'a [Group<T>],
+    after: &'a [Group<T>],
+    groups: usize,
+}
+
+impl<'a, T> Others<'a, T> {
+    #[inline(always)]
+    pub fn row(&self, place: Place) -> &'a [T] {
+        let (start, past) = (place.start as usize, self.before.len() + self.groups);
+        let from = if start < past { &self.before[start..] } else { &self.after[start - past..] };
+        from[..self.groups].as_flattened()
+    }
+}
+
+/// An operand's lanes.
+pub trait Source<T>: Copy {
+    fn group(self, group: usize) -> Group<T>;
+}
+
+/// One value for every lane.
+#[derive(Clone, Copy)]
+pub struct Splat<T>(pub T);
+
+/// A row or a uniform value. It is a little slower than knowing which, but needs only one copy of a loop.
+#[derive(Clone, Copy)]
+pub struct Input<'a, T> {
+    row: &'a [Cell<Group<T>>],
+    /// All ones for a row. For a uniform value, it turns every group's number into 0.
+    group_mask: usize,
+}
+
+impl<T: Copy> Source<T> for Splat<T> {
+    #[inline(always)]
+    fn group(self, _: usize) -> Group<T> {
+        [self.0; GROUP]
+    }
+}
+
+impl<T: Copy> Source<T> for &[Cell<Group<T>>] {
+    #[inline(always)]
+    fn group(self, group: usize) -> Group<T> {
+        self[group].get()
+    }
+}
+
+impl<T: Copy> Source<T> for Input<'_, T> {
+    #[inline(always)]
+    fn group(self, group: usize) -> Group<T> {
+        self.row[group & self.group_mask].get()
+    }
+}
+
+impl<'a> Registers<'a> {
+    #[inline(always)]
+    pub fn row<T: Lane>(self, place: Place) -> &'a [Cell<Group<T>>] {
+        &T::file(self)[place.start as usize..][..self.groups]
+    }
+
+    #[inline(always)]
+    pub fn input<T: Lane>(self, place: Place) -> Input<'a, T> {
+        Input { row: self.row(place), group_mask: usize::from(place.is_uniform).wrapping_sub(1) }
+    }
+
+    #[inline(always)]
+    pub fn first<T: Lane>(self, place: Place) -> T {
+        T::file(self)[place.start as usize].get()[0]
+    }
+
+    /// For working out this output.
+    #[inline(always)]
+    pub fn sized_for(self, output: Place) -> Self {
+        Self { groups: if output.is_uniform { 1 } else { self.groups }, ..self }
+    }
+}
+
+/// Gathers the bits of many lanes, with no work across a vector until the end.
+#[derive(Default)]
+pub struct AnyBits([i32; 16]);
+
+impl AnyBits {
+    #[inline(always)]
+    pub fn add(&mut self, group: Group<i32>) {
+        for (lane, bits) in group.into_iter().enumerate() {
+            self.0[lane % 16] |= bits;
         }
-    };
-}
-pub(super) use with_inputs;
-
-/// Tells the compiler what the caller has made sure of.
-#[inline(always)]
-pub fn whole_groups(lanes: usize) -> usize {
-    lanes / GROUP * GROUP
-}
-
-impl Rows {
-    /// The values are then arbitrary.
-    pub fn set_lanes(&mut self, lanes: usize) {
-        // The spare line keeps rows from falling on the same sets of the cache.
-        self.stride = lanes + 8;
-    }
-
-    pub fn set_lanes_as(&mut self, other: &Self) {
-        self.stride = other.stride;
-    }
-
-    /// Gives the bytes that were added.
-    #[inline(always)]
-    pub fn reserve(&mut self, rows: usize) -> usize {
-        let added = (rows * self.stride / 8).saturating_sub(self.lines.len());
-        if added > 0 {
-            self.lines.resize(self.lines.len() + added, CacheLine::zeroed());
-        }
-        added * size_of::<CacheLine>()
     }
 
     #[inline(always)]
-    pub fn stride(&self) -> usize {
-        self.stride
+    pub fn has_negative(&self) -> bool {
+        self.0.iter().fold(0, |any, bits| any | bits) < 0
     }
-
-    #[inline(always)]
-    pub fn all(&mut self) -> &mut [f64] {
-        bytemuck::cast_slice_mut(&mut self.lines)
-    }
-
-    #[inline(always)]
-    pub fn row(&mut self, row: usize, lanes: usize) -> &mut [f64] {
-        let start = row * self.stride;
-        &mut self.all()[start..][..whole_groups(lanes)]
-    }
-
-    #[inline(always)]
-    pub fn read(&self, lanes: usize) -> Others<'_> {
-        Others { before: bytemuck::cast_slice(&self.lines), after: &[], stride: self.stride, lanes }
-    }
-
-    #[inline(always)]
-    pub fn split(&mut self, row: usize, lanes: usize) -> (&mut [f64], Others<'_>) {
-        let stride = self.stride;
-        let (before, rest) = self.all().split_at_mut(row * stride);
-        let (own, after) = rest.split_at_mut(stride);
-        (&mut own[..whole_groups(lanes)], Others { before, after, stride, lanes })
-    }
-
-    /// The first must be the lower.
-    #[inline(always)]
-    pub fn pair(&mut self, first: usize, second: usize, lanes: usize) -> (&mut [f64], &mut [f64]) {
-        let stride = self.stride;
-        let (before, rest) = self.all().split_at_mut(second * stride);
-        (&mut before[first * stride..][..whole_groups(lanes)], &mut rest[..whole_groups(lanes)])
-    }
-
-    #[inline(always)]
-    pub fn swap_lanes(&mut self, row: usize, pairs: (&[u64], &[u64])) {
-        let (start, stride) = (row * self.stride, self.stride);
-        swap_lanes(&mut self.all()[start..][..stride], pairs);
-    }
-}
-
-impl<'a> Others<'a> {
-    #[inline(always)]
-    pub fn row(self, row: usize) -> &'a [f64] {
-        let start = row * self.stride;
-        let from = if start < self.before.len() {
-            &self.before[start..]
-        } else {
-            &self.after[start - self.before.len() - self.stride..]
-        };
-        &from[..whole_groups(self.lanes)]
-    }
-
-    /// An input that the tape keeps in a register.
-    #[inline(always)]
-    pub fn input(self, operand: Operand) -> &'a [f64] {
-        self.row(operand.register().unwrap_or(Register::MIN) as usize)
-    }
-}
-
-#[inline(always)]
-pub fn swap_lanes<T>(row: &mut [T], (these, those): (&[u64], &[u64])) {
-    these.iter().zip(those).for_each(|(&a, &b)| row.swap(a as usize, b as usize));
-}
-
-#[inline(always)]
-pub fn is_set(mask: f64) -> bool {
-    (mask.to_bits() as i64) < 0
-}
-
-/// A small whole number as an integer. Few CPUs convert vectors of floats quickly in any other way.
-#[inline(always)]
-pub fn small_int(whole: f64) -> i32 {
-    (whole + (3_u64 << 51) as f64).to_bits() as i32
 }
