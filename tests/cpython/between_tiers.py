@@ -16,6 +16,7 @@ WHOLE_GRAMMAR = read_grammar("common.txt", "drawing.txt", "dynamic.txt")
 LEVELS = ["avx512", "avx2", "neon", "baseline"]
 # More than one block of the vector tier, and not a whole number of them.
 TRIALS = 1_300
+HANDED_BACK = "mostly handed back"
 
 
 def results(found: product.Run) -> tuple[object, ...]:
@@ -36,12 +37,18 @@ def compare(montecarlo: Path, levels: list[str], source: str, max_steps: int, tr
     options = f"-n {trials} --max-steps {max_steps} --threads 1 --format json --samples samples.csv"
     options += " --fresh-state"
     reference = product.run(montecarlo, source, f"{options} --tier reference")
-    for level in levels:
-        found = product.run(montecarlo, source, f"{options} --simd {level}")
+    # Only the first run may choose its tier by measuring, which would hide the vector tier's faults.
+    found = product.run(montecarlo, source, options)
+    if "fault in its vector compiler" in found.messages:
+        return f"differ: {found.messages}"
+    is_declined = "runs on the slower reference tier" in found.messages
+    for more in ["", *(f" --tier vector --simd {level}" for level in levels if not is_declined)]:
+        found = product.run(montecarlo, source, options + more) if more else found
         if found.status not in (0, 1) or results(found) != results(reference):
-            return f"differ with {options} --simd {level}\n{first_difference(reference, found)}"
+            return f"differ with {options}{more}\n{first_difference(reference, found)}"
     if not found.status:
-        return str(json.loads(found.printed)["timing"]["tier"])
+        timing = json.loads(found.printed)["timing"]
+        return HANDED_BACK if timing["handed_back"] > trials / 2 else str(timing["tier"])
     # The trials before the first that fails must agree too.
     replay = re.search(r"--trial (\d+)", found.error())
     if replay and 1 < int(replay[1]) <= trials:
@@ -63,12 +70,13 @@ def main() -> None:
     probe = partial(product.run, montecarlo, "def trial(): return 1")
     levels = [level for level in LEVELS if probe(f"-n 1 --simd {level}").status == 0]
     verdicts = Counter(product.on_all_cores(partial(check, montecarlo, levels), seeds))
-    share = verdicts["vector"] / max(verdicts["vector"] + verdicts["reference"], 1)
+    share = verdicts["vector"] / max(len(seeds) - verdicts["fail at once"], 1)
     print(
         f"on {', '.join(levels)}: {dict(verdicts)}; {share:.0%} of those that ran were vectorised"
     )
     # If few programs reached the vector tier, agreement would show little.
-    if verdicts["differ"] or verdicts["vector"] < len(seeds) // 3:
+    is_too_few = verdicts["vector"] < max(len(seeds) // 3, 4 * verdicts[HANDED_BACK])
+    if verdicts["differ"] or is_too_few:
         sys.exit(1)
 
 

@@ -12,6 +12,7 @@ mod set_up;
 mod sets;
 mod sobol;
 mod tiers;
+mod vector;
 
 use montecarlo::internal::mention::spelt;
 use montecarlo::internal::model::{

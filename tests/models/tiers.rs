@@ -5,6 +5,9 @@ use montecarlo::internal::Level;
 use montecarlo::internal::model::{BATCH, Columns, Definition, Draws, Halt, Kind, Program, Tier};
 use std::path::Path;
 
+/// They leave the last group of lanes partly empty.
+const TRIALS: u64 = BATCH as u64 - 7;
+
 /// Each trial's outputs, or else the first trial that fails and why.
 fn results(program: &Program, level: Level, trials: u64) -> Result<Vec<String>, (u64, String)> {
     let (draws, mut columns) = (Draws::new(5, program.sites().len()), Columns::default());
@@ -22,21 +25,27 @@ fn results(program: &Program, level: Level, trials: u64) -> Result<Vec<String>, 
     Ok((0..trials as usize).map(shown).collect())
 }
 
-/// Says whether every trial finished.
+/// Gives the share of the trials that the vector tier handed back, if every trial finished.
 #[track_caller]
-pub fn compare(definition: &Definition) -> bool {
+pub fn share_handed_back(definition: &Definition) -> Option<f64> {
     let compile = |tier| Program::compile(definition, tier).unwrap_or_else(|error| panic!("{error:#?}"));
     let (reference, vector) = (compile(Tier::Reference), compile(Tier::Vector));
-    let expected = results(&reference, Level::best(), BATCH as u64 - 7);
+    let expected = results(&reference, Level::best(), TRIALS);
     for level in Level::available() {
-        match (&expected, results(&vector, level, BATCH as u64 - 7)) {
+        match (&expected, results(&vector, level, TRIALS)) {
             (Ok(expected), Ok(found)) => {
                 assert_eq!(expected.iter().zip(&found).find(|(a, b)| a != b), None, "{definition:?}")
             }
             (expected, found) => assert_eq!(expected.as_ref().err(), found.as_ref().err(), "{definition:?}"),
         }
     }
-    expected.is_ok()
+    expected.is_ok().then(|| vector.handed_back() as f64 / (TRIALS as usize * Level::available().count()) as f64)
+}
+
+/// Says whether every trial finished. If so, the vector tier must have played them all.
+#[track_caller]
+pub fn compare(definition: &Definition) -> bool {
+    share_handed_back(definition).inspect(|&share| assert_eq!(share, 0.0, "handed back by {definition:?}")).is_some()
 }
 
 #[track_caller]
@@ -76,10 +85,22 @@ fn numbers() {
         "x, y = gauss(), uniform(1, 2)\nx // y, x % y, y ** x, x ** 2, y ** 0.5, round(x), round(x, 2), int(x * 9), abs(x), max(x, 0), min(1, y, x)",
         "x = uniform(0.1, 0.9)\nlog(x, 2), asin(x), hypot(x, 2), atan2(x, -1), fsum([x, 1e9, -1e9]), *modf(x * 7), isclose(x, 0.5, abs_tol=0.1), isnan(x)",
         "n = randint(0, 12)\ncomb(n, 3), factorial(n), gcd(n, 18), isqrt(n), prod(range(1, n)), n in range(2, 9, 3), (n > 3) ^ (n < 9)",
-        "x = 1\nfor _ in range(randint(30, 39)): x *= 3\nx % 1000, x + 1 - x",
-        "n = randint(0, 2**40)\nif n < 2**33: n += 2**60\nfor _ in range(200): n += 65536\nn % 999, getrandbits(45)",
         "t = 0\nif random() < 0.5: t += 0.25\nt * 2, t ** 3, t // 2, t or None",
     ]);
+}
+
+#[test]
+fn only_the_trials_whose_ints_pass_2_to_the_52_are_handed_back() {
+    for (code, share) in [
+        ("x = 1\nfor _ in range(randint(30, 39)): x *= 3\nx % 1000, x + 1 - x", 0.7),
+        (
+            "n = randint(0, 2**40)\nif n < 2**37: n += 2**60\nfor _ in range(200): n += 65536\nn % 999, getrandbits(45)",
+            0.125,
+        ),
+        ("sum([2**49] * randint(1, 10)) % 7", 0.2),
+    ] {
+        assert!((share_handed_back(&snippet(code)).unwrap() - share).abs() < 0.05, "{code}");
+    }
 }
 
 #[test]
