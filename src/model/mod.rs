@@ -29,7 +29,7 @@ pub use outputs::{
     Percentile, ProgramModel, Shape, Summary, check_meaning,
 };
 pub use plan::Site;
-pub use program::Program;
+pub use program::{Leftovers, Program};
 pub use reference::Change;
 pub use runner::{Halt, Runner};
 pub use study::{Compared, Comparison, Influence, MAX_INPUTS, Row, Sensitivities, Sensitivity};

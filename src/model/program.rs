@@ -3,12 +3,12 @@
 use super::definition::{Definition, MEANING, Tier};
 use super::diagnostic::{Diagnostic, Fallible, Fault};
 use super::plan::{Layout, Parsed, Plan, Site};
-use super::reference::Machine;
+use super::reference::Memory;
 use super::tier_choice::TierChoice;
-use super::vector::{SharedTables, VectorProgram};
+use super::vector::{Converted, SharedTables, VectorProgram};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A model with its settings. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -38,6 +38,33 @@ struct Shared {
     handed_back: AtomicU64,
 }
 
+/// What compiling one row of a sweep leaves for the next, so that large module-level values are gone through only once.
+#[derive(Default)]
+pub struct Leftovers(Option<SetUp>);
+
+struct SetUp {
+    plan: Plan,
+    memory: Memory,
+    /// How long the top-level statements took.
+    time: Duration,
+    converted: Option<Converted>,
+}
+
+impl Leftovers {
+    fn set_up(&mut self, parsed: &Arc<Parsed>, settings: &[(String, String)]) -> Fallible<&mut SetUp> {
+        let reused = self.0.take().filter(|last| Arc::ptr_eq(&last.plan.parsed, parsed)).and_then(|last| {
+            let (plan, memory) = last.plan.with_other_numbers(last.memory, settings)?;
+            Some(SetUp { plan, memory, ..last })
+        });
+        if let Some(reused) = reused {
+            return Ok(self.0.insert(reused));
+        }
+        let start = Instant::now();
+        let (plan, memory) = Plan::new(parsed, settings)?;
+        Ok(self.0.insert(SetUp { plan, memory, time: start.elapsed(), converted: None }))
+    }
+}
+
 impl Program {
     /// Reads a model, works out its module-level values and names its outputs.
     ///
@@ -49,14 +76,15 @@ impl Program {
             Vec::new(),
             tier,
             &Arc::default(),
+            &mut Leftovers::default(),
         )
     }
 
     /// The same source with more settings. Its outputs and sites may differ.
-    pub fn with_settings(&self, more: &[(String, String)]) -> Result<Self, Box<Diagnostic>> {
+    pub fn with_settings(&self, more: &[(String, String)], leftovers: &mut Leftovers) -> Result<Self, Box<Diagnostic>> {
         let Compiled { plan, definition, more_settings, wanted, refusal, shared, .. } = &*self.0;
         let parsed = refusal.clone().map_or(Ok(Arc::clone(&plan.parsed)), Err);
-        Self::new(parsed, definition, [more_settings, more].concat(), *wanted, shared)
+        Self::new(parsed, definition, [more_settings, more].concat(), *wanted, shared, leftovers)
     }
 
     fn new(
@@ -65,6 +93,7 @@ impl Program {
         more_settings: Vec<(String, String)>,
         wanted: Tier,
         shared: &Arc<Shared>,
+        leftovers: &mut Leftovers,
     ) -> Result<Self, Box<Diagnostic>> {
         if definition.meaning > MEANING {
             let message = "the model is from a later release, which may give it another meaning".into();
@@ -72,8 +101,8 @@ impl Program {
         }
         // Nor may it be refused for a tier that once took it.
         let wanted = if definition.meaning < MEANING && wanted == Tier::Vector { Tier::Auto } else { wanted };
-        let compile = |parsed: Arc<Parsed>, wanted| {
-            let compiled = Compiled::new(&parsed, definition, more_settings.clone(), wanted, shared);
+        let mut compile = |parsed: Arc<Parsed>, wanted| {
+            let compiled = Compiled::new(&parsed, definition, more_settings.clone(), wanted, shared, leftovers);
             compiled.map_err(|fault| Box::new(parsed.sources.diagnostic(fault)))
         };
         let compiled = match parsed.and_then(|parsed| compile(parsed, wanted)) {
@@ -158,17 +187,16 @@ impl Compiled {
         more_settings: Vec<(String, String)>,
         wanted: Tier,
         shared: &Arc<Shared>,
+        leftovers: &mut Leftovers,
     ) -> Fallible<Self> {
-        let start = Instant::now();
-        let (mut plan, mut memory) = Plan::new(parsed, &[&definition.settings[..], &more_settings].concat())?;
-        let set_up_time = start.elapsed();
+        let settings = [&definition.settings[..], &more_settings].concat();
+        let SetUp { plan, memory, time, converted } = leftovers.set_up(parsed, &settings)?;
+        let mut plan = plan.clone();
         let mut notices: Vec<Fault> = std::mem::take(&mut plan.notices);
-        let layout = Layout::new(&plan, &mut memory)?;
-        let (parameters, memory) = {
-            let mut machine = Machine::new(plan.host(None, &|| false), memory);
-            (plan.parameters(&mut machine), machine.memory)
-        };
-        let vector = (wanted != Tier::Reference).then(|| VectorProgram::new(&plan, &layout, memory, &shared.tables));
+        let layout = Layout::new(&plan, memory)?;
+        let parameters = plan.parameters(memory);
+        let vector =
+            (wanted != Tier::Reference).then(|| VectorProgram::new(&plan, &layout, memory, converted, &shared.tables));
         let vector = match vector.transpose() {
             Ok(vector) => vector,
             Err(reason) if wanted == Tier::Vector => return Err(reason),
@@ -183,7 +211,7 @@ impl Compiled {
             plan,
             layout,
             vector,
-            choice: TierChoice::new(wanted, set_up_time),
+            choice: TierChoice::new(wanted, *time),
             shared: Arc::clone(shared),
             definition: Arc::clone(definition),
             more_settings,

@@ -9,7 +9,7 @@ use std::path::Path;
 const TRIALS: u64 = BATCH as u64 - 7;
 
 /// Each trial's outputs, or else the first trial that fails and why.
-fn results(program: &Program, level: Level, trials: u64) -> Result<Vec<String>, (u64, String)> {
+pub fn results(program: &Program, level: Level, trials: u64) -> Result<Vec<String>, (u64, String)> {
     let (draws, mut columns) = (Draws::new(5, program.sites().len()), Columns::default());
     match program.runner(level).run(&draws, 1_000..1_000 + trials, &mut columns, &|| false) {
         Err(Halt::Failed { trial, cause }) => return Err((trial, cause.message)),

@@ -1,8 +1,9 @@
 //! The vector tier's narrow types, hash tables and counts of steps change no result.
 
-use crate::tiers::{all_agree, compare, share_handed_back};
+use crate::tiers::{all_agree, compare, results, share_handed_back};
 use crate::{file, snippet};
-use montecarlo::internal::model::{Definition, Program, Tier};
+use montecarlo::internal::Level;
+use montecarlo::internal::model::{Definition, Leftovers, Program, Tier};
 
 #[test]
 fn ints_that_outgrow_32_bits_go_on_as_floats() {
@@ -80,6 +81,34 @@ def trial():
     assert!(compare(&file(source)));
     let listing = Program::compile(&file(source), Tier::Vector).unwrap().listing().unwrap();
     assert!(listing.contains("search") && listing.contains("bisect") && listing.lines().count() < 80, "{listing}");
+}
+
+#[test]
+fn the_rows_of_a_sweep_share_their_set_up_and_play_as_if_alone() {
+    let source = "import random
+SQUARES, NAMES, SHIFT = [i * i for i in range(500)], {f'n{i}': i for i in range(50)}, 0
+def trial(k=1, sign=1):
+    pair = random.choice([(k, 'a'), (7, 'b')])
+    return random.choice(SQUARES) * k + SHIFT, NAMES[f'n{random.randrange(50)}'], str(pair), str(sign * 0.0)";
+    let first = Program::compile(&file(source), Tier::Vector).unwrap();
+    let mut leftovers = Leftovers::default();
+    for row in [
+        "k=1 sign=1 SHIFT=0",
+        "k=2 sign=1 SHIFT=0",
+        "k=1.0 sign=1 SHIFT=0",
+        "k=1 sign=0.0 SHIFT=0",
+        "k=1 sign=-0.0 SHIFT=0",
+        "k=3 sign=-0.0 SHIFT=5",
+        "k=True sign=1 SHIFT=5",
+        "k=4 SHIFT=5",
+    ] {
+        let pairs = row.split(' ').filter_map(|pair| pair.split_once('='));
+        let settings: Vec<_> = pairs.map(|(name, value)| (name.into(), value.into())).collect();
+        let shared = first.with_settings(&settings, &mut leftovers).unwrap();
+        let alone = Program::compile(&Definition { settings, ..file(source) }, Tier::Reference).unwrap();
+        assert_eq!(shared.parameters(), alone.parameters());
+        assert_eq!(results(&shared, Level::best(), 64), results(&alone, Level::best(), 64), "{row}");
+    }
 }
 
 /// Under any limit, the tape must not finish a trial that the reference would stop.

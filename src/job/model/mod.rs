@@ -10,7 +10,7 @@ use super::roles::{Job, Mode, Terms};
 use super::{Delivery, JobError, JobResult, ModelError, Models, Moment, Notice, Notify, Percentiles};
 use crate::engine::Footprint;
 use crate::mention::{QUANTILES, SAVE, SWEEP};
-use crate::model::{Definition, Diagnostic, Entry, MIN_TRIALS, Program, Tier};
+use crate::model::{Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Tier};
 use crate::random::Sampling;
 use crate::report::diagnostic::render;
 use crate::report::model::wording;
@@ -81,13 +81,14 @@ impl ModelJob {
         let rows = points.saturating_mul(settings.models.len());
         check_points(rows).map_err(|reason| JobError::Request(format!("{SWEEP}: {reason}")))?;
         let mut job = Self { mode, settings, programs: Vec::new() };
+        let mut leftovers = Leftovers::default();
         for row in 0..rows {
             if row % ROWS_BETWEEN_CHECKS == 1 {
                 check(rows * job.programs[0].outputs().len())?;
             }
             let program = match row % points {
                 0 => Program::compile(&job.definition(row), job.settings.tier),
-                point => job.programs[row - point].with_settings(&job.point(row)),
+                point => job.programs[row - point].with_settings(&job.point(row), &mut leftovers),
             };
             let program = program.map_err(|cause| job.error(row, *cause, Moment::Compiling))?;
             job.programs.push(program);

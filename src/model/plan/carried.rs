@@ -37,12 +37,13 @@ struct Probe<'a> {
     globals: Vec<u32>,
 }
 
-pub fn check(plan: &Plan, reached: &Reached, memory: &mut Memory) -> Fallible {
+/// Says whether it had to play trials to find out.
+pub fn check(plan: &Plan, reached: &Reached, memory: &mut Memory) -> Fallible<bool> {
     let assigned = |global: &u32| plan.uses(reached).find_map(|uses| uses.binds.get(global));
     let reassigned: Vec<_> = plan.settings.pinned.keys().filter_map(|own| Some((*own, *assigned(own)?))).collect();
     let influences = plan.parsed.reported.is_empty().then(|| influences(plan, memory)).flatten();
     if reassigned.is_empty() && influences.is_none() {
-        return Ok(());
+        return Ok(false);
     }
     let draws = Draws::new(0, plan.sites.len());
     let host = Host { max_steps: plan.parsed.max_steps.min(MOST_STEPS), ..plan.host(Some(&draws), &|| false) };
@@ -69,7 +70,7 @@ pub fn check(plan: &Plan, reached: &Reached, memory: &mut Memory) -> Fallible {
         }
     }
     *memory = probe.machine.memory;
-    Ok(())
+    Ok(true)
 }
 
 /// What a trial may change that can affect its result. Gives `None` if it can change no module-level value at all.

@@ -57,6 +57,26 @@ impl Literal {
         }
     }
 
+    pub fn number(&self) -> Option<Value> {
+        match *self {
+            Self::Int(int) => Some(Value::Int(int)),
+            Self::Float(float) => Some(Value::Float(float)),
+            _ => None,
+        }
+    }
+
+    /// Unlike `==`, it tells 0.0 from -0.0.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Float(own), Self::Float(other)) => own.to_bits() == other.to_bits(),
+            (Self::Collection(kind, items), Self::Collection(other_kind, others)) => {
+                (kind, items.len()) == (other_kind, others.len())
+                    && items.iter().zip(others).all(|(own, other)| own.is_same(other))
+            }
+            _ => self == other,
+        }
+    }
+
     fn of(expression: &Expression, module: &Module) -> Option<Self> {
         let of = |part: &Expression| Self::of(part, module);
         Some(match &expression.kind {

@@ -42,7 +42,7 @@ pub struct Site {
 /// A top-level statement, with the globals that `--set` keeps it from assigning.
 type Step = (usize, Vec<u32>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Plan {
     pub parsed: Arc<Parsed>,
     settings: Settings,
@@ -62,6 +62,8 @@ pub(super) struct Plan {
     pub notices: Vec<Fault>,
     /// Why each statement of a script that would print is left out.
     pub missing_prints: Vec<Fault>,
+    /// Whether checking it took trials, whose outcome depends on the arguments.
+    was_probed: bool,
 }
 
 impl Plan {
@@ -84,6 +86,7 @@ impl Plan {
             has_moved_sites: false,
             notices,
             missing_prints: Vec::new(),
+            was_probed: false,
             settings,
         };
         plan.kept.retain(|global| !plan.unknown.contains_key(global));
@@ -95,9 +98,19 @@ impl Plan {
         let mut memory = plan.finish(survey.into_memory())?;
         if parsed.is_checked {
             results::check(&plan)?;
-            carried::check(&plan, &reached, &mut memory)?;
+            plan.was_probed = carried::check(&plan, &reached, &mut memory)?;
         }
         Ok((plan, memory))
+    }
+
+    /// Takes new settings, if they only give arguments other numbers. Then no check and no module-level value changes.
+    pub fn with_other_numbers(mut self, mut memory: Memory, settings: &[(String, String)]) -> Option<(Self, Memory)> {
+        let settings = Settings::new(&self.parsed, settings, &mut Vec::new()).ok().filter(|_| !self.was_probed)?;
+        for (name, number) in settings.numbers_changed_from(&self.settings)? {
+            memory.arguments.iter_mut().find(|(own, _)| own == name)?.1 = number;
+        }
+        self.settings = settings;
+        Some((self, memory))
     }
 
     /// What the trial uses: its own statements, and the functions that it can reach.

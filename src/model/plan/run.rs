@@ -76,7 +76,8 @@ impl Plan {
     }
 
     /// The arguments, and then the globals that were set.
-    pub fn parameters(&self, machine: &mut Machine<'_>) -> Vec<(String, serde_json::Value)> {
+    pub fn parameters(&self, memory: &mut Memory) -> Vec<(String, serde_json::Value)> {
+        let mut machine = Machine::new(self.host(None, &|| false), std::mem::take(memory));
         let pinned = self
             .settings
             .pinned
@@ -86,7 +87,9 @@ impl Plan {
         let shown = |(name, value): (String, Value)| {
             (name, machine.trial(0, |machine| as_json(machine, &value, 0)).unwrap_or_else(|_| value.described().into()))
         };
-        values.into_iter().map(shown).collect()
+        let parameters = values.into_iter().map(shown).collect();
+        *memory = machine.memory;
+        parameters
     }
 
     /// Plays a trial, inside [`Machine::trial`]. Gives what it returns, or a tuple of what a script reports.

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 const DATA_FILES: &str =
     "csv dat db h5 json mat npy npz ods parquet pickle pkl py toml tsv txt xls xlsm xlsx xml yaml yml";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub arguments: Vec<(String, Literal)>,
     pub pinned: IndexMap<u32, Literal>,
@@ -43,6 +43,24 @@ impl Settings {
             }
         }
         Ok(sorted)
+    }
+
+    /// The arguments that are numbers. Gives `None` if anything but those differs from the earlier settings.
+    pub fn numbers_changed_from(&self, earlier: &Self) -> Option<Vec<(&str, Value)>> {
+        let mut numbers = Vec::new();
+        for ((name, literal), (earlier_name, earlier_literal)) in self.arguments.iter().zip(&earlier.arguments) {
+            match (literal.number(), earlier_literal.number()) {
+                _ if name != earlier_name => return None,
+                (Some(number), Some(_)) => numbers.push((name.as_str(), number)),
+                _ if literal.is_same(earlier_literal) => {}
+                _ => return None,
+            }
+        }
+        let mut pinned = self.pinned.iter().zip(&earlier.pinned);
+        let is_alike = (self.arguments.len(), self.pinned.len()) == (earlier.arguments.len(), earlier.pinned.len())
+            && (&self.strangers, &self.bare_words) == (&earlier.strangers, &earlier.bare_words)
+            && pinned.all(|(own, other)| own.0 == other.0 && own.1.is_same(other.1));
+        is_alike.then_some(numbers)
     }
 
     /// The globals that hold the functions which are given as values.

@@ -15,6 +15,7 @@ mod passes;
 mod program;
 mod tape;
 
+pub(super) use compile::Converted;
 pub(super) use execute::{Batch, Watch};
 pub(super) use ir::SharedTables;
 pub(super) use program::VectorProgram;

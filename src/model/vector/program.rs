@@ -1,6 +1,6 @@
 //! A compiled model, and the tapes that it has needed so far.
 
-use super::compile::{compile, too_large};
+use super::compile::{Converted, compile, too_large};
 use super::execute::{Batch, End};
 use super::ir::{Ir, SharedTables, ValueId};
 use super::passes::{self, Overflows};
@@ -43,8 +43,14 @@ struct Version {
 
 impl VectorProgram {
     /// Or else the reason why the tier cannot take the model.
-    pub fn new(plan: &Plan, layout: &Layout, memory: Memory, tables: &Arc<SharedTables>) -> Fallible<Self> {
-        let (mut ir, legend) = compile(plan, layout, memory, tables)?;
+    pub fn new(
+        plan: &Plan,
+        layout: &Layout,
+        memory: &mut Memory,
+        kept: &mut Option<Converted>,
+        tables: &Arc<SharedTables>,
+    ) -> Fallible<Self> {
+        let (mut ir, legend) = compile(plan, layout, memory, kept, tables)?;
         let first = passes::prepare(&mut ir).and_then(|()| Version::new(&ir, Overflows::default()));
         let first = first.map_err(|rule| fault!("montecarlo has a fault in its vector compiler: {rule}"))?;
         tables.drop_unused();

@@ -7,7 +7,8 @@ use crate::model::reference::Value;
 use crate::model::vector::bounds::LARGEST_INT;
 use crate::model::vector::builder::Mask;
 use crate::model::vector::ir::{FALSE, Operand, TRUE};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 /// The most bytes in the description of a boxed constant.
 const LARGEST_BOX: usize = 4_000;
@@ -19,7 +20,7 @@ pub struct Boxes {
     /// For each, at least the number of values inside it.
     parts: Vec<usize>,
     /// By a text that is the same for equal values. With it is one that also tells 1 from 1.0.
-    indexes: FxHashMap<String, (u32, String)>,
+    indexes: IndexMap<String, (u32, String), FxBuildHasher>,
 }
 
 impl Boxes {
@@ -31,6 +32,12 @@ impl Boxes {
             (self.values.len() as u32 - 1, exact.clone())
         });
         (*known == exact).then_some(*index)
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        self.values.truncate(count);
+        self.parts.truncate(count);
+        self.indexes.truncate(count);
     }
 
     pub fn is_hashable(&self, index: u32) -> bool {
@@ -89,7 +96,7 @@ impl Compiler<'_, '_> {
         let (first, last) = (scalar.boxes.first().copied().unwrap_or(0), scalar.boxes.last().copied().unwrap_or(0));
         let mut table = vec![None; (last - first) as usize + 1];
         for (place, &index) in scalar.boxes.iter().enumerate() {
-            table[(index - first) as usize] = Some(number(place, &self.hints.boxes.values[index as usize]));
+            table[(index - first) as usize] = Some(number(place, &self.converted.boxes.values[index as usize]));
         }
         let index = self.builder.box_index(scalar.number.operand);
         let (index, unused) = (self.builder.binary(Binary::Sub, index, f64::from(first)), table[0].unwrap_or(0.0));
@@ -99,6 +106,6 @@ impl Compiler<'_, '_> {
 
     /// The work of comparing, hashing or printing a scalar grows with this.
     pub(super) fn parts_of_largest_box(&self, scalar: &Scalar) -> usize {
-        scalar.boxes.iter().map(|&index| self.hints.boxes.parts[index as usize]).max().unwrap_or(0)
+        scalar.boxes.iter().map(|&index| self.converted.boxes.parts[index as usize]).max().unwrap_or(0)
     }
 }

@@ -18,7 +18,7 @@ impl Compiler<'_, '_> {
     pub(super) fn core(&mut self, function: Core, given: &[Symbol]) -> Step<Option<Symbol>> {
         let at = |index: usize| given.get(index).unwrap_or(&Symbol::Unbound);
         let (first, second) = (at(0), at(1));
-        let is_number = matches!(first, Symbol::Scalar(scalar) if scalar.boxes.iter().all(|&index| self.hints.boxes.values[index as usize].given().is_none()));
+        let is_number = matches!(first, Symbol::Scalar(scalar) if scalar.boxes.iter().all(|&index| self.converted.boxes.values[index as usize].given().is_none()));
         Ok(Some(match function {
             Core::Abs => {
                 let x = self.number(first)?;

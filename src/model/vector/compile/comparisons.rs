@@ -277,7 +277,7 @@ impl Compiler<'_, '_> {
             (Some(tuple), _) if tuple.origins.is_empty() => {
                 tuple.items.iter().try_for_each(|item| self.require_hashable(item))
             }
-            (_, Some(scalar)) if scalar.boxes.iter().all(|&index| self.hints.boxes.is_hashable(index)) => {
+            (_, Some(scalar)) if scalar.boxes.iter().all(|&index| self.converted.boxes.is_hashable(index)) => {
                 self.require_no_nan(&scalar)
             }
             _ => self.decline("looking this value up", "look up a number, a label or a tuple of those"),

@@ -61,7 +61,7 @@ impl<'m> Compiler<'_, 'm> {
             Symbol::Scalar(scalar) => Some(scalar.clone()),
             Symbol::Known(value) if value.as_float().is_some() => Scalar::of(value),
             Symbol::Known(value) => {
-                let index = self.hints.boxes.index(value)?;
+                let index = self.converted.boxes.index(value)?;
                 let number = Number { operand: Operand::of(boxed(index)), bounds: Bounds::EMPTY };
                 Some(Scalar {
                     makers: if symbol.makers() & NUMPY == 0 { 0 } else { PYTHON | NUMPY },

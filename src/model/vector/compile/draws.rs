@@ -181,7 +181,13 @@ impl Compiler<'_, '_> {
                 if let Some(sums) = &sums {
                     self.within(sums.total, Bounds::new(1.0 - 1.4e-8, 1.0 + 1.4e-8))?;
                 }
-                let picked = self.choice(site, &items, sums.as_ref())?;
+                let picked = match self.choice(site, &items, sums.as_ref())? {
+                    // NumPy makes floats of them all.
+                    Symbol::Scalar(item) if item.types == INT | FLOAT && first.value().is_some() => {
+                        Symbol::number(item.number, FLOAT)
+                    }
+                    picked => picked,
+                };
                 Ok(if first.may_be_number() { picked } else { picked.made_by(NUMPY) })
             }
             Pick::Choices if second.given().is_some() && at(2).given().is_some() => self.hand_back(),
@@ -234,7 +240,7 @@ impl Compiler<'_, '_> {
                 if scalar
                     .boxes
                     .iter()
-                    .any(|&index| matches!(self.hints.boxes.values[index as usize], Value::Dict(_))) =>
+                    .any(|&index| matches!(self.converted.boxes.values[index as usize], Value::Dict(_))) =>
             {
                 self.decline("drawing from one of several dicts", "use lists")
             }

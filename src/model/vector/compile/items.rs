@@ -60,7 +60,7 @@ impl Compiler<'_, '_> {
             _ if self.is_set(object) == Some(true) => self.hand_back(),
             Symbol::Scalar(scalar) => {
                 // An index that may be anything has too many values for a table, unless it is checked first.
-                let is_dict = |&index: &u32| matches!(self.hints.boxes.values[index as usize], Value::Dict(_));
+                let is_dict = |&index: &u32| matches!(self.converted.boxes.values[index as usize], Value::Dict(_));
                 let index = if scalar.boxes.iter().any(is_dict) {
                     index.clone()
                 } else {
@@ -83,7 +83,7 @@ impl Compiler<'_, '_> {
     pub(super) fn values_of(&mut self, dict: &Symbol) -> Symbol {
         match dict {
             Symbol::Record(record) => Symbol::tuple(record.iter().map(|(_, value)| value.clone()).collect()),
-            Symbol::Known(dict @ Value::Dict(_)) => Symbol::Known(self.hints.tables.values_of(dict)),
+            Symbol::Known(dict @ Value::Dict(_)) => Symbol::Known(self.converted.tables.values_of(dict)),
             _ => Symbol::Unusable,
         }
     }

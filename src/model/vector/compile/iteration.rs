@@ -12,7 +12,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 /// A loop is unrolled while it has at most this many passes, and has written at most this many operations.
-const UNROLLED: (i64, usize) = (1_000, 100);
+const MOST_UNROLLED_PASSES: i64 = 1_000;
+const MOST_UNROLLED_INSTRUCTIONS: usize = 100;
 
 pub type Visit<'v, C> = &'v mut dyn FnMut(&mut C, Symbol) -> Step;
 
@@ -73,7 +74,7 @@ impl Compiler<'_, '_> {
             Symbol::Known(Value::List(_) | Value::Tuple(_) | Value::Range(_)) => Ok(symbol.clone()),
             Symbol::Known(dict @ Value::Dict(_)) => {
                 self.builder.charge(Work::Visit(dict.len().unwrap_or(0) as usize));
-                Ok(Symbol::Known(self.hints.tables.keys_of(dict)))
+                Ok(Symbol::Known(self.converted.tables.keys_of(dict)))
             }
             Symbol::Known(value) => {
                 self.checked(|machine| machine.collect(value)).map(|items| Symbol::Known(Value::tuple(items)))
@@ -97,8 +98,11 @@ impl Compiler<'_, '_> {
             },
             Symbol::Scalar(scalar) if scalar.boxes.is_empty() => self.hand_back(),
             Symbol::Scalar(scalar) => {
-                let lengths: Vec<_> =
-                    scalar.boxes.iter().filter_map(|&index| self.hints.boxes.values[index as usize].len()).collect();
+                let lengths: Vec<_> = scalar
+                    .boxes
+                    .iter()
+                    .filter_map(|&index| self.converted.boxes.values[index as usize].len())
+                    .collect();
                 match lengths.iter().all(|&length| length == lengths[0] && length <= 16)
                     && lengths.len() == scalar.boxes.len()
                 {
@@ -216,7 +220,7 @@ impl Compiler<'_, '_> {
         let (key, first_op, mut done) = (self.new_key(), self.builder.ir.instructions.len(), 0);
         let must_unroll = is_mixed(&items);
         while known.is_some_and(|count| {
-            done < count && (must_unroll || count <= UNROLLED.0 && !self.hints.rolled.contains(&place))
+            done < count && (must_unroll || count <= MOST_UNROLLED_PASSES && !self.hints.rolled.contains(&place))
         }) {
             self.path = hashed((key, done));
             self.builder.charge(Work::LoopPass);
@@ -224,7 +228,10 @@ impl Compiler<'_, '_> {
                 self.work(1).and_then(|()| self.item_at(&items, &Symbol::int(done))).and_then(|item| visit(self, item));
             (self.path, done) = (outer_path, done + 1);
             visited?;
-            if !must_unroll && Some(done) < known && self.builder.ir.instructions.len() - first_op > UNROLLED.1 {
+            if !must_unroll
+                && Some(done) < known
+                && self.builder.ir.instructions.len() - first_op > MOST_UNROLLED_INSTRUCTIONS
+            {
                 self.has_learnt |= self.hints.rolled.insert(place);
             }
         }

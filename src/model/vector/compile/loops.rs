@@ -83,6 +83,9 @@ impl Compiler<'_, '_> {
             let last = self.resolve(variable, entering);
             self.learn_form(key, variable, &last);
         }
+        // Nor is there anything left of the variables that a pass made.
+        let slots = &self.variables.slots;
+        self.variables.layered.retain(|variable| slots.get(variable).is_some_and(|slot| slot.born < Some(start)));
         self.path = outer_path;
         let counted = self.builder.binary(Binary::Add, index, 1.0).operand;
         next.variables.extend(index.operand.value().map(|index| (index, counted)));

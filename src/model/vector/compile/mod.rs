@@ -44,8 +44,9 @@ use std::sync::Arc;
 use symbol::Symbol;
 
 const MOST_ATTEMPTS: usize = 40;
-/// The work that all attempts may do, in expressions and operations: this much, and more for each byte of source.
-const WORK: (usize, usize) = (400_000, 8);
+/// The work that all attempts may do, in expressions and operations, and what each byte of source adds to that.
+const MOST_WORK: usize = 400_000;
+const WORK_FOR_A_BYTE: usize = 8;
 /// The most steps that the reference may spend on one constant.
 const STEPS_FOR_A_CONSTANT: u64 = 1_000_000;
 
@@ -71,6 +72,11 @@ struct Hints {
     uneven: FxHashSet<Key>,
     /// The lists that are changed, or whose length differs between trials, and so need rows.
     in_rows: FxHashSet<Key>,
+}
+
+/// The boxes and tables that have been made of constants. A sweep keeps them from row to row.
+#[derive(Default)]
+pub struct Converted {
     boxes: boxes::Boxes,
     tables: tables::Tables,
 }
@@ -79,6 +85,7 @@ struct Compiler<'a, 'm> {
     plan: &'m Plan,
     machine: &'a mut Machine<'m>,
     hints: &'a mut Hints,
+    converted: &'a mut Converted,
     work_left: &'a mut usize,
     builder: Builder,
     legend: Legend,
@@ -106,17 +113,46 @@ struct Compiler<'a, 'm> {
     declined: Option<Fault>,
 }
 
-/// Or else it gives the reason why it cannot.
-pub fn compile(plan: &Plan, layout: &Layout, memory: Memory, tables: &Arc<SharedTables>) -> Fallible<(Ir, Legend)> {
+/// Or else it gives the reason why it cannot. `kept` is what an earlier call left, with the same module-level values.
+pub fn compile(
+    plan: &Plan,
+    layout: &Layout,
+    memory: &mut Memory,
+    kept: &mut Option<Converted>,
+    tables: &Arc<SharedTables>,
+) -> Fallible<(Ir, Legend)> {
     if memory.items > 5_000_000 {
         return Err(fault!("the module-level values are too large").help("keep them under 5,000,000 items"));
     }
-    let mut machine = Machine::new(Host { max_steps: STEPS_FOR_A_CONSTANT, ..plan.host(None, &|| false) }, memory);
-    let (mut hints, mut work_left) = (Hints::default(), WORK.0 + WORK.1 * plan.parsed.sources.bytes());
+    let host = Host { max_steps: STEPS_FOR_A_CONSTANT, ..plan.host(None, &|| false) };
+    let mut machine = Machine::new(host, std::mem::take(memory));
+    let with_kept = kept.as_mut().and_then(|converted| {
+        let (boxes, lengths) = (converted.boxes.values.len(), converted.tables.lengths());
+        let compiled = attempts(plan, layout, &mut machine, converted, tables);
+        // What only this row has made would pile up.
+        converted.boxes.truncate(boxes);
+        converted.tables.truncate(lengths);
+        compiled.ok()
+    });
+    // A kept box may have been in the way: (1,) and (1.0,) cannot both have one.
+    let compiled =
+        with_kept.map_or_else(|| attempts(plan, layout, &mut machine, kept.insert(Converted::default()), tables), Ok);
+    *memory = machine.memory;
+    compiled.inspect_err(|_| *kept = None)
+}
+
+fn attempts<'m>(
+    plan: &'m Plan,
+    layout: &Layout,
+    machine: &mut Machine<'m>,
+    converted: &mut Converted,
+    tables: &Arc<SharedTables>,
+) -> Fallible<(Ir, Legend)> {
+    let (mut hints, mut work_left) = (Hints::default(), MOST_WORK + WORK_FOR_A_BYTE * plan.parsed.sources.bytes());
     let mut last_unsettled = None;
     for _ in 0..MOST_ATTEMPTS {
         let builder = Builder::new(plan.sites.len(), Arc::clone(tables));
-        let mut compiler = Compiler::new(plan, builder, &mut machine, &mut hints, &mut work_left);
+        let mut compiler = Compiler::new(plan, builder, machine, &mut hints, converted, &mut work_left);
         let _ = compiler.trial().and_then(|result| compiler.outputs(layout, result));
         let Compiler { builder: Builder { ir, .. }, legend, has_learnt, unsettled, declined, .. } = compiler;
         last_unsettled = unsettled;
@@ -147,12 +183,14 @@ impl<'a, 'm> Compiler<'a, 'm> {
         builder: Builder,
         machine: &'a mut Machine<'m>,
         hints: &'a mut Hints,
+        converted: &'a mut Converted,
         work_left: &'a mut usize,
     ) -> Self {
         Self {
             plan,
             machine,
             hints,
+            converted,
             work_left,
             builder,
             legend: Legend::default(),

@@ -117,7 +117,7 @@ impl Compiler<'_, '_> {
         let are_single = [number, other].iter().all(|side| match side {
             Symbol::Known(value) => is_single(value),
             Symbol::Scalar(scalar) => {
-                scalar.boxes.iter().all(|&index| is_single(&self.hints.boxes.values[index as usize]))
+                scalar.boxes.iter().all(|&index| is_single(&self.converted.boxes.values[index as usize]))
             }
             _ => false,
         });

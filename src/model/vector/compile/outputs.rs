@@ -37,7 +37,7 @@ impl Compiler<'_, '_> {
             Symbol::Scalar(scalar) => scalar
                 .boxes
                 .iter()
-                .all(|&index| matches!(this.hints.boxes.values[index as usize], Value::Tuple(_) | Value::List(_))),
+                .all(|&index| matches!(this.converted.boxes.values[index as usize], Value::Tuple(_) | Value::List(_))),
             _ => {
                 this.is_set(symbol) == Some(false)
                     || matches!(symbol, Symbol::Sequence(_) | Symbol::Known(Value::Tuple(_)))
@@ -58,8 +58,10 @@ impl Compiler<'_, '_> {
         let Some(bools) = scalar.bools() else {
             return self.decline("an output that may be a bool or a number", "wrap it in int(...) or bool(...)");
         };
-        let boxes =
-            scalar.boxes.iter().map(|&index| layout.classify(output, &self.hints.boxes.values[index as usize]).ok());
+        let boxes = scalar
+            .boxes
+            .iter()
+            .map(|&index| layout.classify(output, &self.converted.boxes.values[index as usize]).ok());
         let Some(of_boxes) = boxes.map(|kind| kind.map(|(kind, _)| kind)).collect::<Option<Vec<Kind>>>() else {
             return self.decline("this result", "return numbers, bools, labels or None");
         };

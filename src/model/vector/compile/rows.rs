@@ -71,7 +71,7 @@ impl Compiler<'_, '_> {
         self.read(list)?;
         let item = self.as_scalar(item).map_or_else(|| self.not_flat(), Ok)?;
         if self.is_set(&Symbol::Rows(list)) == Some(true)
-            && !item.boxes.iter().all(|&index| self.hints.boxes.is_hashable(index))
+            && !item.boxes.iter().all(|&index| self.converted.boxes.is_hashable(index))
         {
             return self.not_flat();
         }

@@ -147,7 +147,7 @@ impl Compiler<'_, '_> {
     fn in_place(&mut self, operator: Operator, old: Symbol, value: &Symbol) -> Step<Symbol> {
         let may_change = match &old {
             Symbol::Known(Value::Dict(_)) | Symbol::Record(_) => true,
-            Symbol::Scalar(scalar) => !scalar.boxes.iter().all(|&index| self.hints.boxes.is_hashable(index)),
+            Symbol::Scalar(scalar) => !scalar.boxes.iter().all(|&index| self.converted.boxes.is_hashable(index)),
             _ => self.is_set(&old).is_some(),
         };
         match (may_change, operator, self.is_set(&old)) {

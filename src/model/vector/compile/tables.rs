@@ -7,7 +7,8 @@ use crate::model::reference::Value;
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
 use crate::model::vector::ir::{Table, Type};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,8 +20,8 @@ const PLACES_FOR_AN_INT: f64 = 64.0;
 /// its constant, whose address then cannot be used again.
 #[derive(Default)]
 pub struct Tables {
-    items: FxHashMap<usize, (Value, Option<Items>)>,
-    keys_and_values: FxHashMap<usize, [Value; 3]>,
+    items: IndexMap<usize, (Value, Option<Items>), FxBuildHasher>,
+    keys_and_values: IndexMap<usize, [Value; 3], FxBuildHasher>,
 }
 
 #[derive(Clone)]
@@ -31,6 +32,15 @@ struct Items {
 }
 
 impl Tables {
+    pub fn lengths(&self) -> [usize; 2] {
+        [self.items.len(), self.keys_and_values.len()]
+    }
+
+    pub fn truncate(&mut self, [items, dicts]: [usize; 2]) {
+        self.items.truncate(items);
+        self.keys_and_values.truncate(dicts);
+    }
+
     /// As a tuple.
     pub fn keys_of(&mut self, dict: &Value) -> Value {
         self.split(dict)[1].clone()
@@ -69,7 +79,7 @@ impl Compiler<'_, '_> {
 
     fn items_of_constant(&mut self, constant: &Value) -> Option<Items> {
         let address = constant.address()?;
-        if let Some((_, items)) = self.hints.tables.items.get(&address) {
+        if let Some((_, items)) = self.converted.tables.items.get(&address) {
             return items.clone();
         }
         let values = match constant {
@@ -79,7 +89,7 @@ impl Compiler<'_, '_> {
             _ => return None,
         };
         let items = self.as_items(&values);
-        self.hints.tables.items.insert(address, (constant.clone(), items.clone()));
+        self.converted.tables.items.insert(address, (constant.clone(), items.clone()));
         items
     }
 

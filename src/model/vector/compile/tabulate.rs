@@ -20,7 +20,7 @@ impl<'m> Compiler<'_, 'm> {
         let scalar = self.as_scalar(symbol)?;
         let Bounds { low, high } = scalar.number.bounds;
         let mut values: Vec<Value> =
-            scalar.boxes.iter().map(|&index| self.hints.boxes.values[index as usize].clone()).collect();
+            scalar.boxes.iter().map(|&index| self.converted.boxes.values[index as usize].clone()).collect();
         match scalar.types {
             0 => {}
             BOOL if scalar.makers == NUMPY => {
@@ -75,7 +75,7 @@ impl<'m> Compiler<'_, 'm> {
             || result
                 .boxes
                 .iter()
-                .any(|&index| !matches!(self.hints.boxes.values[index as usize], Value::None | Value::Text(_)));
+                .any(|&index| !matches!(self.converted.boxes.values[index as usize], Value::None | Value::Text(_)));
         match holds_numbers
             && arguments.iter().any(|argument| argument.value().is_none() && argument.makers() & NUMPY != 0)
         {

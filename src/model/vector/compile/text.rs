@@ -22,7 +22,7 @@ impl Compiler<'_, '_> {
             Symbol::Known(value) => bytes(value),
             Symbol::Scalar(Scalar { types: 0, boxes, .. }) => boxes
                 .iter()
-                .try_fold(0, |most, &index| Some(bytes(&self.hints.boxes.values[index as usize])?.max(most))),
+                .try_fold(0, |most, &index| Some(bytes(&self.converted.boxes.values[index as usize])?.max(most))),
             _ => None,
         }
     }
@@ -38,7 +38,7 @@ impl Compiler<'_, '_> {
                 let numbers = [(BOOL, Value::Bool(false)), (INT, Value::Int(1)), (FLOAT, Value::Float(1.5))];
                 let numbers = numbers.into_iter().filter(|(kind, _)| scalar.types & kind != 0).map(|(_, value)| value);
                 numbers
-                    .chain(scalar.boxes.iter().map(|&index| self.hints.boxes.values[index as usize].clone()))
+                    .chain(scalar.boxes.iter().map(|&index| self.converted.boxes.values[index as usize].clone()))
                     .collect()
             }
             Symbol::Rows(list) => {

@@ -3,13 +3,15 @@
 //! One instruction defines each value. Only a loop's variables, through [`Op::Carry`], and a site's positions are written
 //! again. A value that a loop defines is not seen after it.
 
+mod list_action;
 mod op;
 mod print;
 mod table;
 mod types;
 mod verify;
 
-pub use op::{Class, Draw, KINDS, ListAction, ListId, Op, Role};
+pub use list_action::{ListAction, ListId};
+pub use op::{Class, Draw, KINDS, Op, Role};
 pub use table::{SharedTables, Table, hash_key};
 pub use types::{INT_LIMIT, Type, are_same, box_index, boxed, from_tagged, is_box, is_tagged_box, to_int, to_tagged};
 

@@ -3,13 +3,12 @@
 //! An operation works on every lane, whether its trial took that branch or not. Those that could do harm take a mask,
 //! and leave the other lanes alone.
 
+use super::list_action::{ListAction, ListId};
 use super::table::Table;
 use crate::model::Kind;
-use crate::model::library::{Binary, Logic, PerLane, Quantile, Relation, Sampler, Unary, Work};
+use crate::model::library::{Binary, Logic, PerLane, Quantile, Relation, Sampler, Unary};
 use crate::model::vector::bounds::Bounds;
 use std::sync::Arc;
-
-pub type ListId = u32;
 
 pub const KINDS: [Kind; 4] = [Kind::Missing, Kind::Bool, Kind::Number, Kind::Label];
 
@@ -148,50 +147,6 @@ pub enum Draw<V> {
     },
 }
 
-/// An index must be in range in the masked lanes.
-#[derive(Clone, Debug)]
-pub enum ListAction<V> {
-    /// Starts a list with these items.
-    New(Arc<Table>),
-    CopyFrom(ListId),
-    Push(V),
-    Set {
-        index: V,
-        item: V,
-    },
-    Insert {
-        index: V,
-        item: V,
-    },
-    Swap(V, V),
-    Remove(V),
-    RemoveLast,
-    /// Hands back the lanes that hold a NaN.
-    Sort {
-        is_reversed: bool,
-    },
-    Length,
-    Get(V),
-    /// The first index of an item, or else −1.
-    Find(V),
-    /// From left to right. With ints, it hands back the lanes in which the sum passes 2^52 on the way.
-    Sum {
-        has_ints: bool,
-    },
-    Least,
-    Greatest,
-    /// Only counts this many steps for each item, as the reference spends on printing it, say.
-    CountSteps(u32),
-    /// A set is a list of distinct items, oldest first. These three need not look at every item.
-    SetAdd(V),
-    SetDiscard(V),
-    SetContains(V),
-    /// Puts the items in the order of a set: it sorts the lanes that hold only whole numbers.
-    OrderAsSet,
-    /// The item that [`Self::OrderAsSet`] would put at an index.
-    GetAsSet(V),
-}
-
 /// What decides the type that an operand must have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -328,86 +283,4 @@ pub enum Class {
     OnRows,
     /// It reads or changes more than its operands, so it stays where it is.
     WithState,
-}
-
-impl<V: Copy> ListAction<V> {
-    fn map<W>(&self, mut to: impl FnMut(V, Role) -> W) -> ListAction<W> {
-        use Role::{Int, Item};
-        match *self {
-            Self::New(ref table) => ListAction::New(Arc::clone(table)),
-            Self::CopyFrom(source) => ListAction::CopyFrom(source),
-            Self::Push(item) => ListAction::Push(to(item, Item)),
-            Self::Set { index, item } => ListAction::Set { index: to(index, Int), item: to(item, Item) },
-            Self::Insert { index, item } => ListAction::Insert { index: to(index, Int), item: to(item, Item) },
-            Self::Swap(a, b) => ListAction::Swap(to(a, Int), to(b, Int)),
-            Self::Remove(index) => ListAction::Remove(to(index, Int)),
-            Self::RemoveLast => ListAction::RemoveLast,
-            Self::Sort { is_reversed } => ListAction::Sort { is_reversed },
-            Self::Length => ListAction::Length,
-            Self::Get(index) => ListAction::Get(to(index, Int)),
-            Self::Find(item) => ListAction::Find(to(item, Item)),
-            Self::Sum { has_ints } => ListAction::Sum { has_ints },
-            Self::Least => ListAction::Least,
-            Self::Greatest => ListAction::Greatest,
-            Self::CountSteps(steps) => ListAction::CountSteps(steps),
-            Self::SetAdd(item) => ListAction::SetAdd(to(item, Item)),
-            Self::SetDiscard(item) => ListAction::SetDiscard(to(item, Item)),
-            Self::SetContains(item) => ListAction::SetContains(to(item, Item)),
-            Self::OrderAsSet => ListAction::OrderAsSet,
-            Self::GetAsSet(index) => ListAction::GetAsSet(to(index, Int)),
-        }
-    }
-
-    /// At least the steps that the reference spends on the items, if there are at most this many.
-    pub fn steps(&self, items: usize) -> usize {
-        match *self {
-            Self::CopyFrom(_) => Work::Handle(items).steps(),
-            Self::Insert { .. } | Self::Remove(_) => Work::Shift(items).steps(),
-            Self::SetDiscard(_) => Work::Reorder(items).steps(),
-            // It visits them once in each round of merging.
-            Self::Sort { .. } => {
-                Work::SortFewInts(items).steps()
-                    + (Work::Visit(items).steps() + 1) * (items.max(1).ilog2() as usize + 2)
-            }
-            Self::CountSteps(steps) => steps as usize * items,
-            // One that only reads may be dropped as unused, so the compiler counts its steps apart.
-            Self::Length
-            | Self::Get(_)
-            | Self::Find(_)
-            | Self::Sum { .. }
-            | Self::Least
-            | Self::Greatest
-            | Self::SetContains(_)
-            | Self::GetAsSet(_)
-            | Self::New(_)
-            | Self::Push(_)
-            | Self::Set { .. }
-            | Self::Swap(..)
-            | Self::RemoveLast
-            | Self::SetAdd(_)
-            | Self::OrderAsSet => 0,
-        }
-    }
-
-    /// What it gives, if it only reads the list.
-    pub fn gives(&self) -> Option<Role> {
-        match self {
-            Self::Length | Self::Find(_) => Some(Role::Int),
-            Self::SetContains(_) => Some(Role::Mask),
-            Self::Get(_) | Self::GetAsSet(_) | Self::Sum { .. } | Self::Least | Self::Greatest => Some(Role::Item),
-            Self::New(_)
-            | Self::CopyFrom(_)
-            | Self::Push(_)
-            | Self::Set { .. }
-            | Self::Insert { .. }
-            | Self::Swap(..)
-            | Self::Remove(_)
-            | Self::RemoveLast
-            | Self::Sort { .. }
-            | Self::CountSteps(_)
-            | Self::SetAdd(_)
-            | Self::SetDiscard(_)
-            | Self::OrderAsSet => None,
-        }
-    }
 }

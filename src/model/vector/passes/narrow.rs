@@ -216,13 +216,13 @@ mod tests {
     #[test]
     fn a_float_reaches_back_round_a_loop_and_into_a_list() {
         let ir = narrowed("xs, x = [1], 1\nwhile random() < 0.9:\n xs.append(x + 2)\n x /= 3\nxs[-1]", Vec::new());
-        assert_eq!([count(&ir, ": float = [1]"), count(&ir, "int? = add v")], [1, 2]);
+        assert_eq!([count(&ir, ": float = [1]"), count(&ir, "float = add v")], [1, 1]);
     }
 
     #[test]
     fn labels_take_32_bits() {
         let ir = narrowed("xs = ['a', 2]\nxs.append(choice([None, 'b']))\nchoice(xs) == 'b'", Vec::new());
-        assert_eq!(count(&ir, ": tagged = [box"), 1);
+        assert_eq!(count(&ir, "list0: tagged = [box"), 1);
     }
 
     #[test]

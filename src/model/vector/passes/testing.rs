@@ -17,7 +17,7 @@ pub fn built(code: &str) -> Ir {
     };
     let (plan, mut memory) = Plan::new(&Arc::new(Parsed::new(&definition, true).unwrap()), &[]).unwrap();
     let layout = Layout::new(&plan, &mut memory).unwrap();
-    compile(&plan, &layout, memory, &Default::default()).unwrap().0
+    compile(&plan, &layout, &mut memory, &mut None, &Default::default()).unwrap().0
 }
 
 pub fn prepared(code: &str) -> Ir {
