@@ -1,9 +1,10 @@
 //! The games and the models on one core, beside other tools: `cargo bench --bench peers`.
 //!
-//! Words after `--`, such as `games`, `models` or `avx2`, pick some of the races. `JULIA`, `PYTHON` and
-//! `MONTECARLO` name the programs to use.
+//! Words after `--`, such as `games`, `models` or `avx2`, pick some of the races. `JULIA`, `PYTHON`,
+//! `MONTECARLO` and `EARLIER` name the programs to use.
 
 mod built_in;
+mod earlier;
 #[path = "../support/games.rs"]
 mod games;
 mod models;
@@ -18,6 +19,7 @@ fn main() {
     for level in games::levels().into_iter().filter(|level| level.name() != "baseline") {
         built_in::compare(level, level.name() == best.name());
         models::compare(level, level.name() == best.name());
+        earlier::compare(level);
     }
     models::compare_reference(best);
 }
