@@ -32,6 +32,19 @@ impl Simd for V4 {
         [self.avx512f._mm512_srl_epi64(a, cast([u64::from(bits), 0]))]
     }
 
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    fn mul_words(self, [a]: Self::Vector, factor: u64) -> Self::Vector {
+        [self.avx512dq._mm512_mullo_epi64(a, cast([factor; WORDS]))]
+    }
+
+    #[cfg(feature = "model")]
+    #[inline(always)]
+    fn tops_of_products(self, a: Self::Vector, factor: u64) -> [u32; WORDS] {
+        let [tops] = self.shift_words_right(self.mul_words(a, factor), 32);
+        cast(self.avx512f._mm512_cvtepi64_epi32(tops))
+    }
+
     #[inline(always)]
     fn xor3(self, [a]: Self::Vector, [b]: Self::Vector, [c]: Self::Vector) -> Self::Vector {
         [self.avx512f._mm512_ternarylogic_epi64::<0x96>(a, b, c)]

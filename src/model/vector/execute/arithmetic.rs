@@ -18,6 +18,7 @@ macro_rules! calculate {
             let results = lanes!(|lane| { let ($($x,)+) = ($($x[lane],)+); $value });
             calculate!(@check overflows, results, [$($x),+] $(, |$result| $overflow)?);
             out[group].set(results);
+            $crate::model::vector::execute::registers::end_group();
         }
         overflows.has_negative()
     }};

@@ -3,7 +3,7 @@
 //! A small whole number, or a comparison with a chance, nearly always follows from the top half of its word. That half
 //! takes less work, and a vector holds twice as many. If the rest could matter in any lane, the draw is made again in full.
 
-use super::registers::{Files, Group, Registers, Source, lanes, mask, split};
+use super::registers::{Files, Group, Registers, Source, end_group, lanes, mask, split};
 use crate::model::Draws;
 use crate::model::draws::Lanes;
 use crate::model::vector::ir::{Draw, to_int};
@@ -105,6 +105,7 @@ impl DrawOp<'_, '_> {
             for (group, words) in (first..).zip(words) {
                 let ints = registers.input::<i32>(operand).group(group);
                 registers.row(self.output)[group].set(lanes!(|lane| finish(words[lane].to_bits(), ints[lane])));
+                end_group();
             }
         }
     }
@@ -120,6 +121,7 @@ fn greatest(registers: Registers<'_>, counts: Place) -> u32 {
     for counts in registers.row::<i32>(counts) {
         let counts = counts.get();
         most = lanes!(|lane| most[lane].max(counts[lane]));
+        end_group();
     }
     most.into_iter().fold(1, i32::max) as u32
 }
@@ -135,6 +137,7 @@ fn scale(registers: Registers<'_>, out: Place, first: i32, counts: Place, most: 
             let products: Group<u32> = lanes!(|lane| (tops[lane] as u32 >> bits).wrapping_mul(counts[lane] as u32));
             highest = lanes!(|lane| highest[lane].max(products[lane] << bits));
             out.set(lanes!(|lane| ((products[lane] >> (32 - bits)) as i32).wrapping_add(first)));
+            end_group();
         }
         (most + 1) << bits
     } else {
@@ -146,6 +149,7 @@ fn scale(registers: Registers<'_>, out: Place, first: i32, counts: Place, most: 
             out.set(lanes!(
                 |lane| (((u64::from(tops[lane]) * u64::from(counts[lane])) >> 32) as i32).wrapping_add(first)
             ));
+            end_group();
         }
         2 * most + 1
     };
@@ -161,6 +165,7 @@ fn compare(registers: Registers<'_>, out: Place, limit: u64, is_negated: bool) -
         let tops: Group<i32> = lanes!(|lane| (tops[lane] as u32 >> 1) as i32);
         ties = lanes!(|lane| ties[lane] | mask(tops[lane] == limit));
         out.set(lanes!(|lane| mask(tops[lane] < limit) ^ negation));
+        end_group();
     }
     ties.into_iter().fold(0, |any, tie| any | tie) == 0
 }

@@ -5,7 +5,7 @@ use super::draws::{BLOCK, DrawOp};
 use super::functions::{OnRows, RowFunction, lane_by_lane};
 use super::lists::{ListOp, Lists};
 use super::loops::{Moves, OpenLoop};
-use super::registers::{Aligned, AnyBits, Files, Group, Lane, Source, lanes, mask};
+use super::registers::{Aligned, AnyBits, Files, Group, Lane, Source, end_group, lanes, mask};
 use super::{Batch, End, apart, tables};
 use crate::model::Kinds;
 use crate::model::draws::Lanes;
@@ -121,6 +121,7 @@ impl Interpreter<'_, '_> {
                 let first = (first as u64).wrapping_mul(step);
                 floats[sizes.first_positions().start as usize + group] =
                     lanes!(|lane| f64::from_bits(first.wrapping_add(offsets[lane])));
+                end_group();
             }
         }
         // The lanes that fill up the last group count as handed back, so that no loop waits for them.
@@ -274,6 +275,7 @@ impl Interpreter<'_, '_> {
         for group in 0..registers.groups {
             let (active, x) = (active.group(group), x.group(group));
             breaches.add(lanes!(|lane| active[lane] & !holds(x[lane])));
+            end_group();
         }
         if breaches.has_negative() {
             let earlier = registers.row::<i32>(failed);
@@ -293,6 +295,7 @@ impl Interpreter<'_, '_> {
             for (group, out) in whole_groups.iter_mut().enumerate().take(registers.groups) {
                 let values = values.group(group);
                 *out = lanes!(|lane| values[lane] + 0.0);
+                end_group();
             }
         } else {
             (0..registers.groups)

@@ -2,7 +2,7 @@
 //! front, and works only on those. The lanes stay in their new order, as each knows its trial.
 
 use super::interpreter::Interpreter;
-use super::registers::{Group, Source, lanes};
+use super::registers::{Group, Source, end_group, lanes};
 use crate::model::BATCH;
 use crate::model::vector::tape::{GROUP, Loop, Place};
 use crate::simd::Simd;
@@ -87,6 +87,7 @@ impl Interpreter<'_, '_> {
             for (lane, mask) in masks.into_iter().enumerate() {
                 counts[lane % 16] = counts[lane % 16].wrapping_sub(mask);
             }
+            end_group();
         };
         if self.has_failures {
             let active = registers.input::<i32>(mask);

@@ -22,6 +22,13 @@ macro_rules! lanes {
 }
 pub(super) use lanes;
 
+/// Ends a pass of a loop over groups. It does nothing, but keeps the compiler from vectorising across the groups, for
+/// which it would use slow gathers on AVX-512.
+#[inline(always)]
+pub fn end_group() {
+    std::hint::black_box(());
+}
+
 #[inline(always)]
 pub fn mask(truth: bool) -> i32 {
     -i32::from(truth)
