@@ -5,6 +5,7 @@ mod arithmetic;
 mod distributions;
 mod methods;
 mod narrow;
+mod numpy;
 mod operations;
 mod signature;
 mod steps;

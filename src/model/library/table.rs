@@ -1,8 +1,9 @@
 //! Every function of the libraries, with its parameters as [`Signature::new`] reads them.
 
+use super::numpy::{NUMPY, NUMPY_DRAWS, NUMPY_GENERATOR, NUMPY_RANDOM};
 use super::{Behaviour, Core, Distribution, Library, Math, PerLane, Pick, Row, Signature, Unary};
 
-type Rows = &'static [(&'static str, &'static str, Behaviour)];
+pub(super) type Rows = &'static [(&'static str, &'static str, Behaviour)];
 
 const BUILTINS: Rows = &[
     ("abs", "x /", Behaviour::Core(Core::Abs)),
@@ -142,41 +143,6 @@ const RANDOM: Rows = &[
     ("uniform", "a b", Behaviour::Distribution(Distribution::Uniform)),
     ("weibullvariate", "alpha beta", Behaviour::Distribution(Distribution::Weibull)),
 ];
-
-const NUMPY: Rows = &[
-    ("abs", "x /", Behaviour::Core(Core::Abs)),
-    ("log", "x /", Behaviour::Math(Math::Log)),
-    ("maximum", "x1 x2 /", Behaviour::Math(Math::Maximum)),
-    ("minimum", "x1 x2 /", Behaviour::Math(Math::Minimum)),
-];
-
-/// In both `numpy.random` and its generators.
-const NUMPY_DRAWS: Rows = &[
-    ("beta", "a b", Behaviour::Distribution(Distribution::Beta)),
-    ("binomial", "n p", Behaviour::Distribution(Distribution::Binomial)),
-    ("choice", "a * p? replace?", Behaviour::Pick(Pick::NumpyChoice)),
-    ("exponential", "scale?", Behaviour::Distribution(Distribution::ExponentialByMean)),
-    ("gamma", "shape scale?", Behaviour::Distribution(Distribution::GammaOrZero)),
-    ("geometric", "p", Behaviour::Distribution(Distribution::Geometric)),
-    ("lognormal", "mean? sigma?", Behaviour::Distribution(Distribution::Lognormal)),
-    ("normal", "loc? scale?", Behaviour::Distribution(Distribution::Normal)),
-    ("poisson", "lam?", Behaviour::Distribution(Distribution::Poisson)),
-    ("random", "", Behaviour::Distribution(Distribution::Unit)),
-    ("shuffle", "x", Behaviour::Pick(Pick::Shuffle)),
-    ("standard_normal", "", Behaviour::Distribution(Distribution::Normal)),
-    ("triangular", "left mode right", Behaviour::Distribution(Distribution::Triangle)),
-    ("uniform", "low? high?", Behaviour::Distribution(Distribution::Uniform)),
-];
-
-const NUMPY_RANDOM: Rows = &[
-    ("default_rng", "seed?", Behaviour::NewGenerator(Library::NumpyGenerator)),
-    ("rand", "", Behaviour::Distribution(Distribution::Unit)),
-    ("randint", "low high?", Behaviour::Pick(Pick::NumpyIntegers)),
-    ("randn", "", Behaviour::Distribution(Distribution::Normal)),
-    ("seed", "seed?", Behaviour::Seed),
-];
-
-const NUMPY_GENERATOR: Rows = &[("integers", "low high? * endpoint?", Behaviour::Pick(Pick::NumpyIntegers))];
 
 const ESTIMATED: &str = "mean? sd? * p10? p90? p5? p95? low? high? at?";
 
