@@ -5,8 +5,8 @@ use crate::{assert_refused, definition, snippet};
 use montecarlo::internal::model::{BATCH, Columns, DrawSource, Entry, Program, Tier};
 use montecarlo::internal::{Level, Sampling};
 use statrs::distribution::{
-    Beta, Binomial, ContinuousCDF, DiscreteCDF, DiscreteUniform, Exp, Gamma, Geometric, LogNormal, Normal, Pareto,
-    Poisson, Triangular, Uniform, Weibull,
+    Beta, Binomial, ChiSquared, ContinuousCDF, DiscreteCDF, DiscreteUniform, Exp, Gamma, Geometric, Laplace, LogNormal,
+    NegativeBinomial, Normal, Pareto, Poisson, StudentsT, Triangular, Uniform, Weibull,
 };
 
 const PRELUDE: &str = "import math, random
@@ -92,6 +92,27 @@ fn cases() -> Vec<(&'static str, Cdf, u32)> {
         ("rng.triangular(1, 8, 9)", smooth(Triangular::new(1.0, 9.0, 8.0)), 1852105425),
         ("rng.gamma(0.7)", smooth(Gamma::new(0.7, 1.0)), 4115292315),
         ("rng.choice(3, p=[0.1, 0.2, 0.7])", weighted(), 708390367),
+        ("rng.chisquare(3)", smooth(ChiSquared::new(3.0)), 669306910),
+        ("rng.chisquare(0.05) ** 0.025", Box::new(|x| ChiSquared::new(0.05).unwrap().cdf(x.powi(40))), 1752960273),
+        ("(rng.chisquare(2e14) - 2e14) / 2e7", smooth(Normal::new(0.0, 1.0)), 866226978),
+        ("rng.standard_t(4)", smooth(StudentsT::new(0.0, 1.0, 4.0)), 771847768),
+        ("rng.standard_t(0.2)", smooth(StudentsT::new(0.0, 1.0, 0.2)), 2751658494),
+        ("rng.standard_t(1e300)", smooth(Normal::new(0.0, 1.0)), 292183417),
+        ("rng.weibull(0.05)", smooth(Weibull::new(0.05, 1.0)), 1750978124),
+        ("rng.weibull(500)", smooth(Weibull::new(500.0, 1.0)), 2487339667),
+        ("rng.gumbel(3, 2)", Box::new(|x| (-((3.0 - x) / 2.0).exp()).exp()), 638288441),
+        ("rng.logistic(3, 2)", Box::new(|x| 1.0 / (1.0 + ((3.0 - x) / 2.0).exp())), 3611100059),
+        ("rng.laplace(3, 2)", smooth(Laplace::new(3.0, 2.0)), 1456715566),
+        ("rng.rayleigh(2)", Box::new(|x| 1.0 - (-x * x / 8.0).exp()), 3424886851),
+        ("rng.pareto(0.1) + 1", smooth(Pareto::new(1.0, 0.1)), 3614216482),
+        ("rng.pareto(1000) + 1", smooth(Pareto::new(1.0, 1000.0)), 1319153956),
+        ("rng.pareto(1e20) * 1e20", smooth(Exp::new(1.0)), 1548366772),
+        ("rng.negative_binomial(2.5, 0.3)", counts(NegativeBinomial::new(2.5, 0.3)), 1272296400),
+        ("rng.negative_binomial(0.05, 1e-6)", counts(NegativeBinomial::new(0.05, 1e-6)), 1727122467),
+        ("rng.negative_binomial(1e12, 1 - 4e-12)", counts(Poisson::new(4.0)), 1448374172),
+        ("rng.standard_gamma(0.7)", smooth(Gamma::new(0.7, 1.0)), 4115292315),
+        ("rng.standard_exponential() * 4", smooth(Exp::new(0.25)), 3867581397),
+        ("np.random.RandomState().random_sample()", smooth(Uniform::new(0.0, 1.0)), 791968657),
         ("dice(3, 6)[2]", whole(1, 6), 923199700),
         ("normal(p10=-1.2815515655, p90=1.2815515655)", smooth(Normal::new(0.0, 1.0)), 3299855535),
         ("normal(5, 2, low=4, high=11)", truncated(smooth(Normal::new(5.0, 2.0)), 4.0, 11.0), 4170081613),

@@ -4,6 +4,7 @@
 //! writes them to its tape.
 
 use super::narrow::Narrow;
+use super::numpy_distributions::NumpyDistribution;
 use super::{Arithmetic, Binary, Drawing, Logic, PerLane, Quantile, Relation, Unary};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::random::keyed_word;
@@ -104,6 +105,7 @@ pub(in crate::model) enum Distribution {
     Geometric,
     Lognormal,
     Normal,
+    Numpy(NumpyDistribution),
     Pareto,
     Pert,
     Poisson,
@@ -117,7 +119,10 @@ pub(in crate::model) enum Distribution {
 
 impl Distribution {
     pub fn gives_whole_numbers(self) -> bool {
-        matches!(self, Self::Binomial | Self::Geometric | Self::Poisson)
+        matches!(
+            self,
+            Self::Binomial | Self::Geometric | Self::Poisson | Self::Numpy(NumpyDistribution::NegativeBinomial)
+        )
     }
 
     /// Whether `None` for this parameter is the same as leaving it out.
@@ -228,6 +233,7 @@ impl Distribution {
                 let uniform = uniform_or(on, fourth)?;
                 Ok(on.triangle(points, uniform))
             }
+            Self::Numpy(distribution) => distribution.draw(on, [first, second]),
             Self::EstimatedNormal => estimated(on, given, false),
             Self::EstimatedLognormal => estimated(on, given, true),
         }
@@ -246,7 +252,7 @@ pub(super) fn compared_with<A: Drawing>(on: &mut A, relation: Relation, a: A::Nu
 
 /// `origin + scale * x`
 #[inline]
-fn scaled<A: Drawing>(on: &mut A, x: A::Number, origin: A::Number, scale: A::Number) -> A::Number {
+pub(super) fn scaled<A: Drawing>(on: &mut A, x: A::Number, origin: A::Number, scale: A::Number) -> A::Number {
     let product = on.binary(Mul, scale, x);
     on.binary(Add, product, origin)
 }
@@ -259,17 +265,22 @@ fn in_order<A: Drawing>(on: &mut A, [low, middle, high]: [A::Number; 3], rule: &
 }
 
 #[inline]
-fn within<A: Drawing>(on: &mut A, x: A::Number, [low, high]: [f64; 2], rule: &'static str) -> Fallible<A::Number> {
+pub(super) fn within<A: Drawing>(
+    on: &mut A,
+    x: A::Number,
+    [low, high]: [f64; 2],
+    rule: &'static str,
+) -> Fallible<A::Number> {
     let points = [on.constant(low), x, on.constant(high)];
     in_order(on, points, rule).map(|()| x)
 }
 
 #[inline]
-fn at_least_zero<A: Drawing>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
+pub(super) fn at_least_zero<A: Drawing>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
     within(on, x, [0.0, f64::MAX], rule)
 }
 
-fn positive<A: Drawing>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
+pub(super) fn positive<A: Drawing>(on: &mut A, x: A::Number, rule: &'static str) -> Fallible<A::Number> {
     within(on, x, [f64::MIN_POSITIVE, f64::MAX], rule)
 }
 
@@ -281,7 +292,7 @@ fn uniform_or<A: Drawing>(on: &mut A, at: Option<A::Number>) -> Fallible<A::Numb
 }
 
 /// With mean 1. It grows with the uniform number, so that paired runs move together.
-fn exponential<A: Drawing>(on: &mut A) -> Fallible<A::Number> {
+pub(super) fn exponential<A: Drawing>(on: &mut A) -> Fallible<A::Number> {
     let (one, uniform) = (on.constant(1.0), on.uniform()?);
     let rest = on.binary(Sub, one, uniform);
     let logarithm = on.unary(Unary::Ln, rest);

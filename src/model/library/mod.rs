@@ -6,6 +6,7 @@ mod distributions;
 mod methods;
 mod narrow;
 mod numpy;
+mod numpy_distributions;
 mod operations;
 mod signature;
 mod steps;
