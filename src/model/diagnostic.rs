@@ -64,6 +64,19 @@ pub(super) struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// The bytes from here on are those of the libraries that are written in Python. No message shows them.
+    pub const LIBRARIES: u32 = 1 << 30;
+
+    pub fn is_library(self) -> bool {
+        self.start >= Self::LIBRARIES
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+}
+
 /// A [`Diagnostic`] on its way up, before its line is looked up. It is boxed to keep results small.
 #[derive(Clone, Debug)]
 pub(super) struct Fault(Box<Details>);
@@ -113,9 +126,14 @@ impl Fault {
         }
     }
 
-    /// Gives the fault a place, unless it has one: the innermost place is the most useful.
+    /// Gives the fault a place, unless it has one: the innermost place in the user's code is the most useful.
     #[cold]
     pub fn at(mut self, span: Span) -> Self {
+        if span.is_library() {
+            self.0.span.get_or_insert(span);
+            return self;
+        }
+        self.0.span.take_if(|own| own.is_library());
         if std::mem::take(&mut self.0.has_left_call) && self.0.span.is_some() {
             self.0.callers.push(span);
         }
@@ -172,6 +190,8 @@ pub(super) struct Sources {
     /// Each text's name and first byte.
     files: Vec<(String, usize)>,
     line_starts: Vec<usize>,
+    /// Statements of the libraries, each with a place in the texts that stands for it.
+    pub origins: Vec<(Span, Span)>,
 }
 
 impl Sources {
@@ -200,13 +220,21 @@ impl Sources {
         (file, lines_to(byte) - lines_to(first) + 1, self.line_starts[lines_to(byte) - 1])
     }
 
+    fn shown(&self, span: Span) -> Span {
+        if !span.is_library() {
+            return span;
+        }
+        self.origins.iter().find(|(statement, _)| statement.holds(span)).map_or(Span::default(), |&(_, origin)| origin)
+    }
+
     pub fn line(&self, span: Span) -> usize {
-        self.locate(span.start as usize).1
+        self.locate(self.shown(span).start as usize).1
     }
 
     fn place(&self, span: Span) -> Place {
         /// The most bytes to quote on each side of a mark's start.
         const CONTEXT: usize = 150;
+        let span = self.shown(span);
         // A fault at the very end belongs to the last line that has any text.
         let start = self.text.floor_char_boundary((span.start as usize).min(self.text.trim_end().len()));
         let (file, line, line_start) = self.locate(start);

@@ -11,6 +11,7 @@ mod library;
 mod outputs;
 mod plan;
 mod program;
+mod python;
 mod reference;
 mod runner;
 mod study;

@@ -3,6 +3,7 @@
 mod changes;
 mod invalid_python;
 mod language;
+mod libraries;
 mod limits;
 mod near_whole;
 mod numpy;

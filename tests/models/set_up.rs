@@ -60,7 +60,7 @@ fn statements_that_cannot_run_do_no_harm_if_they_only_read() {
 #[test]
 fn what_they_could_change_is_refused_with_its_line() {
     for change in [
-        "import heapq; heapq.heapify(A)",
+        "import piles; piles.tidy(A)",
         "import functools; functools.reduce(lambda a, b: A.append(a), [1, 2])",
         "(lambda items: items.pop())(**{'items': A})",
         "class Pile:\n def take(self, items): items.pop()\nPile().take(A)",
@@ -137,7 +137,7 @@ fn a_script_gets_the_same_guarantee() {
     );
     assert_eq!(outputs(&script("import pylab\nx = next((i for i in [4]), 0)\npylab.plot(x)")).unwrap(), "4");
     assert_refused(&script("a = [[1]]\nfor r in a + a: r.append(input())\nx = len(a[0])"), &["2 `input`"]);
-    assert_refused(&script("import heapq\na = [2, 1]\nb = {'k': a}\nheapq.heapify(b['k'])\nx = a[0]"), &["4 `heapq`"]);
+    assert_refused(&script("import piles\na = [2, 1]\nb = {'k': a}\npiles.tidy(b['k'])\nx = a[0]"), &["4 `piles`"]);
     let program = Program::compile(&script("x = 1\nprint(format(x, 'd'))"), Tier::Auto).unwrap();
     assert!(program.missing_prints()[0].message.contains("what line 2 prints is missing"));
 }

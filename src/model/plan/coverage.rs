@@ -49,7 +49,7 @@ fn mark(block: &mut Vec<Statement>, wanted: &[Span], globals: &mut Vec<Global>, 
         let span = statement.span;
         if wanted.contains(&span) {
             let marker = *markers.entry(span).or_insert_with(|| {
-                globals.push(Global { name: String::new(), preset: None, is_bound: true });
+                globals.push(Global { name: String::new(), preset: None, is_bound: true, is_library: false });
                 globals.len() as u32 - 1
             });
             let target = Target { kind: TargetKind::Variable(Variable::Global(marker)), span };

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 /// The module's functions: for each global that is one, the statement that defines it last.
 pub fn functions(module: &Module) -> IndexMap<u32, (usize, &Function)> {
     let mut functions = IndexMap::new();
-    for (index, top) in module.statements.iter().enumerate() {
+    for (index, top) in module.statements.iter().enumerate().skip(module.first_of_file) {
         if let Some(number) = defined_by(&top.statement) {
             let function = &module.functions[number as usize];
             functions.extend(top.statement.assigned().into_iter().map(|global| (global, (index, function))));
@@ -55,13 +55,19 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
             .suggest(name, functions.keys().map(name_of)));
     }
     let mentions = Mentions::new(module);
-    let (mut drawing, mut called) = (Vec::new(), Vec::new());
+    let (mut drawing, mut drawing_in_libraries, mut called) = (Vec::new(), Vec::new(), Vec::new());
     for (&global, &(index, _)) in &functions {
         let reached = mentions.called_through([global].into_iter())?;
-        if reached.iter().any(|&index| !module.statements[index].later.sites.is_empty()) {
-            drawing.push(global);
+        match reached.iter().rfind(|&&index| !module.statements[index].later.sites.is_empty()) {
+            Some(&index) if index < module.first_of_file => drawing_in_libraries.push(global),
+            Some(_) => drawing.push(global),
+            None => {}
         }
         called.extend(module.statements[index].later.reads.keys().copied().filter(|&other| other != global));
+    }
+    // A library's class may have a method that draws, which most of its users never call.
+    if drawing.is_empty() {
+        drawing = drawing_in_libraries;
     }
     called.sort_unstable();
     let has_result = |global: &u32| !returned(functions[global].1).is_empty();

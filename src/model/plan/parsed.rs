@@ -43,9 +43,10 @@ impl Parsed {
         let file = Part { text: &source.text, start: sources.add(&source.name, &source.text) };
         let snippet = snippet.map(|text| Part { text, start: sources.add("<eval>", text) });
         let (module, from_file) = syntax::parse(file, snippet, is_checked)?;
+        sources.origins.clone_from(&module.origins);
         let (function, reported, first_of_trial) = match entry {
             Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
-            Entry::Script(names) => (None, script::reported(&module, names)?, 0),
+            Entry::Script(names) => (None, script::reported(&module, names)?, module.first_of_file),
             Entry::Snippet(_) => {
                 script::check_snippet(&module.statements[from_file..]).map(|()| (None, Vec::new(), from_file))?
             }
@@ -84,10 +85,13 @@ impl Parsed {
         statements.filter(|own| has_the_name(own.assigned())).filter_map(entry::defined_by).collect()
     }
 
-    /// The globals that a function or a snippet reads itself, each with a place that does.
+    /// The globals that a function or a snippet reads itself, each with a place that does. A script makes its own,
+    /// but for those of the libraries.
     pub(super) fn roots(&self) -> Vec<(u32, Span)> {
-        let snippet = self.module.statements[self.first_of_trial..].iter().filter(|_| self.reported.is_empty());
-        let reads = snippet.flat_map(|top| top.now.reads.iter().chain(&top.later.reads));
+        let statements = self.module.statements[self.first_of_trial..].iter();
+        let reads = statements.flat_map(|top| top.now.reads.iter().chain(&top.later.reads));
+        let is_set_up = |global: u32| self.reported.is_empty() || self.module.globals[global as usize].is_library;
+        let reads = reads.filter(|&(&global, _)| is_set_up(global));
         let function = self.function.map(|global| (global, Span::default()));
         function.into_iter().chain(reads.map(|(&global, &span)| (global, span))).collect()
     }

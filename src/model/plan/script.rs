@@ -16,7 +16,7 @@ use crate::model::syntax::undefined;
 pub fn reported(module: &Module, names: &[String]) -> Fallible<Vec<u32>> {
     let functions = super::entry::functions(module);
     let variables =
-        (0..).zip(&module.globals).filter(|(number, global)| global.is_bound && !functions.contains_key(number));
+        (0..).zip(&module.globals).filter(|(number, global)| global.is_own() && !functions.contains_key(number));
     let known = variables.clone().map(|(_, global)| global.name.as_str());
     let find = |(index, name): (usize, &String)| match variables.clone().find(|(_, global)| global.name == *name) {
         _ if names[..index].contains(name) => Err(fault!("{OUTPUT} names `{}` twice", shortened(name))),
@@ -117,6 +117,7 @@ fn leave_out(
         if let Some(cause) = cause {
             let mut marked = analysis.changed_by(&effects, bound.iter().copied())?;
             marked.extend(effects.binds.iter().chain(bound.iter().filter(|_| effects.binds_all)));
+            marked.retain(|&global| !module.globals[global as usize].is_library);
             for global in marked.into_iter().filter(|global| !held.contains(global)) {
                 unknown.0.entry(global).or_insert_with(|| cause.clone());
             }

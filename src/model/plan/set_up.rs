@@ -248,6 +248,9 @@ impl<'a> Surveyor<'a> {
         };
         marked.extend(known().filter(|&global| effects.binds_all && !is_preset(global)));
         marked.extend(&effects.binds);
+        // A library's values change no more than those that are built in.
+        let module = &self.parsed.module;
+        marked.retain(|&global| !module.globals[global as usize].is_library || index < module.first_of_file);
         let assigned = self.parsed.module.statements[index].statement.assigned();
         for global in marked {
             self.survey.affecting[global as usize].insert(index);

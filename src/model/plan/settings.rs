@@ -35,7 +35,8 @@ impl Settings {
             if settings.iter().any(|(own, text)| own == name && value == Literal::Text(text.trim().into())) {
                 sorted.bare_words.push(name.clone());
             }
-            let global = (0..).zip(&parsed.module.globals).find(|(_, global)| global.name == *name);
+            let global =
+                (0..).zip(&parsed.module.globals).find(|(_, global)| global.name == *name && !global.is_library);
             match global.map(|(number, _)| number).filter(|&global| Some(global) != parsed.function) {
                 _ if parameters.contains(&name.as_str()) => sorted.arguments.push((name.clone(), value)),
                 Some(global) => drop(sorted.pinned.insert(global, value)),
@@ -85,7 +86,9 @@ impl Settings {
     /// Refuses a name that is not among the parameters or these globals, and a parameter that has no value.
     pub fn check_names(&self, parsed: &Parsed, globals: &BTreeSet<u32>) -> Fallible {
         let (functions, parameters) = (entry::functions(&parsed.module), parameters(parsed));
-        let names = globals.iter().filter(|global| !functions.contains_key(*global)).map(|&global| parsed.name(global));
+        let is_value =
+            |global: &&u32| !functions.contains_key(*global) && !parsed.module.globals[**global as usize].is_library;
+        let names = globals.iter().filter(is_value).map(|&global| parsed.name(global));
         let names = parameters.iter().copied().chain(names.filter(|name| !parameters.contains(name)));
         let there_are = || match listed(names.clone()) {
             names if names.is_empty() => "it has no parameter or module-level value to set".into(),

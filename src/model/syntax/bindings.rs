@@ -1,7 +1,7 @@
 //! Finds the names that a block binds. As in Python, a name that is bound anywhere in a function is its own.
 
+use super::imports::{Imported, imports, partly_imported};
 use super::unsupported::Captures;
-use crate::model::library::{Library, Member};
 use indexmap::IndexMap;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
@@ -13,15 +13,6 @@ pub enum Binding {
     Imported(Imported),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Imported {
-    Member(Member),
-    /// A name that a library does not have.
-    Missing(Library, String),
-    /// A module that the language does not have, or something from one.
-    Foreign(String),
-}
-
 #[derive(Debug, Default)]
 pub struct Bindings {
     pub names: IndexMap<String, Binding>,
@@ -29,7 +20,7 @@ pub struct Bindings {
     pub declared_nonlocal: Vec<String>,
     /// The names that functions inside this block declare `global`.
     pub global_in_functions: Vec<String>,
-    /// A foreign module from which `*` is imported.
+    /// A module from which `*` is imported, and that has more names in Python than here.
     pub foreign_star: Option<String>,
 }
 
@@ -67,12 +58,8 @@ impl<'a> Visitor<'a> for Bindings {
             Stmt::Global(global) => self.declared_global.extend(names(&global.names)),
             Stmt::Nonlocal(nonlocal) => self.declared_nonlocal.extend(names(&nonlocal.names)),
             Stmt::Import(_) | Stmt::ImportFrom(_) => {
-                for (name, imported) in imports(statement) {
-                    match imported {
-                        Imported::Foreign(module) if name == "*" => self.foreign_star = Some(module),
-                        _ => self.bind(&name, Binding::Imported(imported)),
-                    }
-                }
+                imports(statement).into_iter().for_each(|(name, own)| self.bind(&name, Binding::Imported(own)));
+                self.foreign_star = partly_imported(statement).or(self.foreign_star.take());
             }
             _ => visitor::walk_stmt(self, statement),
         }
@@ -101,45 +88,5 @@ impl<'a> Visitor<'a> for Bindings {
     /// A comprehension's targets are its own, but `:=` inside it binds outside.
     fn visit_comprehension(&mut self, clause: &'a ast::Comprehension) {
         clause.ifs.iter().for_each(|condition| self.visit_expr(condition));
-    }
-}
-
-/// The names that an `import` or a `from` binds.
-pub fn imports(statement: &Stmt) -> Vec<(String, Imported)> {
-    let module = |name: &str| {
-        Library::named(name).map_or(Imported::Foreign(name.into()), |found| Imported::Member(Member::Library(found)))
-    };
-    match statement {
-        Stmt::Import(import) => (import.names.iter())
-            .map(|alias| match (&alias.asname, alias.name.split('.').next()) {
-                (None, Some(package)) => (package.into(), module(package)),
-                (name, _) => (name.as_ref().unwrap_or(&alias.name).to_string(), module(&alias.name)),
-            })
-            .collect(),
-        Stmt::ImportFrom(import) => {
-            let source = ".".repeat(import.level as usize) + import.module.as_ref().map_or("", |name| name.as_str());
-            let library = Library::named(&source);
-            let bound = |alias: &ast::Alias| -> Vec<(String, Imported)> {
-                let imported = match library {
-                    Some(library) if &alias.name == "*" => {
-                        return library
-                            .members()
-                            .map(|(name, member)| (name.into(), Imported::Member(member)))
-                            .collect();
-                    }
-                    Some(library) => (library.member(&alias.name))
-                        .map_or(Imported::Missing(library, alias.name.to_string()), Imported::Member),
-                    // It brings NumPy's draws, which have the names of Python's but other meanings.
-                    None if source == "pylab" && &alias.name == "*" => {
-                        let names = Library::NumpyRandom.members().map(|(name, _)| name).chain(["sample", "*"]);
-                        return names.map(|name| (name.into(), Imported::Foreign(source.clone()))).collect();
-                    }
-                    None => Imported::Foreign(source.clone()),
-                };
-                vec![(alias.asname.as_ref().unwrap_or(&alias.name).to_string(), imported)]
-            };
-            import.names.iter().flat_map(bound).collect()
-        }
-        _ => Vec::new(),
     }
 }

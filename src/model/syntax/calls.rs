@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::foreign::access_of_member;
-use super::names::missing_member;
+use super::imports::missing_member;
 use super::tree::{Access, Attribute, Call, Expression, ExpressionKind as E, StandsFor, Variable};
 use crate::model::diagnostic::{Fallible, fault};
 use crate::model::library::{Behaviour, Builtin, Library, Member, Method};
@@ -10,6 +10,9 @@ use ruff_python_ast as ast;
 
 impl Lowering {
     pub(super) fn attribute(&mut self, attribute: &ast::ExprAttribute) -> E {
+        if let Some(member) = self.member_of_module(attribute) {
+            return member.kind;
+        }
         let (mut object, name, span) =
             (self.expression(&attribute.value), attribute.attr.as_str(), self.span(attribute));
         if name == "seed" || name == "RandomState" {

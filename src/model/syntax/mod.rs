@@ -6,8 +6,10 @@
 mod bindings;
 mod calls;
 pub mod comments;
+mod embedded;
 mod expressions;
 mod foreign;
+mod imports;
 mod names;
 mod nesting;
 mod parser;
@@ -27,6 +29,7 @@ use parser::suite;
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 use tree::{Module, TopStatement};
 
 /// The parser's tree is walked and dropped by recursion, as deep as [`nesting::check`] allows.
@@ -39,7 +42,7 @@ pub struct Part<'a> {
     pub start: u32,
 }
 
-/// Reads a file and then a snippet, as one module. Gives the number of the file's statements too.
+/// Reads a file and then a snippet, as one module. Gives the number of statements before the snippet's too.
 ///
 /// A snippet can use `random`, `math` and the helpers without importing them, and its last expression
 /// becomes a `return`. Unless it `is_checked`, anything that the parser can read passes.
@@ -55,15 +58,33 @@ pub fn parse(file: Part<'_>, snippet: Option<Part<'_>>, is_checked: bool) -> Fal
             lowering.top_level(&snippet_suite, snippet.start);
             lowering.return_last_expression();
         }
-        let imported = lowering.top_bindings.names.iter().filter(|(_, binding)| **binding != Binding::Variable);
+        let imported = lowering.namespace.bindings.names.iter().filter(|(_, binding)| **binding != Binding::Variable);
         lowering.module.imported.extend(imported.map(|(name, _)| name.clone()));
         if snippet.is_some() {
             let members = names::IN_SNIPPETS.into_iter().flat_map(|library| library.members());
             lowering.module.imported.extend(members.map(|(name, _)| name.into()));
         }
+        let libraries = lowering.libraries();
+        let from_file = from_file + libraries.len();
+        lowering.module.put_first(libraries);
         lowering.module.slots = lowering.scopes[0].slots as usize;
         lowering.too_deep.map_or(Ok((lowering.module, from_file)), Err)
     })
+}
+
+/// The module-level names of one file.
+#[derive(Clone)]
+struct Namespace {
+    /// The name that it is imported by. The model's own file has none.
+    module: Option<String>,
+    library: Option<embedded::File>,
+    bindings: Arc<Bindings>,
+}
+
+impl Namespace {
+    fn binds(&self, name: &str) -> bool {
+        self.bindings.names.contains_key(name) || self.bindings.global_in_functions.iter().any(|own| own == name)
+    }
 }
 
 /// The state of turning the parser's tree into ours.
@@ -71,7 +92,9 @@ struct Lowering {
     module: Module,
     /// The top level, then each function round the code at hand.
     scopes: Vec<Scope>,
-    top_bindings: Bindings,
+    /// That of the file at hand.
+    namespace: Namespace,
+    needed: embedded::Needed,
     global_numbers: FxHashMap<String, u32>,
     text_numbers: FxHashMap<String, u32>,
     now: Uses,
@@ -90,7 +113,8 @@ impl Lowering {
         Self {
             module: Module::default(),
             scopes: vec![Scope::default()],
-            top_bindings,
+            namespace: Namespace { module: None, library: None, bindings: Arc::new(top_bindings) },
+            needed: embedded::Needed::default(),
             global_numbers: FxHashMap::default(),
             text_numbers: FxHashMap::default(),
             now: Uses::default(),
@@ -110,12 +134,16 @@ impl Lowering {
                 // A model's file is a script, so this block runs. Its statements are picked one by one.
                 ast::Stmt::If(block) if is_main_test(&block.test) => self.top_level(&block.body, offset),
                 _ => {
-                    let statement = self.statement(statement);
-                    let (now, later) = (std::mem::take(&mut self.now), std::mem::take(&mut self.later));
-                    self.module.statements.push(TopStatement { statement, now, later });
+                    let top = self.top_statement(statement);
+                    self.module.statements.push(top);
                 }
             }
         }
+    }
+
+    fn top_statement(&mut self, statement: &ast::Stmt) -> TopStatement {
+        let statement = self.statement(statement);
+        TopStatement { statement, now: std::mem::take(&mut self.now), later: std::mem::take(&mut self.later) }
     }
 
     fn return_last_expression(&mut self) {

@@ -1,10 +1,12 @@
 //! Resolves names to variables and to the members of libraries.
 
-use super::Lowering;
-use super::bindings::{Binding, Bindings, Imported};
-use super::foreign::{access_of_builtin, access_of_member, access_of_module};
-use super::tree::{Access, Body, Expression, ExpressionKind, Function, Global, Module, Site, Variable};
-use crate::mention::{PLOT, SET};
+use super::bindings::{Binding, Bindings};
+use super::embedded::{self, File};
+use super::foreign::{access_of_builtin, access_of_member};
+use super::imports::Imported;
+use super::tree::{Body, Expression, ExpressionKind, Function, Global, Module, Site, Variable};
+use super::{Lowering, Namespace};
+use crate::mention::SET;
 use crate::model::diagnostic::{Fault, Span, fault};
 use crate::model::library::{Behaviour, Library, Member, Signature};
 use ruff_text_size::Ranged;
@@ -108,7 +110,7 @@ impl Lowering {
             return meaning.clone();
         }
         match level.checked_sub(1).map(|outer| self.meaning(outer, name)) {
-            None | Some(Meaning::Global) => match self.top_bindings.names.get(name) {
+            None | Some(Meaning::Global) => match self.namespace.bindings.names.get(name) {
                 Some(Binding::Imported(imported)) => Meaning::Imported(imported.clone()),
                 _ => Meaning::Global,
             },
@@ -125,12 +127,16 @@ impl Lowering {
     }
 
     fn is_bound_at_top(&self, name: &str) -> bool {
-        self.top_bindings.names.contains_key(name)
-            || self.top_bindings.global_in_functions.iter().any(|own| own == name)
+        self.namespace.binds(name)
     }
 
     fn global(&mut self, name: &str) -> u32 {
-        if let Some(&number) = self.global_numbers.get(name) {
+        self.global_in(&self.namespace.clone(), name)
+    }
+
+    pub(super) fn global_in(&mut self, namespace: &Namespace, name: &str) -> u32 {
+        let full_name = namespace.module.as_ref().map_or_else(|| name.into(), |module| format!("{module}.{name}"));
+        if let Some(&number) = self.global_numbers.get(&full_name) {
             return number;
         }
         let preset = match Library::Builtins.member(name) {
@@ -138,8 +144,9 @@ impl Lowering {
             _ => None,
         };
         let number = self.module.globals.len() as u32;
-        self.module.globals.push(Global { name: name.into(), preset, is_bound: self.is_bound_at_top(name) });
-        self.global_numbers.insert(name.into(), number);
+        let (is_bound, is_library) = (namespace.binds(name), namespace.library.is_some());
+        self.module.globals.push(Global { name: full_name.clone(), preset, is_bound, is_library });
+        self.global_numbers.insert(full_name, number);
         number
     }
 
@@ -178,21 +185,30 @@ impl Lowering {
                 self.scope().read.insert(slot);
                 Variable::Local(slot)
             }
-            Meaning::Imported(imported) => return self.imported(imported, name, node),
+            Meaning::Imported(imported) => return self.imported(&imported, node),
             Meaning::Global => {
                 if !self.is_bound_at_top(name) {
                     if name == "__name__" {
-                        return Expression { kind: self.text("__main__"), span };
+                        let module = self.namespace.module.clone();
+                        return Expression { kind: self.text(module.as_deref().unwrap_or("__main__")), span };
                     }
                     if let Some(member) = Library::Builtins.member(name).or(self.without_import(name)) {
                         return self.member(member, span);
                     }
+                    if File::named("builtins").is_some_and(|file| file.is_public(name))
+                        && let Some(value) = self.library_value("builtins", name, span)
+                    {
+                        return value;
+                    }
                     if let Some(fault) = missing_builtin(name) {
                         return self.foreign(node, fault, access_of_member(access_of_builtin(name), name));
                     }
-                    if let Some(module) = self.top_bindings.foreign_star.clone() {
-                        return self.imported(Imported::Foreign(module), name, node);
+                    if let Some(module) = self.namespace.bindings.foreign_star.clone() {
+                        return self.imported(&Imported::From(module, name.into()), node);
                     }
+                }
+                if let Some(file) = self.namespace.library {
+                    self.need(file, name, span);
                 }
                 let global = self.global(name);
                 self.uses().reads.entry(global).or_insert(span);
@@ -209,14 +225,9 @@ impl Lowering {
         module.map(Member::Library).or_else(member).filter(|_| self.in_snippet)
     }
 
-    pub(super) fn imported(&mut self, imported: Imported, name: &str, node: impl Ranged) -> Expression {
-        match imported {
-            Imported::Member(member) => self.member(member, self.span(node)),
-            Imported::Missing(library, name) => self.foreign(node, missing_member(library, &name), Access::Reads),
-            Imported::Foreign(module) => {
-                self.foreign(node, foreign_module(&module), access_of_member(access_of_module(&module), name))
-            }
-        }
+    /// What an import has made of this name, if it has no other value.
+    pub(super) fn import_named(&mut self, name: &str) -> Option<Imported> {
+        if let Meaning::Imported(imported) = self.meaning(self.scopes.len() - 1, name) { Some(imported) } else { None }
     }
 
     pub(super) fn member(&mut self, member: Member, span: Span) -> Expression {
@@ -251,7 +262,7 @@ impl Lowering {
 /// For a name that nothing defines.
 pub fn undefined(module: &Module, name: &str, span: Span) -> Fault {
     let fault = fault!("`{name}` is not defined").at(span);
-    if Library::named(name).is_some() {
+    if Library::named(name).is_some() || embedded::has_module(name) {
         return fault.help(format!("add `import {name}` at the top of the file"));
     } else if let Some(library) =
         IN_SNIPPETS.into_iter().find(|library| name.len() > 1 && library.member(name).is_some())
@@ -262,53 +273,15 @@ pub fn undefined(module: &Module, name: &str, span: Span) -> Fault {
     } else if name == "np" {
         return fault.help("add `import numpy as np` at the top of the file");
     }
-    let statement = module.statements.iter().map(|top| top.statement.span).find(|outer| outer.end >= span.end);
+    let statement = module.statements.iter().map(|top| top.statement.span).find(|outer| outer.holds(span));
     let is_near = |place: &Span| statement.is_some_and(|outer| (outer.start..outer.end).contains(&place.start));
     let locals = module.locals.iter().filter(|(place, _)| is_near(place)).flat_map(|(_, names)| names);
-    let globals = module.globals.iter().filter(|global| global.is_bound).map(|global| &global.name);
+    let globals = module.globals.iter().filter(|global| global.is_own()).map(|global| &global.name);
     let own = || locals.clone().chain(globals.clone()).chain(&module.imported).map(String::as_str);
     let built_in = Library::Builtins.members().map(|(name, _)| name).chain(["True", "False", "None"]);
     // The model's own names go last, so that they win.
     let help = format!("give it a value, or add {}", SET.with(format!("{name}=VALUE")));
     fault.help(help).suggest(name, built_in).suggest(name, own())
-}
-
-pub fn missing_member(library: Library, name: &str) -> Fault {
-    let fault = fault!("`{}.{name}` is not available in a model", library.name());
-    let help = match (library, name) {
-        (Library::Numpy, "sum" | "max" | "min" | "round" | "any" | "all") => format!("use Python's own `{name}`"),
-        (Library::Numpy, "mean" | "average") => "write `sum(values) / len(values)`".into(),
-        (Library::Numpy, "zeros" | "ones" | "empty") => "use a list, such as `[0] * n`".into(),
-        (Library::Numpy, "arange") => "use `range`".into(),
-        (Library::Numpy, _) if Library::Math.member(name).is_some() => format!("use `math.{name}`"),
-        (Library::Numpy, _) => "NumPy works here on single numbers only; use a list and a loop for an array".into(),
-        (Library::NumpyRandom | Library::NumpyGenerator, "permutation") => {
-            "use `random.sample(items, len(items))`".into()
-        }
-        (Library::Random, "SystemRandom") => "use `random.Random()`, or the module's own functions".into(),
-        _ => format!("it has {}", library.members().map(|(name, _)| name).collect::<Vec<_>>().join(", ")),
-    };
-    if help.starts_with("it has") || help.starts_with("NumPy") {
-        return fault.help(help).suggest(name, library.members().map(|(name, _)| name));
-    }
-    fault.help(help)
-}
-
-pub fn foreign_module(module: &str) -> Fault {
-    let help: &str = match module.split('.').next().unwrap_or("") {
-        "matplotlib" | "pylab" | "seaborn" | "plotly" => &format!("return the value, and draw it with {PLOT}"),
-        "collections" => "use a plain list or dict; to count, write `counts[key] = counts.get(key, 0) + 1`",
-        "statistics" => "write a mean as `sum(values) / len(values)`, or return the value and let the run report it",
-        "itertools" => "write the loops out, or use a comprehension",
-        "copy" => "copy a list with `list(items)`, and a list of lists with `[list(row) for row in rows]`",
-        "time" | "datetime" => "a model has no clock; remove the call",
-        "os" | "sys" => {
-            &format!("a model has no files or arguments; pass values with {SET}, and end a trial with `return`")
-        }
-        "secrets" => "use `random`",
-        _ => "a model is one file, and can use `random`, `math`, `montecarlo`, and NumPy on single numbers",
-    };
-    fault!("the module `{module}` is not available in a model").help(help)
 }
 
 /// For a name that Python has and models do not.

@@ -1,9 +1,8 @@
 //! Lowers statements and their targets.
 
 use super::Lowering;
-use super::bindings::{Bindings, Imported, imports};
+use super::bindings::Bindings;
 use super::expressions::operator;
-use super::names::foreign_module;
 use super::nesting::LEVEL;
 use super::tree::{
     Access, Body, Expression, ExpressionKind, Loop, StandsFor, Statement, StatementKind, Target, TargetKind,
@@ -199,27 +198,6 @@ impl Lowering {
             arguments.insert(0, self.foreign(line, fault, Access::Exits));
         }
         StatementKind::Raise(name, arguments)
-    }
-
-    /// A name that is only ever imported is resolved where it is used. Any other is a variable, and is set here.
-    fn import(&mut self, statement: &Stmt) -> StatementKind {
-        let (span, mut kinds) = (self.span(statement), Vec::new());
-        for (name, imported) in imports(statement) {
-            if let (Imported::Foreign(module), "*") = (&imported, &*name) {
-                let fault =
-                    foreign_module(module).help("import what you need by name, or do so before the values are set");
-                kinds.push(StatementKind::Expression(self.unsupported(
-                    statement,
-                    fault,
-                    StandsFor::StarImport,
-                    Vec::new(),
-                )));
-            } else if let Some(variable) = self.bind(&name, span) {
-                let target = Target { kind: TargetKind::Variable(variable), span };
-                kinds.push(StatementKind::Assign(vec![target], self.imported(imported, &name, statement)));
-            }
-        }
-        StatementKind::Block(kinds.into_iter().map(|kind| Statement { kind, span }).collect())
     }
 
     /// The value that a `def` gives its name.

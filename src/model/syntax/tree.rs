@@ -8,6 +8,12 @@ use crate::model::library::{Builtin, Library, Method, Signature};
 #[derive(Debug, Default)]
 pub struct Module {
     pub statements: Vec<TopStatement>,
+    /// The statements before this one define what the model uses of the libraries that are written in Python.
+    pub first_of_file: usize,
+    /// The place of each of those, and a place in the model that needs it.
+    pub origins: Vec<(Span, Span)>,
+    /// The numbers of the statements, in the order of their places.
+    pub by_place: Vec<usize>,
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
     /// Each function's place, and the names of its variables.
@@ -28,7 +34,23 @@ impl Module {
     /// The top-level statement that defines a function.
     pub fn statement_of(&self, function: u32) -> usize {
         let start = self.functions[function as usize].span.start;
-        self.statements.partition_point(|top| top.statement.span.end <= start).min(self.statements.len() - 1)
+        let place = self.by_place.partition_point(|&index| self.statements[index].statement.span.end <= start);
+        self.by_place[place.min(self.by_place.len() - 1)]
+    }
+
+    /// Completes the statements with those of the libraries.
+    pub fn put_first(&mut self, libraries: Vec<TopStatement>) {
+        self.first_of_file = libraries.len();
+        self.statements.splice(..0, libraries);
+        self.by_place = (0..self.statements.len()).collect();
+        self.by_place.sort_by_key(|&index| self.statements[index].statement.span);
+    }
+
+    /// The global for a name that a library's file defines, if the model needs it.
+    #[allow(dead_code)]
+    pub fn library_global(&self, module: &str, name: &str) -> Option<u32> {
+        let is_it = |global: &Global| global.is_library && global.name.rsplit_once('.') == Some((module, name));
+        self.globals.iter().position(is_it).map(|global| global as u32)
     }
 }
 
@@ -47,6 +69,15 @@ pub struct Global {
     /// The built-in function that the name means until it is assigned.
     pub preset: Option<Builtin>,
     pub is_bound: bool,
+    /// Whether a library defines it. Then its name is such as `heapq.heappush`.
+    pub is_library: bool,
+}
+
+impl Global {
+    /// Whether the user's code gives it a value.
+    pub fn is_own(&self) -> bool {
+        self.is_bound && !self.is_library
+    }
 }
 
 #[derive(Clone, Debug)]
