@@ -8,7 +8,7 @@ pub const MAX_SOURCE_BYTES: usize = 1_000_000;
 pub const DEFAULT_MAX_STEPS: u64 = 100_000_000;
 
 /// The version of the language's meaning. It goes up whenever a model that ran comes to give other results.
-pub const MEANING: u32 = 2;
+pub const MEANING: u32 = 3;
 
 /// A file of Python.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

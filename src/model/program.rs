@@ -120,6 +120,10 @@ impl Program {
         self.0.refusal.clone().map_or(Ok(()), Err)
     }
 
+    pub(super) fn meaning(&self) -> u32 {
+        self.0.definition.meaning
+    }
+
     pub(super) fn has_moved_sites(&self) -> bool {
         self.0.plan.has_moved_sites
     }

@@ -31,7 +31,7 @@ fn a_run_with_a_wrong_meaning_is_reported_but_not_resumed() {
 fn a_run_whose_trials_are_as_they_were_resumes() {
     let dir = with_saved("unchanged");
     assert_eq!(dir.json("resume old.json -n 6000"), dir.json("run model.py -n 6000 --seed 7"));
-    assert!(dir.read("old.json").contains(r#""meaning":2"#));
+    assert!(dir.read("old.json").contains(r#""meaning":3"#));
 }
 
 #[test]
@@ -41,4 +41,12 @@ fn shards_of_two_meanings_are_not_merged() {
     for files in ["old.json new.json", "new.json old.json"] {
         dir.refuses(&format!("merge {files}"), 1, &["the order of a set"]);
     }
+}
+
+#[test]
+fn a_script_whose_left_out_statement_now_draws_is_not_resumed() {
+    let dir = TestDir::new();
+    dir.fetch("tests/fixtures/v2-model-left-out-draw.json", "old.json");
+    assert_eq!(dir.json("report old.json")["outputs"][0]["count"], 3000);
+    dir.refuses("resume old.json -n 6000", 1, &["cannot be mixed", "left out"]);
 }

@@ -39,7 +39,8 @@ pub fn check_meaning(rows: &[ProgramModel], seed: u64, parts: &SavedParts<'_>) -
         if let Some(verdict) = verdicts.find(|verdict| *verdict != Some(true)) {
             let trials = parts.last().map_or(0..0, |(trials, _)| trials.clone());
             let cause = met_change(program, &draws, trials, Instant::now() + SEARCH_TIME / share);
-            if let Some(cause) = cause.or(verdict.map(|_| "a module-level value, or on a rare case of arithmetic")) {
+            let unnamed = "a module-level value, a statement that was left out, or a rare case of arithmetic";
+            if let Some(cause) = cause.or(verdict.map(|_| unnamed)) {
                 let message = format!("the model depends on {cause}, which the release that saved it got wrong");
                 return Err(Box::new(Diagnostic { message, ..Diagnostic::default() }));
             }
@@ -88,6 +89,10 @@ fn replay(
 
 /// Names a change that the model's set-up or its first trials meet.
 fn met_change(program: &Program, draws: &Draws, trials: Range<u64>, end: Instant) -> Option<&'static str> {
+    // These all came with the second meaning.
+    if program.meaning() > 1 {
+        return None;
+    }
     if program.has_moved_sites() {
         return Some("the numbering of the draws in a function that is given as a value");
     }
