@@ -75,6 +75,11 @@ pub trait Storing: Any {
     /// Whether two jobs of one mode have the same trials and tallies.
     fn plays_like(&self, other: &dyn Any) -> bool;
 
+    /// The earliest version of its saved form that can hold it.
+    fn version(&self) -> u32 {
+        1
+    }
+
     /// Whether its trials were played under an earlier meaning of the language.
     fn is_outdated(&self) -> bool {
         false

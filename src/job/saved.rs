@@ -12,9 +12,6 @@ use crate::{FileProblem, Run, RunFile};
 use serde_json::Value;
 use std::path::Path;
 
-/// The version of every job in saved runs. Seeded results are frozen, so it stays.
-const VERSION: u32 = 1;
-
 /// Each job's name in saved runs and between MPI ranks, with its subject and its mode.
 const SAVED_NAMES: [(&str, &str, Mode); 10] = [
     ("skeeball", "skeeball", Mode::Plain),
@@ -35,7 +32,7 @@ pub fn restore(name: &str, version: u32, settings: &Value) -> Result<Box<dyn Job
         let cause = format!("{name:?} is not a built-in game; open it with the program that saved it");
         return Err(FileProblem::OtherModel(cause));
     };
-    if version != VERSION {
+    if !(1..=if subject == "model" { ModelJob::NEWEST_VERSION } else { 1 }).contains(&version) {
         return Err(FileProblem::Newer(format!("{subject} version {version}")));
     }
     let job = match subject {
@@ -84,7 +81,7 @@ impl dyn Job {
     pub fn saved_as(&self) -> (&'static str, u32) {
         let subject = self.terms().name;
         let entry = SAVED_NAMES.iter().find(|entry| (entry.1, entry.2) == (subject, self.mode()));
-        (entry.map_or(subject, |entry| entry.0), VERSION)
+        (entry.map_or(subject, |entry| entry.0), self.version())
     }
 
     /// The file to save to, if any. Without its ownership, it is taken when it is first saved to.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The most bytes in a model's file.
+/// The most bytes in a model's file and those that it imports.
 pub const MAX_SOURCE_BYTES: usize = 1_000_000;
 /// The loop passes and calls that one trial may make, unless the user says otherwise.
 pub const DEFAULT_MAX_STEPS: u64 = 100_000_000;
@@ -15,6 +15,18 @@ pub const MEANING: u32 = 3;
 pub struct Source {
     /// The name that messages call it by.
     pub name: String,
+    /// Its content.
+    pub text: String,
+    /// The files beside it that it imports, and those that they import.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub imports: Vec<ImportedFile>,
+}
+
+/// A module of the user's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ImportedFile {
+    /// From the model's folder, such as `games/cards.py`. It gives the module its name.
+    pub path: String,
     /// Its content.
     pub text: String,
 }

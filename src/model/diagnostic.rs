@@ -236,7 +236,9 @@ impl Sources {
         const CONTEXT: usize = 150;
         let span = self.shown(span);
         // A fault at the very end belongs to the last line that has any text.
-        let start = self.text.floor_char_boundary((span.start as usize).min(self.text.trim_end().len()));
+        let next = self.files.iter().map(|(_, start)| *start).find(|&start| start > span.start as usize);
+        let last = self.text[..next.unwrap_or(self.text.len())].trim_end().len();
+        let start = self.text.floor_char_boundary((span.start as usize).min(last));
         let (file, line, line_start) = self.locate(start);
         let line_end = self.text[start..].find('\n').map_or(self.text.len(), |length| start + length);
         let from = self.text.floor_char_boundary(line_start.max(start.saturating_sub(CONTEXT)));

@@ -22,7 +22,7 @@ mod vector;
 
 pub use columns::{BATCH, Column, Columns, Kind, Kinds};
 pub use decoding::decode_source;
-pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, MAX_SOURCE_BYTES, MEANING, Source, Tier};
+pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, ImportedFile, MAX_SOURCE_BYTES, MEANING, Source, Tier};
 pub use diagnostic::{Caller, Diagnostic, DiagnosticKind, Place};
 pub use draws::{DrawSource, Draws};
 pub use outputs::{
@@ -35,3 +35,4 @@ pub use reference::Change;
 pub use runner::{Halt, Runner};
 pub use study::{Compared, Comparison, Influence, MAX_INPUTS, Row, Sensitivities, Sensitivity};
 pub use suffix::{split_suffix, written_out};
+pub use syntax::imported_modules;

@@ -11,6 +11,7 @@ mod encodings;
 mod file_systems;
 mod game_sweeps;
 mod golden;
+mod imported_files;
 mod impossible_tallies;
 #[cfg(target_os = "linux")]
 mod memory_cap;

@@ -26,6 +26,9 @@ struct OneModel {
 }
 
 impl ModelJob {
+    /// Version 2 holds imported files.
+    pub const NEWEST_VERSION: u32 = 2;
+
     pub fn restore(mode: Mode, saved: &Value) -> serde_json::Result<Box<dyn Job>> {
         let settings = if mode == Mode::Sweep {
             Settings::deserialize(saved)?
@@ -64,6 +67,10 @@ impl Storing for ModelJob {
             && a.models.iter().zip(&b.models).all(|(a, b)| play_alike(a, b))
     }
 
+    fn version(&self) -> u32 {
+        if self.settings.models.iter().all(|model| model.source.imports.is_empty()) { 1 } else { Self::NEWEST_VERSION }
+    }
+
     fn is_outdated(&self) -> bool {
         self.settings.models.iter().any(|model| model.meaning < MEANING)
     }
@@ -83,5 +90,5 @@ fn play_alike(a: &Definition, b: &Definition) -> bool {
         settings.sort_by(|a, b| a.0.cmp(&b.0));
         settings
     };
-    (&a.source.text, &a.entry, sorted(a)) == (&b.source.text, &b.entry, sorted(b))
+    (&a.source.text, &a.source.imports, &a.entry, sorted(a)) == (&b.source.text, &b.source.imports, &b.entry, sorted(b))
 }

@@ -40,7 +40,7 @@ pub fn defined_by(statement: &Statement) -> Option<u32> {
 /// The global that holds the function with this name, or else the one that is clearly meant.
 pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
     let functions = functions(module);
-    let name_of = |global: &u32| module.globals[*global as usize].name.as_str();
+    let name_of = |global: &u32| module.name(*global);
     if let Some(global) = functions.keys().find(|global| name_of(global) == name.unwrap_or("trial")) {
         return Ok(*global);
     }
@@ -55,6 +55,9 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
             .suggest(name, functions.keys().map(name_of)));
     }
     let mentions = Mentions::new(module);
+    // The functions of other files are helpers, unless the user names one.
+    let mut functions = functions;
+    functions.retain(|&global, _| !module.globals[global as usize].name.contains('.'));
     let (mut drawing, mut drawing_in_libraries, mut called) = (Vec::new(), Vec::new(), Vec::new());
     for (&global, &(index, _)) in &functions {
         let reached = mentions.called_through([global].into_iter())?;

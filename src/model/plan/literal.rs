@@ -37,7 +37,7 @@ impl Literal {
             _ => {}
         }
         let code = written_out(text).unwrap_or_else(|| without_suffixes(text));
-        let module = syntax::parse(Part { text: "", start: 0 }, Some(Part { text: &code, start: 0 }), true).ok();
+        let module = syntax::parse(Part { text: "", start: 0 }, Some(Part { text: &code, start: 0 }), &[], true).ok();
         let literal = module.and_then(|(module, _)| match &module.statements[..] {
             [only] if only.now.refusals.is_empty() => match &only.statement.kind {
                 StatementKind::Return(value) => Self::of(value, &module),

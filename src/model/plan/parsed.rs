@@ -1,7 +1,7 @@
 //! A definition that has been read. Its settings play no part yet.
 
 use super::{entry, script};
-use crate::model::definition::{Definition, Entry, MAX_SOURCE_BYTES};
+use crate::model::definition::{Definition, Entry, ImportedFile, MAX_SOURCE_BYTES};
 use crate::model::diagnostic::{Diagnostic, Fallible, Sources, Span, fault};
 use crate::model::syntax::tree::{ExpressionKind, Function, Module, StatementKind};
 use crate::model::syntax::{self, Part};
@@ -37,12 +37,18 @@ impl Parsed {
     fn read(definition: &Definition, is_checked: bool, sources: &mut Sources) -> Fallible<Self> {
         let Definition { source, entry, max_steps, fresh_state, .. } = definition;
         let snippet = if let Entry::Snippet(code) = entry { Some(code.trim()) } else { None };
-        if source.text.len().max(snippet.map_or(0, str::len)) > MAX_SOURCE_BYTES {
+        let imported: usize = source.imports.iter().map(|file| file.text.len()).sum();
+        if (source.text.len() + imported).max(snippet.map_or(0, str::len)) > MAX_SOURCE_BYTES {
             return Err(fault!("a model can have at most 1 MB of source").help("keep only what the trial needs"));
         }
         let file = Part { text: &source.text, start: sources.add(&source.name, &source.text) };
         let snippet = snippet.map(|text| Part { text, start: sources.add("<eval>", text) });
-        let (module, from_file) = syntax::parse(file, snippet, is_checked)?;
+        let folder = &source.name[..source.name.rfind(['/', '\\']).map_or(0, |end| end + 1)];
+        let mut beside = Vec::new();
+        for ImportedFile { path, text } in &source.imports {
+            beside.push((path.as_str(), Part { text, start: sources.add(&format!("{folder}{path}"), text) }));
+        }
+        let (module, from_file) = syntax::parse(file, snippet, &beside, is_checked)?;
         sources.origins.clone_from(&module.origins);
         let (function, reported, first_of_trial) = match entry {
             Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
@@ -65,7 +71,7 @@ impl Parsed {
     }
 
     pub fn name(&self, global: u32) -> &str {
-        &self.module.globals[global as usize].name
+        self.module.name(global)
     }
 
     /// The place of a top-level statement.
@@ -108,7 +114,7 @@ impl Parsed {
             let ExpressionKind::Function(_, defaults) = value(index)? else { return None };
             return defaults[parameter].as_ref().map(|default| &default.kind);
         }
-        let global = self.module.globals.iter().position(|global| global.name == name)? as u32;
+        let global = self.module.global_named(name)?;
         value(self.module.statements.iter().position(|top| top.now.binds.contains_key(&global))?)
     }
 }

@@ -17,17 +17,18 @@ pub fn reported(module: &Module, names: &[String]) -> Fallible<Vec<u32>> {
     let functions = super::entry::functions(module);
     let variables =
         (0..).zip(&module.globals).filter(|(number, global)| global.is_own() && !functions.contains_key(number));
-    let known = variables.clone().map(|(_, global)| global.name.as_str());
-    let find = |(index, name): (usize, &String)| match variables.clone().find(|(_, global)| global.name == *name) {
-        _ if names[..index].contains(name) => Err(fault!("{OUTPUT} names `{}` twice", shortened(name))),
-        Some((number, _)) => Ok(number),
-        None => Err(fault!("the script has no top-level variable `{}`", shortened(name))
-            .help(format!(
-                "it has {}",
-                Some(listed(known.clone())).filter(|names| !names.is_empty()).unwrap_or("none".into())
-            ))
-            .suggest(name, known.clone())),
-    };
+    let known = variables.clone().map(|(global, _)| module.name(global));
+    let find =
+        |(index, name): (usize, &String)| match variables.clone().find(|(global, _)| module.name(*global) == name) {
+            _ if names[..index].contains(name) => Err(fault!("{OUTPUT} names `{}` twice", shortened(name))),
+            Some((number, _)) => Ok(number),
+            None => Err(fault!("the script has no top-level variable `{}`", shortened(name))
+                .help(format!(
+                    "it has {}",
+                    Some(listed(known.clone())).filter(|names| !names.is_empty()).unwrap_or("none".into())
+                ))
+                .suggest(name, known.clone())),
+        };
     let found = match names.len() {
         1..=MOST_OUTPUTS => names.iter().enumerate().map(find).collect(),
         _ => Err(fault!("{OUTPUT} takes from 1 to {MOST_OUTPUTS} names")),

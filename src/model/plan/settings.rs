@@ -35,9 +35,7 @@ impl Settings {
             if settings.iter().any(|(own, text)| own == name && value == Literal::Text(text.trim().into())) {
                 sorted.bare_words.push(name.clone());
             }
-            let global =
-                (0..).zip(&parsed.module.globals).find(|(_, global)| global.name == *name && !global.is_library);
-            match global.map(|(number, _)| number).filter(|&global| Some(global) != parsed.function) {
+            match parsed.module.global_named(name).filter(|&global| Some(global) != parsed.function) {
                 _ if parameters.contains(&name.as_str()) => sorted.arguments.push((name.clone(), value)),
                 Some(global) => drop(sorted.pinned.insert(global, value)),
                 None => sorted.strangers.push(name.clone()),

@@ -4,7 +4,9 @@ use super::Lowering;
 use super::bindings::Binding;
 use super::embedded::{self, File};
 use super::foreign::{access_of_member, access_of_module};
-use super::tree::{Access, Expression, StandsFor, Statement, StatementKind, Target, TargetKind};
+use super::tree::{
+    Access, Expression, ExpressionKind, StandsFor, Statement, StatementKind, Target, TargetKind, Variable,
+};
 use crate::mention::{PLOT, SET};
 use crate::model::diagnostic::{Fault, fault};
 use crate::model::library::{Library, Member};
@@ -122,14 +124,31 @@ impl Lowering {
         StatementKind::Block(kinds.into_iter().map(|kind| Statement { kind, span }).collect())
     }
 
+    /// Whether the user has a package with the name that this module starts with. That hides a library.
+    fn is_beside(&self, module: &str) -> bool {
+        self.namespace.library.is_none() && self.beside.has_module(module.split('.').next().unwrap_or(module))
+    }
+
+    pub(super) fn has_module(&self, module: &str) -> bool {
+        if self.is_beside(module) { self.beside.has_module(module) } else { embedded::has_module(module) }
+    }
+
     /// Follows a name through the modules that only pass it on.
-    fn followed(&self, imported: &Imported) -> Imported {
+    pub(super) fn followed(&self, imported: &Imported) -> Imported {
         let in_library = self.namespace.library.is_some();
         let (mut imported, mut may_be_private) = (imported.clone(), in_library);
-        while let Imported::From(module, name) = &imported {
-            let file = File::named(module).filter(|file| may_be_private || file.is_public(name));
+        // Two of the user's files may each take a name from the other.
+        for _ in 0..100 {
+            let Imported::From(module, name) = &imported else { break };
+            let is_beside = self.is_beside(module);
+            let binding = if is_beside {
+                self.beside.namespace(module).and_then(|namespace| namespace.bindings.names.get(name).cloned())
+            } else {
+                let file = File::named(module).filter(|file| may_be_private || file.is_public(name));
+                file.and_then(|file| file.binding(name).cloned())
+            };
             let inner = format!("{module}.{name}");
-            imported = match file.and_then(|file| file.binding(name)) {
+            imported = match binding {
                 _ if in_library
                     && module == "builtins"
                     && let Some(member) = Library::Builtins.member(name) =>
@@ -137,11 +156,11 @@ impl Lowering {
                     Imported::Member(member)
                 }
                 Some(Binding::Variable) => break,
-                Some(Binding::Imported(next)) if *next != imported => next.clone(),
-                _ if embedded::has_module(&inner) => Imported::module(&inner),
+                Some(Binding::Imported(next)) if next != imported => next,
+                _ if self.has_module(&inner) => Imported::module(&inner),
                 _ => break,
             };
-            may_be_private = true;
+            may_be_private = !is_beside;
         }
         imported
     }
@@ -150,11 +169,21 @@ impl Lowering {
         let (span, followed) = (self.span(&node), self.followed(imported));
         let (fault, access) = match &followed {
             Imported::Member(member) => return self.member(*member, span),
-            Imported::Module(module) if embedded::has_module(module) => {
+            Imported::Module(module) if self.has_module(module) => {
                 let fault = fault!("the module `{module}` cannot be used as a value in a model");
-                (fault.help(format!("name one of its members, as in `{module}.NAME`")), Access::Changes)
+                let access = if self.is_beside(module) { Access::Everything } else { Access::Changes };
+                (fault.help(format!("name one of its members, as in `{module}.NAME`")), access)
             }
             Imported::Module(module) => (foreign_module(module), access_of_module(module)),
+            Imported::From(module, name) if self.is_beside(module) => {
+                if let Some(global) = self.global_beside(module, name) {
+                    self.uses().reads.entry(global).or_insert(span);
+                    return Expression { kind: ExpressionKind::Variable(Variable::Global(global)), span };
+                }
+                let bindings = self.beside.namespace(module).map(|namespace| namespace.bindings).unwrap_or_default();
+                let fault = fault!("`{module}` has no `{name}`").help("define it there");
+                (fault.suggest(name, bindings.names.keys().map(String::as_str)), Access::Changes)
+            }
             Imported::From(module, name) => {
                 let is_visible = self.namespace.library.is_some()
                     || followed != *imported
@@ -173,7 +202,7 @@ impl Lowering {
     }
 
     /// What an expression such as `scipy.stats` names, if its first part is an import and the rest are modules.
-    fn dotted(&mut self, expression: &Expr) -> Option<Imported> {
+    pub(super) fn dotted(&mut self, expression: &Expr) -> Option<Imported> {
         let (mut names, mut first) = (Vec::new(), expression);
         while let Expr::Attribute(attribute) = first {
             names.push(attribute.attr.as_str());
@@ -188,7 +217,7 @@ impl Lowering {
         match self.followed(outer) {
             Imported::Member(Member::Library(library)) => Some(Imported::from(library.name(), name)),
             Imported::Module(module) if module == "builtins" && self.namespace.library.is_none() => None,
-            Imported::Module(module) if module == "builtins" || embedded::has_module(&module) => {
+            Imported::Module(module) if module == "builtins" || self.has_module(&module) => {
                 Some(Imported::From(module, name.into()))
             }
             // A function has no attributes, so a library defines `chain.from_iterable` as `_chain__from_iterable`.
@@ -254,7 +283,9 @@ fn foreign_module(module: &str) -> Fault {
             &format!("a model has no files or arguments; pass values with {SET}, and end a trial with `return`")
         }
         "secrets" => "use `random`",
-        _ => "a model is one file, and can use `random`, `math`, `montecarlo`, and NumPy on single numbers",
+        _ => {
+            "a model can import its own .py files from beside it, NumPy, and the parts of the standard library that compute"
+        }
     };
     fault!("the module `{module}` is not available in a model").help(help)
 }

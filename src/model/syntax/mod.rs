@@ -3,6 +3,7 @@
 //! What the language lacks is not an error here. It is noted with the top-level statement that holds it,
 //! and refused only if the model needs that statement.
 
+mod beside;
 mod bindings;
 mod calls;
 pub mod comments;
@@ -19,6 +20,7 @@ mod unsupported;
 mod uses;
 mod walk;
 
+pub use beside::imported_modules;
 pub use names::undefined;
 pub use uses::Uses;
 
@@ -44,14 +46,23 @@ pub struct Part<'a> {
 
 /// Reads a file and then a snippet, as one module. Gives the number of statements before the snippet's too.
 ///
-/// A snippet can use `random`, `math` and the helpers without importing them, and its last expression
+/// The files `beside` it come with their paths. A snippet can use `random`, `math` and the helpers without importing them, and its last expression
 /// becomes a `return`. Unless it `is_checked`, anything that the parser can read passes.
-pub fn parse(file: Part<'_>, snippet: Option<Part<'_>>, is_checked: bool) -> Fallible<(Module, usize)> {
+pub fn parse(
+    file: Part<'_>,
+    snippet: Option<Part<'_>>,
+    beside: &[(&str, Part<'_>)],
+    is_checked: bool,
+) -> Fallible<(Module, usize)> {
     stacker::maybe_grow(STACK / 2, STACK, || {
         let suite = |part| suite(part, is_checked);
-        let (file_suite, snippet_suite) = (suite(file)?, snippet.map(suite).transpose()?.unwrap_or_default());
-        let mut lowering = Lowering::new(Bindings::of(file_suite.iter().chain(&snippet_suite)));
+        let (mut file_suite, mut snippet_suite) = (suite(file)?, snippet.map(suite).transpose()?.unwrap_or_default());
+        let beside = beside::Files::new(beside, [&mut file_suite, &mut snippet_suite], is_checked)?;
+        let mut lowering = Lowering::new(beside.with_copies(Bindings::of(file_suite.iter().chain(&snippet_suite))));
+        lowering.beside = beside;
         lowering.top_level(&file_suite, file.start);
+        snippet_suite.iter().for_each(|statement| lowering.run_imports(statement));
+        lowering.note_aliases();
         let from_file = lowering.module.statements.len();
         if let Some(snippet) = snippet {
             lowering.in_snippet = true;
@@ -95,6 +106,7 @@ struct Lowering {
     /// That of the file at hand.
     namespace: Namespace,
     needed: embedded::Needed,
+    beside: beside::Files,
     global_numbers: FxHashMap<String, u32>,
     text_numbers: FxHashMap<String, u32>,
     now: Uses,
@@ -115,6 +127,7 @@ impl Lowering {
             scopes: vec![Scope::default()],
             namespace: Namespace { module: None, library: None, bindings: Arc::new(top_bindings) },
             needed: embedded::Needed::default(),
+            beside: beside::Files::default(),
             global_numbers: FxHashMap::default(),
             text_numbers: FxHashMap::default(),
             now: Uses::default(),
@@ -132,10 +145,15 @@ impl Lowering {
         for statement in suite {
             match statement {
                 // A model's file is a script, so this block runs. Its statements are picked one by one.
-                ast::Stmt::If(block) if is_main_test(&block.test) => self.top_level(&block.body, offset),
+                ast::Stmt::If(block) if is_main_test(&block.test) && self.namespace.module.is_none() => {
+                    self.top_level(&block.body, offset);
+                }
                 _ => {
-                    let top = self.top_statement(statement);
-                    self.module.statements.push(top);
+                    self.run_imports(statement);
+                    for single in self.split_import(statement).as_deref().unwrap_or(std::slice::from_ref(statement)) {
+                        let top = self.top_statement(single);
+                        self.module.statements.push(top);
+                    }
                 }
             }
         }

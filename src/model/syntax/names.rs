@@ -69,7 +69,7 @@ impl Lowering {
             scope.names.insert(parameter.into(), Meaning::Slot(slot));
         }
         let inputs = scope.slots as usize;
-        let bindings = bindings.unwrap_or_default();
+        let bindings = self.beside.with_copies(bindings.unwrap_or_default());
         scope.names.extend(bindings.declared_global.into_iter().map(|name| (name, Meaning::Global)));
         for (name, binding) in bindings.names {
             if !scope.names.contains_key(&name) && !bindings.declared_nonlocal.contains(&name) {

@@ -136,6 +136,9 @@ impl Lowering {
 
     pub(super) fn target(&mut self, target: &Expr) -> Target {
         let span = self.span(target);
+        if let Some(variable) = target.as_attribute_expr().and_then(|own| self.variable_in_module(own, span)) {
+            return Target { kind: TargetKind::Variable(variable), span };
+        }
         // Storing to it fails. Python would change the object.
         let lacking = |this: &mut Self, object: Option<Expression>, fault: Fault| {
             let object = object.unwrap_or(Expression { kind: ExpressionKind::None, span });

@@ -20,6 +20,8 @@ pub struct Module {
     pub locals: Vec<(Span, Vec<String>)>,
     /// The names that stand for libraries and their members.
     pub imported: Vec<String>,
+    /// The names that the model's own file imports from files beside it, each with its global.
+    pub aliases: Vec<(String, u32)>,
     /// The string literals.
     pub texts: Vec<String>,
     /// Every mention of a function that draws.
@@ -36,6 +38,18 @@ impl Module {
         let start = self.functions[function as usize].span.start;
         let place = self.by_place.partition_point(|&index| self.statements[index].statement.span.end <= start);
         self.by_place[place.min(self.by_place.len() - 1)]
+    }
+
+    /// The global that the user knows by this name.
+    pub fn global_named(&self, name: &str) -> Option<u32> {
+        let own = self.globals.iter().position(|global| global.name == name && !global.is_library);
+        own.map(|global| global as u32).or_else(|| Some(self.aliases.iter().find(|(own, _)| own == name)?.1))
+    }
+
+    /// The name that the user knows a global by.
+    pub fn name(&self, global: u32) -> &str {
+        let alias = self.aliases.iter().find(|(_, own)| *own == global);
+        alias.map_or(&self.globals[global as usize].name, |(name, _)| name)
     }
 
     /// Completes the statements with those of the libraries.
