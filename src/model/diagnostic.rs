@@ -1,5 +1,6 @@
 //! Errors and notices about a model, with their places in its source.
 
+use super::library::Exception;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -91,6 +92,17 @@ struct Details {
     /// Whether the fault has just come out of a function, so that the next place it passes is the call.
     has_left_call: bool,
     others: Vec<Fault>,
+    catchable: Catchable,
+}
+
+/// Whether an `except` can catch a fault. It can only where Python is sure to raise an exception too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Catchable {
+    #[default]
+    Never,
+    As(Exception),
+    /// As the object that the machine holds for it.
+    AsRaised,
 }
 
 pub(super) type Fallible<T = ()> = Result<T, Fault>;
@@ -157,6 +169,28 @@ impl Fault {
         self
     }
 
+    /// Notes the exception that Python raises here.
+    #[cold]
+    pub fn raising(mut self, exception: Exception) -> Self {
+        self.0.catchable = Catchable::As(exception);
+        self
+    }
+
+    pub fn raising_its_object(mut self) -> Self {
+        self.0.catchable = Catchable::AsRaised;
+        self
+    }
+
+    #[cold]
+    pub fn uncatchable(mut self) -> Self {
+        self.0.catchable = Catchable::Never;
+        self
+    }
+
+    pub fn catchable(&self) -> Catchable {
+        self.0.catchable
+    }
+
     pub fn moved_to(mut self, span: Span) -> Self {
         self.0.span = Some(span);
         self.0.callers.clear();
@@ -172,6 +206,10 @@ impl Fault {
     pub fn reword(mut self, message: impl FnOnce(&str) -> String) -> Self {
         self.0.message = message(&self.0.message);
         self
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
     }
 
     pub fn message(&self) -> &str {

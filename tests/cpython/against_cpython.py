@@ -39,10 +39,10 @@ def written_cases() -> Iterator[Case]:
         for line in (CASES / name).read_text("utf-8").splitlines():
             if line and not line.startswith("#"):
                 yield Case(line, in_function(f"print([{line}])"), name == "float_functions.txt")
-    for name in "statements.txt", "modules.txt":
+    for name in "statements.txt", "modules.txt", "objects.txt":
         _, *parts = re.split(r"^## (.*)\n", (CASES / name).read_text("utf-8"), flags=re.MULTILINE)
         for title, code in zip(parts[::2], parts[1::2], strict=True):
-            source = code + "    return 0\n" if name == "modules.txt" else in_function(code)
+            source = in_function(code) if name == "statements.txt" else code + "    return 0\n"
             yield Case(title, source, is_refused=title.startswith("Refused"))
 
 

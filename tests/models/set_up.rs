@@ -62,12 +62,12 @@ fn what_they_could_change_is_refused_with_its_line() {
     for change in [
         "import piles; piles.tidy(A)",
         "import functools; functools.reduce(lambda a, b: A.append(a), [1, 2])",
-        "(lambda items: items.pop())(**{'items': A})",
-        "class Pile:\n def take(self, items): items.pop()\nPile().take(A)",
-        "class Pile:\n def __init__(self, items): self.items = items\nPile(A).items.pop()",
-        "match [1]:\n case [A]: pass",
+        "(lambda items: items.pop())(**{'items': A}, **input())",
+        "class Pile:\n def take(self, items): items.pop()\ninput(Pile().take(A))",
+        "class Pile:\n def __init__(self, items): self.items = items\ninput(Pile(A).items.pop())",
+        "match input():\n case [A]: pass",
         "for B in [A] + [input()]: B.clear()",
-        "def later():\n yield A.pop()\nlist(later())",
+        "def later():\n yield A.pop()\ninput(list(later()))",
         "get_ipython().run_cell_magic('time', '', 'A = 1\\nprint(trial())')",
         "from elsewhere import *",
         "globals()['A'] = 1",
@@ -75,12 +75,12 @@ fn what_they_could_change_is_refused_with_its_line() {
         "def trial(): return str(A)\nif input(): exit()\nA.pop()",
         "import collections; queue = collections.deque([A])\nqueue.popleft().pop()",
         "import collections; queue = collections.deque()\nqueue.appendleft(A)\nqueue.pop().pop()",
-        "try: raise ValueError(A)\nexcept ValueError as error: error.args[0].pop()",
+        "try: raise ValueError(A, input())\nexcept ValueError as error: error.args[0].pop()",
         "import typing; typing.cast(list, A).pop()",
         "import copy; copy.copy([A])[0].pop()",
         "import numpy as np\nfor B in np.random.choice([A], 1): B.pop()",
-        "class Settings:\n A[0] = 5",
-        "class Settings:\n own = A\n own.pop()",
+        "class Settings:\n A[0] = input()",
+        "class Settings:\n own = A\n own.pop(input())",
         "class Settings:\n global A\n A = 5",
         "def taker():\n (yield).pop()\ntaken = taker()\nnext(taken)\ntaken.send(A)",
     ] {
@@ -138,7 +138,7 @@ fn a_script_gets_the_same_guarantee() {
     assert_eq!(outputs(&script("import pylab\nx = next((i for i in [4]), 0)\npylab.plot(x)")).unwrap(), "4");
     assert_refused(&script("a = [[1]]\nfor r in a + a: r.append(input())\nx = len(a[0])"), &["2 `input`"]);
     assert_refused(&script("import piles\na = [2, 1]\nb = {'k': a}\npiles.tidy(b['k'])\nx = a[0]"), &["4 `piles`"]);
-    let program = Program::compile(&script("x = 1\nprint(format(x, 'd'))"), Tier::Auto).unwrap();
+    let program = Program::compile(&script("x = 1\nprint(bytes(x))"), Tier::Auto).unwrap();
     assert!(program.missing_prints()[0].message.contains("what line 2 prints is missing"));
 }
 

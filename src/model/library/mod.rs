@@ -2,6 +2,7 @@
 //! that both tiers share.
 
 mod arithmetic;
+mod attributes;
 mod distributions;
 mod methods;
 mod narrow;
@@ -11,9 +12,11 @@ mod operations;
 mod signature;
 mod steps;
 mod table;
+mod types;
 pub(super) mod whole_numbers;
 
 pub(super) use arithmetic::{Arithmetic, Drawing, Floats};
+pub(super) use attributes::{Name, Names};
 pub(super) use distributions::{
     Distribution, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, Sampler, below, copula, perfect_partner, triangle,
 };
@@ -23,7 +26,9 @@ pub(super) use operations::{
 };
 pub(super) use signature::Signature;
 pub(super) use steps::{FEW_INTS, Work};
+pub(super) use types::{Exception, Reflect, Type};
 
+use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// A module, or an object that is used like one.
@@ -69,27 +74,32 @@ pub(super) enum Behaviour {
 }
 
 /// Python's built-in functions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Core {
     Abs,
     All,
     Any,
     Bool,
+    Chr,
     Dict,
     Divmod,
     Enumerate,
     Filter,
     Float,
+    Format,
     Int,
+    Iter,
     Len,
     List,
     Map,
     Max,
     Min,
     Next,
+    Ord,
     Pow,
     Print,
     Range,
+    Repr,
     Reversed,
     Round,
     Set,
@@ -98,6 +108,8 @@ pub(super) enum Core {
     Sum,
     Tuple,
     Zip,
+    Type(Type),
+    Reflect(Reflect),
 }
 
 /// The functions of numbers that are more than floats in and a float out.
@@ -154,7 +166,19 @@ struct Row {
 
 static ROWS: LazyLock<Vec<Row>> = LazyLock::new(table::rows);
 
+static ROWS_OF_CORE: LazyLock<FxHashMap<Core, Builtin>> = LazyLock::new(|| {
+    let of_core = |(index, row): (u16, &Row)| match (row.library, row.behaviour) {
+        (Library::Builtins, Behaviour::Core(core)) => Some((core, Builtin(index))),
+        _ => None,
+    };
+    (0..).zip(ROWS.iter()).filter_map(of_core).collect()
+});
+
 impl Builtin {
+    pub fn of_core(core: Core) -> Self {
+        ROWS_OF_CORE[&core]
+    }
+
     #[inline]
     fn row(self) -> &'static Row {
         &ROWS[usize::from(self.0)]

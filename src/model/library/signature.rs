@@ -1,5 +1,6 @@
 //! Matches the arguments of a call to a function's parameters.
 
+use super::Exception;
 use crate::model::diagnostic::{Fallible, Fault, fault, listed};
 
 /// The parameters of a library's function or of the user's.
@@ -48,6 +49,16 @@ impl Signature {
     #[inline]
     pub fn takes_in_order(&self, count: usize) -> bool {
         count <= self.positional && self.parameters[count..].iter().all(|&(_, optional)| optional)
+    }
+
+    /// Whether an argument with this name goes to a parameter, and not to `**kwargs`.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names().skip(self.nameless).any(|own| own == name)
+    }
+
+    /// The same as [`Self::bind`], for a function of the user's, which so has all the parameters that it has in Python.
+    pub fn bind_own<T>(&self, function: &str, positional: Vec<T>, named: Vec<(&str, T)>) -> Fallible<Bound<T>> {
+        self.bind(function, positional, named).map_err(|fault| fault.raising(Exception::TypeError))
     }
 
     pub fn bind<T>(&self, function: &str, mut positional: Vec<T>, named: Vec<(&str, T)>) -> Fallible<Bound<T>> {

@@ -1,7 +1,7 @@
 //! Every function of the libraries, with its parameters as [`Signature::new`] reads them.
 
 use super::numpy::{NUMPY, NUMPY_DRAWS, NUMPY_GENERATOR, NUMPY_RANDOM};
-use super::{Behaviour, Core, Distribution, Library, Math, PerLane, Pick, Row, Signature, Unary};
+use super::{Behaviour, Core, Distribution, Library, Math, PerLane, Pick, Row, Signature, Unary, types};
 
 pub(super) type Rows = &'static [(&'static str, &'static str, Behaviour)];
 
@@ -10,21 +10,26 @@ const BUILTINS: Rows = &[
     ("all", "iterable /", Behaviour::Core(Core::All)),
     ("any", "iterable /", Behaviour::Core(Core::Any)),
     ("bool", "x? /", Behaviour::Core(Core::Bool)),
+    ("chr", "i /", Behaviour::Core(Core::Chr)),
     ("dict", "items? / **", Behaviour::Core(Core::Dict)),
     ("divmod", "x y /", Behaviour::Core(Core::Divmod)),
     ("enumerate", "iterable start?", Behaviour::Core(Core::Enumerate)),
     ("filter", "function iterable /", Behaviour::Core(Core::Filter)),
     ("float", "x? /", Behaviour::Core(Core::Float)),
+    ("format", "value specifier? /", Behaviour::Core(Core::Format)),
     ("int", "x? / base?", Behaviour::Core(Core::Int)),
+    ("iter", "iterable /", Behaviour::Core(Core::Iter)),
     ("len", "collection /", Behaviour::Core(Core::Len)),
     ("list", "iterable? /", Behaviour::Core(Core::List)),
     ("map", "function iterable / ...", Behaviour::Core(Core::Map)),
     ("max", "values / ... key? default?", Behaviour::Core(Core::Max)),
     ("min", "values / ... key? default?", Behaviour::Core(Core::Min)),
     ("next", "iterator default? /", Behaviour::Core(Core::Next)),
+    ("ord", "character /", Behaviour::Core(Core::Ord)),
     ("pow", "base exp mod?", Behaviour::Core(Core::Pow)),
     ("print", "... sep? end? flush?", Behaviour::Core(Core::Print)),
     ("range", "start stop? step? /", Behaviour::Core(Core::Range)),
+    ("repr", "object /", Behaviour::Core(Core::Repr)),
     ("reversed", "sequence /", Behaviour::Core(Core::Reversed)),
     ("round", "number ndigits?", Behaviour::Core(Core::Round)),
     ("set", "iterable? /", Behaviour::Core(Core::Set)),
@@ -158,6 +163,8 @@ const HELPERS: Rows = &[
 pub(super) fn rows() -> Vec<Row> {
     let libraries = [
         (Library::Builtins, BUILTINS),
+        (Library::Builtins, types::OBJECTS),
+        (Library::Builtins, types::EXCEPTIONS),
         (Library::Math, ELEMENTARY),
         (Library::Math, MATH),
         (Library::Random, RANDOM),

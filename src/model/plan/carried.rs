@@ -265,10 +265,15 @@ fn state_of(machine: &mut Machine<'_>, Influence { place, writes }: &Influence) 
     let mut add = |value: &Value| (value.as_float().map(f64::to_bits), value.len()).hash(&mut hasher);
     match place {
         Place::Global(global) => add(&machine.memory.globals[*global as usize]),
+        Place::Object(object, Some(Key::Name(name))) => {
+            object.own_attributes().iter().filter(|(own, _)| own == name).for_each(|(_, value)| add(value));
+        }
+        Place::Object(object, Some(_)) if object.may_have_specials() => {}
         Place::Object(object, Some(key)) => {
             let key = match *key {
                 Key::Int(index) => Value::Int(index),
                 Key::Text(number) => machine.memory.text(number),
+                Key::Name(_) => Value::None,
             };
             add(&machine.item(object, &key).unwrap_or_default());
         }

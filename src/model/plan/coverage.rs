@@ -23,10 +23,15 @@ pub fn unreached(plan: &Plan, memory: &Memory, statements: &[Span], trials: &[u6
         }
         functions
     });
-    let module = Module { functions, globals, texts: own.texts.clone(), slots: own.slots, ..Module::default() };
-    let mut copy = Memory::new(&module);
-    copy.globals[..memory.globals.len()].clone_from_slice(&memory.globals);
-    (copy.arguments, copy.items) = (memory.arguments.clone(), memory.items);
+    let module = Module {
+        functions,
+        globals,
+        texts: own.texts.clone(),
+        names: own.names.clone(),
+        slots: own.slots,
+        ..Module::default()
+    };
+    let copy = memory.copy_for(&module);
     let draws = Draws::new(0, plan.sites.len());
     let mut machine = Machine::new(Host { module: &module, ..plan.host(Some(&draws), &|| false) }, copy);
     machine.is_probing = true;

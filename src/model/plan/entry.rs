@@ -27,11 +27,10 @@ pub fn defined_by(statement: &Statement) -> Option<u32> {
     loop {
         match &value.kind {
             ExpressionKind::Function(number, _) => return Some(*number),
-            ExpressionKind::Unsupported(outer)
-                if matches!(outer.stands_for, StandsFor::Same | StandsFor::Decorated) =>
-            {
-                value = outer.parts.last()?;
+            ExpressionKind::Unsupported(outer) if matches!(outer.stands_for, StandsFor::Same) => {
+                value = outer.parts.last()?
             }
+            ExpressionKind::Call(call) if call.is_decorator => value = call.positional.last()?,
             _ => return None,
         }
     }

@@ -148,6 +148,10 @@ fn can_finish(block: &[Statement]) -> bool {
             breaks(body) || can_finish(otherwise)
         }
         S::If(..) | S::Block(_) => statement.blocks().into_iter().any(can_finish),
+        S::Try(block) => {
+            let is_handled = block.handlers.iter().any(|handler| can_finish(&handler.body));
+            (is_handled || can_finish(&block.body) && can_finish(&block.otherwise)) && can_finish(&block.finally)
+        }
         _ => true,
     })
 }

@@ -94,9 +94,11 @@ impl Plan {
 
     /// Plays a trial, inside [`Machine::trial`]. Gives what it returns, or a tuple of what a script reports.
     pub fn play<'a>(&'a self, machine: &mut Machine<'a>) -> Fallible<Value> {
-        self.play_as_written(machine).map_err(|fault| match machine.interruption.get() {
-            Some(Interruption::Unbound(global)) => self.unknown.get(&global).cloned().unwrap_or(fault),
-            _ => fault,
+        self.play_as_written(machine).and_then(|result| machine.plain_result(result)).map_err(|fault| {
+            match machine.interruption.get() {
+                Some(Interruption::Unbound(global)) => self.unknown.get(&global).cloned().unwrap_or(fault),
+                _ => fault,
+            }
         })
     }
 

@@ -7,7 +7,7 @@ use super::operand::{Operand, copy_into, extend};
 use super::text::Text;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::float_divmod;
+use crate::model::library::{Exception, Name, float_divmod};
 use crate::model::syntax::tree::{Operator, Prefix};
 
 #[cold]
@@ -17,7 +17,14 @@ pub fn overflow() -> Fault {
 
 #[cold]
 fn division_by_zero() -> Fault {
-    fault!("this divides by zero").help("test the divisor with an `if` first; to leave such a trial out, return None")
+    fault!("this divides by zero")
+        .help("test the divisor with an `if` first; to leave such a trial out, return None")
+        .raising(Exception::ZeroDivisionError)
+}
+
+#[cold]
+fn needs_arrays() -> Fault {
+    fault!("`@` works on arrays, not on numbers").help("a product of numbers is written `*`")
 }
 
 impl Value {
@@ -52,13 +59,16 @@ pub fn of_ints(operator: Operator, a: i64, b: i64) -> Fallible<Operand> {
         // Past 64, only the parity of the exponent can matter.
         Operator::Pow => a.checked_pow(b.min(64 + b % 2) as u32),
         Operator::ShiftLeft | Operator::ShiftRight if b < 0 => {
-            return Err(fault!("a shift cannot be negative").help("shift the other way"));
+            return Err(fault!("a shift cannot be negative")
+                .help("shift the other way")
+                .raising(Exception::ValueError));
         }
         Operator::ShiftLeft => i64::try_from(i128::from(a) << b.min(64)).ok(),
         Operator::ShiftRight => Some(a >> b.min(63)),
         Operator::BitAnd => Some(a & b),
         Operator::BitOr => Some(a | b),
         Operator::BitXor => Some(a ^ b),
+        Operator::MatMul => return Err(needs_arrays()),
     };
     result.map(Operand::Int).ok_or_else(overflow)
 }
@@ -107,7 +117,9 @@ pub fn power(a: f64, b: f64) -> Fallible<f64> {
     } else if result.is_nan() {
         Err(fault!("a negative number to a fractional power is not a real number").help("take abs() of it first"))
     } else {
-        Err(fault!("this power is too large for a float").help("work with logarithms, or cap the exponent with min()"))
+        Err(fault!("this power is too large for a float")
+            .help("work with logarithms, or cap the exponent with min()")
+            .raising(Exception::OverflowError))
     }
 }
 
@@ -122,6 +134,7 @@ pub fn of_floats(operator: Operator, a: f64, b: f64) -> Fallible<Operand> {
         Operator::FloorDiv => float_divmod(a, b).0,
         Operator::Mod => float_divmod(a, b).1,
         Operator::Pow => power(a, b)?,
+        Operator::MatMul => return Err(needs_arrays()),
         _ => {
             let help =
                 if operator == Operator::BitXor { "a power is written `**`" } else { "for logic, use `and` and `or`" };
@@ -134,7 +147,7 @@ impl Machine<'_> {
     pub fn binary(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
         match (a, b) {
             (Value::Int(a), Value::Int(b)) => of_ints(operator, *a, *b).map(Operand::into_value),
-            _ => self.of_others(operator, a, b),
+            _ => self.operate_on_others(operator, a.operand(), b.operand(), false).map(Operand::into_value),
         }
     }
 
@@ -170,12 +183,19 @@ impl Machine<'_> {
         is_in_place: bool,
     ) -> Fallible<Operand> {
         if let (Operand::Int(count), Operand::True | Operand::False) = (&a, &b) {
-            return of_ints(operator, *count, b.into_truth().into());
+            return of_ints(operator, *count, matches!(b, Operand::True).into());
         }
         if let (Operator::Add, Operand::Text(x), Operand::Text(y)) = (operator, &a, &b) {
             return self.add_texts(&x.get(), &y.get()).map(Value::into_operand);
         }
         let (a, b) = (a.into_value(), b.into_value());
+        // A list has no `+=` that goes before the other operand's `__radd__`.
+        if (a.is_object()
+            || b.is_object() && !(is_in_place && operator == Operator::BitOr && matches!(a, Value::Dict(_))))
+            && let Some(result) = self.operate_on_objects(operator, [&a, &b], is_in_place)?
+        {
+            return Ok(result);
+        }
         if is_in_place && self.change_in_place(operator, &a, &b)? {
             return Ok(a.operand());
         }
@@ -193,9 +213,10 @@ impl Machine<'_> {
         use Value::{Bool, Dict, Int, List, Set, Text, Tuple, View};
         if let (Some(x), Some(y)) = (a.as_float(), b.as_float()) {
             return match (a, b, operator) {
-                _ if a.is_numpy() || b.is_numpy() => self.of_numpy_numbers(operator, a, b),
+                // NumPy warns where Python raises.
+                _ if a.is_numpy() || b.is_numpy() => self.of_numpy_numbers(operator, a, b).map_err(Fault::uncatchable),
                 (Bool(x), Bool(y), BitAnd | BitOr | BitXor) => {
-                    Ok(Bool(of_ints(operator, (*x).into(), (*y).into())?.into_truth()))
+                    Ok(Bool(of_ints(operator, (*x).into(), (*y).into())?.into_value().is_true()))
                 }
                 (Int(_) | Bool(_), Int(_) | Bool(_), _) => {
                     of_ints(operator, a.int()?, b.int()?).map(Operand::into_value)
@@ -246,8 +267,13 @@ impl Machine<'_> {
                 self.change_in_place(BitOr, &union, b).map(|_| union)
             }
             _ => {
-                let fault = fault!("`{}` cannot combine {} and {}", operator.symbol(), a.described(), b.described());
-                Err(if a.as_float().is_some() { b } else { a }.misplaced(fault))
+                let fault =
+                    fault!("`{}` cannot combine {} and {}", operator.symbol(), a.named_by_class(), b.named_by_class());
+                let fault = if a.as_float().is_some() { b } else { a }.misplaced(fault);
+                // A list can be repeated by an object with an `__index__`, and `|` joins types.
+                let may_work =
+                    [a, b].iter().any(|side| matches!(side, Value::Class(_)) || side.special(Name::INDEX).is_some());
+                Err(if may_work { fault } else { a.type_error_with(b, fault) })
             }
         }
     }
@@ -261,7 +287,7 @@ impl Machine<'_> {
                 list.change(|items| *items = repeated);
             }
             (Operator::BitOr, Value::Dict(dict), _) => {
-                dict.update(&self.entries(b)?);
+                self.update_dict(dict, b)?;
             }
             (Operator::Sub | Operator::BitAnd | Operator::BitOr | Operator::BitXor, Value::Set(set), Value::Set(_)) => {
                 self.change_set(operator, set, b)?;

@@ -11,12 +11,17 @@ use super::operand::Operand;
 use super::strings::is_space;
 use super::value::{Range, Value};
 use crate::model::diagnostic::{Fallible, fault, shortened};
-use crate::model::library::{Core, Method, round_to_places};
+use crate::model::library::{Core, Exception, Method, Name, round_to_places};
 use crate::model::syntax::tree::{Comparison, Operator};
 
 impl Machine<'_> {
     pub(super) fn core(&mut self, function: Core, given: Given<'_>) -> Fallible<Value> {
         let (first, second) = (given.at(0), given.at(1));
+        if first.may_have_specials()
+            && let Some(result) = self.core_on_object(function, given)?
+        {
+            return Ok(result);
+        }
         Ok(match function {
             Core::Abs => first.passed_on(match first.as_int() {
                 Some(_) if matches!(first, Value::NumpyBool(_)) => first.clone(),
@@ -25,7 +30,35 @@ impl Machine<'_> {
             }),
             Core::All => Value::Bool(!self.has_any_that_is(false, first)?),
             Core::Any => Value::Bool(self.has_any_that_is(true, first)?),
-            Core::Bool => Value::Bool(first.bound().is_some_and(Value::is_true)),
+            Core::Bool => Value::Bool(first.bound().is_some() && self.truth(first.operand())?),
+            Core::Chr => match u32::try_from(first.int()?).ok().and_then(char::from_u32) {
+                Some(character) => Value::Text(super::text::character(character)),
+                None => return Err(fault!("no character has this number").help("give one from 0 to 0x10ffff")),
+            },
+            Core::Ord => match first.borrowed_string()?.parse::<char>() {
+                Ok(character) => Value::Int(u32::from(character).into()),
+                Err(_) => {
+                    return Err(fault!("`ord` needs one character").help("take text[0]").raising(Exception::TypeError));
+                }
+            },
+            Core::Format => {
+                let specifier = second.bound().map_or(Ok(String::new()), Value::string)?;
+                Value::written(|out| self.write_field(first, None, &specifier, out))?
+            }
+            Core::Repr => Value::written(|out| self.write_field(first, Some(true), "", out))?,
+            Core::Iter => match self.iterate(first)? {
+                Iter::Shared(shared) => Value::Iterator(shared),
+                Iter::Object(object) => object,
+                iterator => iterator.into_value(),
+            },
+            Core::Type(own) => self.call_type(own, given)?,
+            Core::Reflect(function) => self.reflect(function, given)?,
+            Core::Divmod
+                if (first.is_object() || second.is_object())
+                    && let Some(both) = self.try_both([Name::DIVMOD, Name::REFLECTED_DIVMOD], first, second)? =>
+            {
+                both.into_value()
+            }
             Core::Dict if given.named.is_empty() && matches!(given.values, [Value::Dict(_)]) => {
                 Value::Dict(Shared::new(self.entries(first)?))
             }
@@ -46,11 +79,13 @@ impl Machine<'_> {
             Core::Zip => Iter::Zip(self.iterate_each(given.values)?).into_value(),
             Core::Float => Value::Float(match first {
                 Value::Text(text) => parsed(&text.get().string, "a number", |digits| digits.parse().ok())?,
-                _ => first.bound().map_or(Ok(0.0), Value::float)?,
+                _ => first.bound().map_or(Ok(0.0), Value::float).map_err(|fault| first.type_error(fault))?,
             }),
             Core::Int => int(first, second)?,
             Core::Len => {
-                let len = first.len().ok_or_else(|| first.misplaced(fault!("{} has no length", first.described())))?;
+                let len = first.len().ok_or_else(|| {
+                    first.type_error(first.misplaced(fault!("{} has no length", first.named_by_class())))
+                })?;
                 Value::Int(len.try_into().map_err(|_| overflow())?)
             }
             Core::List | Core::Tuple => {
@@ -60,15 +95,7 @@ impl Machine<'_> {
             Core::Set => Value::Set(first.bound().map_or_else(|| Ok(Shared::empty()), |items| self.members_of(items))?),
             Core::Max => self.extreme(Comparison::Greater, given)?,
             Core::Min => self.extreme(Comparison::Less, given)?,
-            Core::Next => match first {
-                Value::Iterator(_) => self
-                    .iterate(first)
-                    .and_then(|mut items| self.next(&mut items))?
-                    .map(Operand::into_value)
-                    .or(second.bound().cloned()),
-                _ => return Err(fault!("`next` needs a generator, not {}", first.described()).help("take items[0]")),
-            }
-            .ok_or_else(|| fault!("there is no next item").help("give a default, as in next(items, None)"))?,
+            Core::Next => self.next_or(first, second.bound())?,
             Core::Pow => match given.at(2).given() {
                 Some(modulus) => modular_power(first.int()?, second.int()?, modulus.int()?)?,
                 None => self.binary(Operator::Pow, first, second)?,
@@ -107,6 +134,22 @@ impl Machine<'_> {
         })
     }
 
+    fn next_or(&mut self, iterator: &Value, default: Option<&Value>) -> Fallible<Value> {
+        let item = match iterator {
+            Value::Iterator(shared) => self.next(&mut Iter::Shared(shared.clone()))?,
+            _ if iterator.special(Name::NEXT).is_none() => {
+                return Err(fault!("`next` needs a generator, not {}", iterator.described()).help("take items[0]"));
+            }
+            _ if default.is_none() => self.call_special(iterator, Name::NEXT, &[])?,
+            _ => self.next(&mut Iter::Object(iterator.clone()))?,
+        };
+        item.map(Operand::into_value).or(default.cloned()).ok_or_else(|| {
+            fault!("there is no next item")
+                .help("give a default, as in next(items, None)")
+                .raising(Exception::StopIteration)
+        })
+    }
+
     fn iterate_each(&mut self, values: &[Value]) -> Fallible<Vec<Iter>> {
         self.has_room(3 * values.len() as u64)?;
         values.iter().map(|value| self.iterate(value)).collect()
@@ -130,7 +173,9 @@ impl Machine<'_> {
 pub fn range(given: Given<'_>) -> Fallible<Range> {
     let (first, step) = (given.at(0).int()?, given.at(2).bound().map_or(Ok(1), Value::int)?);
     match given.at(1).bound() {
-        _ if step == 0 => Err(fault!("the step of a range cannot be zero").help("leave it out, or use 1")),
+        _ if step == 0 => Err(fault!("the step of a range cannot be zero")
+            .help("leave it out, or use 1")
+            .raising(Exception::ValueError)),
         Some(stop) => Ok(Range { start: first, stop: stop.int()?, step }),
         None => Ok(Range { start: 0, stop: first, step }),
     }
@@ -144,7 +189,16 @@ fn parsed<T>(text: &str, what: &str, parse: impl Fn(&str) -> Option<T>) -> Falli
         |at: usize| is_digit(trimmed.as_bytes().get(at.wrapping_sub(1))) && is_digit(trimmed.as_bytes().get(at + 1));
     let number =
         parse(&trimmed.replace('_', "")).filter(|_| trimmed.match_indices('_').all(|(at, _)| is_between_digits(at)));
-    number.ok_or_else(|| fault!("{:?} cannot be read as {what}", shortened(text)).help("check how the string is made"))
+    number.ok_or_else(|| {
+        let fault = fault!("{:?} cannot be read as {what}", shortened(text)).help("check how the string is made");
+        // Python also reads other scripts' digits, prefixes such as 0x, and integers of any size.
+        let may_be_read = !text.is_ascii()
+            || trimmed.len() > 12
+                && trimmed.contains(|own: char| own.is_ascii_digit())
+                && !trimmed.contains([' ', '.'])
+            || ["0x", "0o", "0b"].iter().any(|prefix| text.to_lowercase().contains(prefix));
+        if may_be_read { fault } else { fault.raising(Exception::ValueError) }
+    })
 }
 
 fn int(value: &Value, base: &Value) -> Fallible<Value> {
@@ -155,6 +209,7 @@ fn int(value: &Value, base: &Value) -> Fallible<Value> {
         }
         (_, Some(_)) => Err(fault!("`int` takes a base from 2 to 36, and only with a string").help("drop the base")),
         (Value::Unbound, _) => Ok(Value::Int(0)),
+        _ if value.as_float().is_none() => value.float().map(Value::Float).map_err(|fault| value.type_error(fault)),
         _ => whole(value, f64::trunc),
     }
 }

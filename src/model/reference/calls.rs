@@ -1,15 +1,16 @@
 //! Sorts out the arguments of a call, and passes them to a function or method.
 
+use super::compounds::Compound;
 use super::heap::Shared;
 use super::machine::Machine;
 use super::operand::{Operand, copy_into, push};
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Behaviour, Builtin, Core, Method, Signature, Work};
+use crate::model::library::{Behaviour, Builtin, Core, Exception, Method, Name, Reflect, Signature, Work};
 use crate::model::syntax::tree::Attribute;
 
 /// The arguments of a call, as written.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arguments<'a> {
     pub positional: Vec<Value>,
     pub named: Vec<(&'a str, Value)>,
@@ -40,6 +41,12 @@ impl Arguments<'_> {
         Self { positional: positional.into(), named: Vec::new() }
     }
 
+    /// With one more at the start.
+    pub(super) fn after(mut self, first: Value) -> Self {
+        self.positional.insert(0, first);
+        self
+    }
+
     fn bound<T>(self, name: &str, signature: &Signature, run: impl FnOnce(Given<'_>) -> Fallible<T>) -> Fallible<T> {
         let (named, any) = if signature.takes_any_name { (Vec::new(), self.named) } else { (self.named, Vec::new()) };
         let (bound, more) = signature.bind(name, self.positional, named)?;
@@ -49,7 +56,7 @@ impl Arguments<'_> {
 }
 
 impl Value {
-    /// What a dot after this value gives.
+    /// What a dot after a generator or a built-in value gives.
     pub fn attribute(self, attribute: &Attribute) -> Fallible<Self> {
         let of_library = |library| attribute.of_generators.iter().find(|(own, _)| *own == library);
         match (&self, attribute.method) {
@@ -64,13 +71,21 @@ impl Value {
     pub(super) fn lacks(&self, method: &str) -> Fault {
         let fault = fault!("{} has no method `{method}`", self.described());
         match (self, method) {
+            (Self::None, _) if !method.starts_with("__") => self.misplaced(fault).raising(Exception::AttributeError),
             (Self::List(_), "add") => fault.help("a list has `append`"),
             (Self::Set(_), "append") => fault.help("a set has `add`"),
             (Self::Dict(_), "add" | "append") => fault.help("an empty set is set(), since {} is an empty dict"),
+            _ if Method::named(method).is_none() => {
+                self.misplaced(fault!("{} has no attribute `{method}` in a model", self.described()))
+            }
             (Self::Range(_) | Self::Tuple(_), _) => fault.help("make a list of it first, with list(...)"),
             _ => self.misplaced(fault),
         }
     }
+}
+
+fn is_taken_from_type(object: &Value, method: Method) -> bool {
+    matches!(object, Value::Builtin(..)) && method != Method::FromKeys
 }
 
 impl Machine<'_> {
@@ -80,6 +95,42 @@ impl Machine<'_> {
 
     pub(super) fn call_with(&mut self, callee: &Value, arguments: Arguments<'_>) -> Fallible<Operand> {
         match callee {
+            Value::Builtin(..)
+                if callee.core() == Some(Core::Reflect(Reflect::BaseInit)) && !arguments.named.is_empty() =>
+            {
+                Err(fault!("the base class takes no arguments by name").help("drop them").raising(Exception::TypeError))
+            }
+            // As in `str.lower(text)`.
+            Value::Method(method, class)
+                if is_taken_from_type(&class.get(), *method) && !arguments.positional.is_empty() =>
+            {
+                let (class, mut arguments) = (class.get().clone(), arguments);
+                let object = arguments.positional.remove(0);
+                if object.built_in_type() != class.core() {
+                    return Err(fault!("this method needs a value of its own type, not {}", object.described())
+                        .help("convert it first"));
+                }
+                self.call_with(&Value::Method(*method, Shared::new(object)), arguments)
+            }
+            Value::Class(class) => self.deeper(|this| this.instantiate(class, arguments)),
+            Value::Compound(Compound::BoundMethod, parts) => {
+                let [function, object] = parts.parts();
+                self.deeper(|this| this.call_with(&function, arguments.after(object)))
+            }
+            Value::Compound(Compound::StaticMethod, parts) => {
+                self.deeper(|this| this.call_with(&parts.parts::<1>()[0], arguments))
+            }
+            Value::Compound(Compound::PropertyMaker, parts)
+                if let ([Value::Compound(_, property), Value::Int(place)], [function]) =
+                    (parts.parts(), &arguments.positional[..]) =>
+            {
+                let mut functions: [Value; 3] = property.parts();
+                functions[place as usize] = function.clone();
+                Ok(Compound::Property.of(functions).into_operand())
+            }
+            Value::Object(_) if let Some(member) = callee.special(Name::CALL) => {
+                self.deeper(|this| this.bound_to(member, callee).and_then(|method| this.call_with(&method, arguments)))
+            }
             Value::Builtin(builtin, site) => self.deeper(|this| {
                 arguments.bound(builtin.name(), builtin.signature(), |given| this.builtin(*builtin, *site, given))
             }),
@@ -89,25 +140,16 @@ impl Machine<'_> {
                     arguments.bound(method.name(), method.signature(), |given| this.method(&object, *method, given))
                 })
             }
-            Value::Function(closure) => {
-                let function = &self.host.module.functions[closure.get().function as usize];
-                let (bound, more) = function.signature.bind(&function.name, arguments.positional, arguments.named)?;
-                let base = self.memory.stack.len();
-                self.memory.stack.extend(bound.into_iter().map(Option::unwrap_or_default));
-                if function.signature.takes_more {
-                    self.memory.stack.push(Value::tuple(more));
-                }
-                self.enter(closure, base)
-            }
+            Value::Function(closure) => self.call_function(closure, arguments),
             Value::Library(library) => {
                 let fault = fault!("`{}` is a module, not a function", library.name());
                 Err(fault.help("name one of its functions, as in random.random()"))
             }
             _ => {
                 let fault = fault!("{} cannot be called", callee.described());
-                Err(fault.help(
-                    "look for a missing `*`, round brackets for square ones, or a variable that hides a function",
-                ))
+                let help =
+                    "look for a missing `*`, round brackets for square ones, or a variable that hides a function";
+                Err(callee.type_error(fault.help(help)))
             }
         }
     }
@@ -135,7 +177,15 @@ impl Machine<'_> {
             Value::Builtin(builtin, site) if builtin.signature().takes_in_order(values.len()) => {
                 self.deeper(|this| this.builtin(*builtin, *site, Given { values, named: &[] }))
             }
-            Value::Method(method, object) if method.signature().takes_in_order(values.len()) => {
+            Value::Compound(Compound::BoundMethod, parts)
+                if let [function @ Value::Function(_), object] = parts.parts()
+                    && object.is_object() =>
+            {
+                self.call_member(function, &object, values)
+            }
+            Value::Method(method, object)
+                if method.signature().takes_in_order(values.len()) && !is_taken_from_type(&object.get(), *method) =>
+            {
                 let object = object.get().clone();
                 self.deeper(|this| this.method(&object, *method, Given { values, named: &[] }))
             }
@@ -151,6 +201,17 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn charged_builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Operand> {
+        if self.memory.has_classes
+            && given.values.iter().any(Value::may_have_specials)
+            && let Some(result) = self.builtin_on_objects(builtin, site, given)?
+        {
+            return Ok(result);
+        }
+        self.builtin_on_plain(builtin, site, given)
+    }
+
+    #[inline(always)]
+    pub(super) fn builtin_on_plain(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Operand> {
         let result = match builtin.behaviour() {
             Behaviour::Core(core) => self.core(core, given),
             Behaviour::Real(operation) => {

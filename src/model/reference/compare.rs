@@ -1,6 +1,9 @@
 //! Equality, order and membership.
 
 use super::changes::Change;
+use super::compounds::Compound;
+use super::entries::Position;
+use super::heap::Shared;
 use super::keys::equal_as_keys;
 use super::machine::Machine;
 use super::numpy::is_numpy_comparison;
@@ -8,7 +11,7 @@ use super::operand::Operand;
 use super::text::Text;
 use super::value::{Items, Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::Work;
+use crate::model::library::{Name, Work};
 use crate::model::syntax::tree::Comparison;
 use std::cmp::Ordering;
 
@@ -99,18 +102,20 @@ impl Machine<'_> {
                 (a.get().len() == b.get().len() && self.first_difference(&a, &b)?.is_none()) == (comparison == Equal)
             }
             (In | NotIn, item, Operand::List(items) | Operand::Tuple(items)) => {
-                self.place_of(&item.into_value(), &items.get())?.is_some() == (comparison == In)
+                self.place_of(&item.into_value(), &items, 0..usize::MAX)?.is_some() == (comparison == In)
             }
             (In | NotIn, Operand::Text(part), Operand::Text(text)) => {
                 self.has_part(&text.get().string, &part.get().string)? == (comparison == In)
             }
             (In | NotIn, item, Operand::Set(set)) => {
                 let item = item.into_value();
-                set.get().find(self.hash(&item)?, &item).is_some() == (comparison == In)
+                let (hash, item) = self.key_in(&set, &item)?;
+                set.get().find(hash, &item).is_some() == (comparison == In)
             }
             (In | NotIn, item, Operand::Dict(table)) => {
                 let item = item.into_value();
-                table.get().find(self.hash(&item)?, &item).is_some() == (comparison == In)
+                let (hash, item) = self.key_in(&table, &item)?;
+                table.get().find(hash, &item).is_some() == (comparison == In)
             }
             // Such an int is a float exactly.
             (_, Operand::Float(a), Operand::Int(b @ -0xffff_ffff..=0xffff_ffff)) if is_of_values(comparison) => {
@@ -122,6 +127,9 @@ impl Machine<'_> {
     }
 
     fn compare_values(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Fallible<Operand> {
+        if (a.is_object() || b.is_object()) && is_of_values(comparison) {
+            return self.compare_objects(comparison, a, b);
+        }
         let truth = self.compare(comparison, a, b)?;
         Ok(if is_numpy_comparison(comparison, a, b)? { Operand::NumpyBool(truth.into()) } else { Operand::bool(truth) })
     }
@@ -138,11 +146,16 @@ impl Machine<'_> {
             Comparison::IsNot => Ok(!self.is_same(a, b)?),
             _ => match order_of_numbers(a, b) {
                 Some(order) => Ok(holds(comparison, order)),
+                None if a.is_object() || b.is_object() => self.holds_for_objects(comparison, a, b),
                 None if comparison == Comparison::Equal => self.equal(a, b),
                 None if comparison == Comparison::NotEqual => Ok(!self.equal(a, b)?),
-                None => Ok(holds(comparison, self.order(a, b)?)),
+                None => Ok(holds(comparison, self.order(comparison, a, b)?)),
             },
         }
+    }
+
+    fn holds_for_objects(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Fallible<bool> {
+        self.compare_objects(comparison, a, b).and_then(|result| self.truth(result))
     }
 
     fn is_same(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
@@ -193,10 +206,14 @@ impl Machine<'_> {
 
     fn equal(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
         match (a, b) {
+            (Value::Object(_), _) | (_, Value::Object(_)) => self.holds_for_objects(Comparison::Equal, a, b),
+            (Value::Compound(Compound::Slice, x), Value::Compound(Compound::Slice, y)) => {
+                Ok(self.first_difference(x, y)?.is_none())
+            }
             (Value::List(x), Value::List(y)) | (Value::Tuple(x), Value::Tuple(y)) => {
                 Ok(a.len() == b.len() && self.first_difference(x, y)?.is_none())
             }
-            (Value::Dict(x), Value::Dict(y)) => Ok(a.len() == b.len() && self.equal_entries(&x.get(), &y.get())?),
+            (Value::Dict(x), Value::Dict(y)) => Ok(a.len() == b.len() && self.equal_entries(x, y)?),
             _ if a.is_set_like() && b.is_set_like() => Ok(a.len() == b.len() && self.is_subset(a, b)?),
             (Value::Text(text), _) => {
                 self.charge(Work::CompareText(text.get().string.len())).map(|()| equal_as_keys(a, b))
@@ -205,19 +222,26 @@ impl Machine<'_> {
         }
     }
 
-    fn equal_entries(&mut self, a: &Table, b: &Table) -> Fallible<bool> {
-        self.charge(Work::CompareDicts(a.len()))?;
+    /// Nothing stays borrowed in these loops, since an `__eq__` may change the collection.
+    fn equal_entries(&mut self, a: &Shared<Table>, b: &Shared<Table>) -> Fallible<bool> {
+        self.charge(Work::CompareDicts(a.get().len()))?;
+        let mut position = Position::default();
         self.deeper(|this| {
-            for (key, value) in a.iter() {
-                if !b.get(key.hash, &key.value).map_or(Ok(false), |other| this.equal_items(value, other))? {
+            loop {
+                let Some((mut key, value)) = a.get().next(&mut position).cloned() else { return Ok(true) };
+                if this.memory.has_own_equality {
+                    key.value = this.equal_key(b, key.hash, &key.value)?;
+                }
+                let other = b.get().get(key.hash, &key.value).cloned();
+                if !other.map_or(Ok(false), |other| this.equal_items(&value, &other))? {
                     return Ok(false);
                 }
             }
-            Ok(true)
         })
     }
 
     fn first_difference(&mut self, a: &Items, b: &Items) -> Fallible<Option<usize>> {
+        let (first, second) = (a, b);
         let (a, b) = (a.get(), b.get());
         let mut same = 0;
         while let (Some(Value::Int(a)), Some(Value::Int(b))) = (a.get(same), b.get(same)) {
@@ -230,6 +254,10 @@ impl Machine<'_> {
         if same == a.len().min(b.len()) {
             return Ok(None);
         }
+        if self.memory.has_classes {
+            drop((a, b));
+            return self.deeper(|this| this.first_difference_from(same, first, second));
+        }
         self.deeper(|this| {
             for (index, (a, b)) in a.iter().zip(b.iter()).enumerate().skip(same) {
                 this.charge(Work::CompareItems { number: index + 1, is_shared: a.is_shared() })?;
@@ -241,11 +269,23 @@ impl Machine<'_> {
         })
     }
 
+    /// The same with nothing borrowed.
+    fn first_difference_from(&mut self, mut index: usize, a: &Items, b: &Items) -> Fallible<Option<usize>> {
+        loop {
+            let (Some(a), Some(b)) = (a.get().get(index).cloned(), b.get().get(index).cloned()) else {
+                return Ok(None);
+            };
+            self.charge(Work::CompareItems { number: index + 1, is_shared: a.is_shared() })?;
+            if !self.equal_items(&a, &b)? {
+                return Ok(Some(index));
+            }
+            index += 1;
+        }
+    }
+
     pub(super) fn is_subset(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
-        if let (Value::Set(a), Value::Set(b)) = (a, b) {
-            let (a, b) = (a.get(), b.get());
-            let found = a.keys().take_while(|key| b.contains(key)).count();
-            return self.charge(Work::Visit(found)).map(|()| found == a.len());
+        if let (Value::Set(_), Value::Set(b)) = (a, b) {
+            return self.has_all(b, a);
         }
         let items = self.in_any_order(a)?;
         let mut all = true;
@@ -256,16 +296,22 @@ impl Machine<'_> {
         Ok(all)
     }
 
-    fn order(&mut self, a: &Value, b: &Value) -> Fallible<Option<Ordering>> {
+    /// Objects answer only the one comparison, so for them it gives an order that has the same answer.
+    fn order(&mut self, comparison: Comparison, a: &Value, b: &Value) -> Fallible<Option<Ordering>> {
         match (a, b) {
+            (Value::Object(_), _) | (_, Value::Object(_)) => {
+                let is_less = self.holds_for_objects(comparison, a, b)?
+                    == matches!(comparison, Comparison::Less | Comparison::LessOrEqual);
+                Ok(Some(if is_less { Ordering::Less } else { Ordering::Greater }))
+            }
             (Value::Text(a), Value::Text(b)) => {
                 self.charge(Work::CompareText(a.get().string.len())).map(|()| Some(a.get().string.cmp(&b.get().string)))
             }
             (Value::List(x), Value::List(y)) | (Value::Tuple(x), Value::Tuple(y)) => {
                 match self.first_difference(x, y)? {
                     Some(place) => {
-                        let (a, b) = (&x.get()[place], &y.get()[place]);
-                        order_of_numbers(a, b).map_or_else(|| self.deeper(|this| this.order(a, b)), Ok)
+                        let [a, b] = [x, y].map(|items| items.get().get(place).cloned().unwrap_or_default());
+                        order_of_numbers(&a, &b).map_or_else(|| self.deeper(|this| this.order(comparison, &a, &b)), Ok)
                     }
                     None => Ok(Some(a.len().cmp(&b.len()))),
                 }
@@ -276,7 +322,7 @@ impl Machine<'_> {
             }
             _ => order_of_numbers(a, b).ok_or_else(|| {
                 let fault = fault!("{} and {} cannot be put in order", a.described(), b.described());
-                if a.as_float().is_some() { b } else { a }.misplaced(fault)
+                a.type_error_with(b, if a.as_float().is_some() { b } else { a }.misplaced(fault))
             }),
         }
     }
@@ -284,7 +330,7 @@ impl Machine<'_> {
     /// The order for sorting, which must be a total one for the result not to depend on the method.
     #[inline]
     pub(super) fn sorts_before(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
-        match order_of_numbers(a, b).map_or_else(|| self.order(a, b), Ok)? {
+        match order_of_numbers(a, b).map_or_else(|| self.order(Comparison::Less, a, b), Ok)? {
             Some(order) => Ok(order.is_lt()),
             None => refuse_nan(a).and(refuse_nan(b)).and_then(|()| {
                 Err(fault!("these items have no order").help("give `key=` a function that makes a number of each"))
@@ -294,17 +340,20 @@ impl Machine<'_> {
 
     pub(super) fn contains(&mut self, collection: &Value, item: &Value) -> Fallible<bool> {
         match (collection, item) {
-            (Value::Set(set), _) => Ok(set.get().find(self.hash(item)?, item).is_some()),
-            (Value::Dict(table) | Value::View(View::Keys, table), _) => {
-                Ok(table.get().find(self.hash(item)?, item).is_some())
+            (Value::Set(set), _) => self.key_in(set, item).map(|(hash, item)| set.get().find(hash, &item).is_some()),
+            _ if let Some(found) = self.call_special(collection, Name::CONTAINS, std::slice::from_ref(item))? => {
+                self.truth(found)
             }
-            (Value::Range(range), _) => {
+            (Value::Dict(table) | Value::View(View::Keys, table), _) => {
+                self.key_in(table, item).map(|(hash, item)| table.get().find(hash, &item).is_some())
+            }
+            (Value::Range(range), _) if !item.is_object() => {
                 let whole = item.as_int().or(item.as_float().map(|float| float as i64));
                 Ok(whole
                     .is_some_and(|int| equal_as_keys(&Value::Int(int), item) && range.get().position(int).is_some()))
             }
             (Value::Text(text), _) => self.has_part(&text.get().string, &item.borrowed_string()?),
-            (Value::List(items) | Value::Tuple(items), _) => Ok(self.place_of(item, &items.get())?.is_some()),
+            (Value::List(items) | Value::Tuple(items), _) => Ok(self.place_of(item, items, 0..usize::MAX)?.is_some()),
             _ => {
                 let mut found = false;
                 self.each(collection, |this, other| {
@@ -325,20 +374,38 @@ impl Machine<'_> {
         })
     }
 
-    /// Where an item first is.
-    pub(super) fn place_of(&mut self, item: &Value, items: &[Value]) -> Fallible<Option<usize>> {
-        let mut place = 0;
-        while place < items.len() {
-            if let Value::Int(wanted) = item {
-                place +=
-                    items[place..].iter().take_while(|own| matches!(own, Value::Int(own) if own != wanted)).count();
-            }
-            if place == items.len() || self.equal_items(&items[place], item)? {
-                break;
+    /// Where an item first is, among these places.
+    pub(super) fn place_of(
+        &mut self,
+        item: &Value,
+        items: &Items,
+        within: std::ops::Range<usize>,
+    ) -> Fallible<Option<usize>> {
+        let mut place = within.start;
+        let is_found = loop {
+            let borrowed = items.get();
+            let rest = borrowed.get(place..within.end.min(borrowed.len())).unwrap_or(&[]);
+            let passed = match item {
+                Value::Int(wanted) => {
+                    rest.iter().take_while(|own| matches!(own, Value::Int(own) if own != wanted)).count()
+                }
+                _ => 0,
+            };
+            place += passed;
+            let Some(own) = rest.get(passed) else { break false };
+            let is_equal = if self.memory.has_classes {
+                let own = own.clone();
+                drop(borrowed);
+                self.equal_items(&own, item)?
+            } else {
+                self.equal_items(own, item)?
+            };
+            if is_equal {
+                break true;
             }
             place += 1;
-        }
-        self.charge(Work::Visit(items.len().min(place + 1)))?;
-        Ok((place < items.len()).then_some(place))
+        };
+        self.charge(Work::Visit(place - within.start + usize::from(is_found)))?;
+        Ok(is_found.then_some(place))
     }
 }

@@ -1,7 +1,9 @@
 //! How each type of shared value is counted, and emptied when it is dropped.
 
+use super::classes::Class;
 use super::heap::{Content, Spares};
 use super::iteration::Iter;
+use super::objects::Instance;
 use super::operand::truncate;
 use super::set::Set;
 use super::text::Text;
@@ -53,6 +55,8 @@ contents! {
     Text, (): |text| { items: text.string.len() / 4, is_flat: true, reset: text.clear() }
     Closure, (): |own| { items: 2 + own.defaults.len() + own.cells.len(), is_flat: false, reset: own.clear() }
     Iter, (): |iterator| { items: 3 + iterator.width(), is_flat: false, reset: *iterator = Iter::Done }
+    Instance, (): |own| { items: 2 * own.fields.len(), is_flat: false, reset: own.clear() }
+    Class, (): |own| { items: 16 + 3 * own.members.len() + own.ancestors.len(), is_flat: false, reset: *own = Class::default() }
     Range, (): |_range| { items: 0, is_flat: true, reset: *_range = Range::default() }
     Value, (): |_value| { items: 0, is_flat: !_value.is_shared(), reset: *_value = Value::Unbound }
 }
@@ -80,5 +84,18 @@ impl Closure {
         self.function = 0;
         reset_items(&mut self.defaults);
         reset_items(&mut self.cells);
+    }
+}
+
+impl Instance {
+    fn clear(&mut self) {
+        self.class = Value::Unbound;
+        self.fields.iter_mut().for_each(|(_, value)| value.release());
+        while let Some(field) = self.fields.pop() {
+            std::mem::forget(field);
+        }
+        if self.fields.capacity() > 2 * SPARE_ITEMS {
+            self.fields = Vec::new();
+        }
     }
 }

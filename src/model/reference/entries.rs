@@ -132,6 +132,17 @@ impl<V: Attached> Entries<V> {
         places.find(|&place| self.entries[place].0.hash == hash && is_key(&self.entries[place].0.value))
     }
 
+    pub fn keys_with_hash(&self, hash: u64) -> Vec<Value> {
+        let key = |(key, _): &(Key, V)| (key.hash == hash && key.value.bound().is_some()).then(|| key.value.clone());
+        if self.entries.len() <= FEW_PLACES {
+            return self.entries.iter().filter_map(key).collect();
+        }
+        // The order of the index may depend on earlier trials.
+        let mut places: Vec<u32> = self.index().iter_hash(spread(hash)).copied().collect();
+        places.sort_unstable();
+        places.into_iter().filter_map(|place| key(&self.entries[place as usize])).collect()
+    }
+
     #[inline(always)]
     fn index(&self) -> &HashTable<u32> {
         self.index.get_or_init(|| {

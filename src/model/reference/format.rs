@@ -5,7 +5,7 @@ use super::machine::Machine;
 use super::specifier::Specifier;
 use super::value::{Value, View};
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::Work;
+use crate::model::library::{Core, Name, Reflect, Work};
 use std::fmt::Write;
 
 /// The shortest digits that read back as this float, laid out as Python does.
@@ -72,6 +72,7 @@ impl Machine<'_> {
                 *out += &text.get().string;
             }
             Value::Int(int) => *out += itoa::Buffer::new().format(*int),
+            Value::Object(object) => *out += &self.object_str(object)?,
             _ => *out += &self.repr(value)?,
         }
         Ok(())
@@ -95,6 +96,9 @@ impl Machine<'_> {
             Value::View(View::Items, _) => ("dict_items([", "])"),
             Value::Text(text) => {
                 return self.charge(Work::QuoteText(text.get().string.len())).map(|()| quoted(&text.get().string, out));
+            }
+            Value::Object(_) | Value::Class(_) | Value::Compound(..) => {
+                return self.object_repr(value).map(|text| *out += &text);
             }
             _ => {
                 *out += &self.plain_repr(value);
@@ -136,6 +140,14 @@ impl Machine<'_> {
             Value::Function(closure) => {
                 format!("<function {}>", self.host.module.functions[closure.get().function as usize].name)
             }
+            Value::Builtin(builtin, _)
+                if let Some(Core::Reflect(Reflect::NotImplemented | Reflect::Ellipsis)) = value.core() =>
+            {
+                builtin.name().into()
+            }
+            Value::Builtin(..) if value.core().is_some_and(Core::is_type) => {
+                format!("<class '{}'>", value.class_name())
+            }
             Value::Builtin(builtin, _) => format!("<built-in function {}>", builtin.name()),
             Value::Method(method, _) => format!("<built-in method {}>", method.name()),
             Value::Library(library) => format!("<module '{}'>", library.name()),
@@ -157,6 +169,9 @@ impl Machine<'_> {
         specifier: &str,
         out: &mut String,
     ) -> Fallible {
+        if let (Value::Object(object), None) = (value, as_repr) {
+            return self.object_format(object, specifier).map(|text| *out += &text);
+        }
         if as_repr.is_none() && specifier.is_empty() {
             return self.write_str(value, out);
         }
@@ -238,6 +253,8 @@ impl Machine<'_> {
 
     pub(super) fn percent_format(&mut self, mut rest: &str, values: &Value, out: &mut String) -> Fallible {
         self.allocate(rest.len() as u64 / 4)?;
+        let extends_tuple = values.special(Name::EXTENDS).and_then(|base| base.core()) == Some(Core::Tuple);
+        let values = if extends_tuple { &self.plain_of(values)? } else { values };
         let items = if let Value::Tuple(items) = values { Some(items.get()) } else { None };
         let mut listed = items.as_deref().map_or(std::slice::from_ref(values), Vec::as_slice).iter().cloned();
         while let Some((before, mut field)) = split_at_first(rest, b'%') {
@@ -260,9 +277,9 @@ impl Machine<'_> {
                 's' if matches!(value, Value::Text(_)) => value,
                 's' => Value::text(self.str(&value)?),
                 'r' => Value::text(self.repr(&value)?),
-                'd' | 'i' => super::math::whole(&value, f64::trunc)?,
+                'd' | 'i' => super::math::whole(&self.index_of(&value)?, f64::trunc)?,
                 'x' | 'X' | 'o' => Value::Int(value.plain().int()?),
-                _ => Value::Float(value.float()?),
+                _ => Value::Float(self.real_of(&value)?.float()?),
             };
             self.write_formatted(&value, &specifier, out)?;
             self.has_room(out.len() as u64 / 4)?;

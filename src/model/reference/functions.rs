@@ -1,13 +1,15 @@
 //! Runs the model's own functions. Their arguments are on the stack, as the first slots of the new frame.
 
-use super::calls::Arguments;
+use super::calls::{Arguments, Given};
 use super::code::{Flow, FunctionCode, Translator, run_block};
+use super::generators::Generator;
 use super::heap::Shared;
+use super::iteration::Iter;
 use super::machine::Machine;
 use super::operand::{Operand, push, truncate};
 use super::value::{Closure, Value};
 use crate::model::diagnostic::{Fallible, Fault};
-use crate::model::library::Work;
+use crate::model::library::{Method, Work};
 use crate::model::syntax::tree::Function;
 use std::rc::Rc;
 
@@ -41,6 +43,28 @@ impl<'a> Machine<'a> {
         self.enter(closure, base).map(Operand::into_value)
     }
 
+    /// A call with any arguments.
+    pub(super) fn call_function(&mut self, closure: &Shared<Closure>, arguments: Arguments<'_>) -> Fallible<Operand> {
+        let Function { name, signature, span, .. } = self.definition(closure);
+        let (named, others): (Vec<_>, Vec<_>) =
+            arguments.named.into_iter().partition(|(name, _)| !signature.takes_any_name || signature.has_name(name));
+        // A library's function may have more parameters in Python.
+        let (bound, more) = match span.is_library() {
+            true => signature.bind(name, arguments.positional, named)?,
+            false => signature.bind_own(name, arguments.positional, named)?,
+        };
+        let mut inputs: Vec<Value> = bound.into_iter().map(Option::unwrap_or_default).collect();
+        inputs.extend(signature.takes_more.then(|| Value::tuple(more)));
+        if signature.takes_any_name {
+            let table = Shared::empty();
+            self.dict_method(&table, Method::Update, Given { values: &[], named: &others })?;
+            inputs.push(Value::Dict(table));
+        }
+        let base = self.memory.stack.len();
+        self.memory.stack.append(&mut inputs);
+        self.enter(closure, base)
+    }
+
     /// The function's number, if this many arguments by position are all that it needs.
     #[inline(always)]
     pub(super) fn filled_by(&self, closure: &Shared<Closure>, arguments: usize) -> Option<u32> {
@@ -60,7 +84,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Puts in the defaults, an empty `*args` and the shared variables, and then runs the function.
+    /// Puts in the defaults, an empty `*args` and `**kwargs`, and the shared variables, and then runs the function.
     pub(super) fn enter(&mut self, closure: &Shared<Closure>, base: usize) -> Fallible<Operand> {
         // Nothing ever changes a closure, so it may stay borrowed.
         let closure = closure.get();
@@ -76,6 +100,9 @@ impl<'a> Machine<'a> {
         if function.signature.takes_more && given <= closure.defaults.len() {
             slots[closure.defaults.len()] = Value::tuple(Vec::new());
         }
+        if function.signature.takes_any_name && given < function.inputs {
+            slots[function.inputs - 1] = Value::Dict(Shared::empty());
+        }
         for (&(_, slot), cell) in function.captures.iter().zip(&closure.cells) {
             if let Value::Cell(cell) = cell {
                 slots[slot as usize].release();
@@ -83,6 +110,16 @@ impl<'a> Machine<'a> {
             }
         }
         self.run_function(closure.function, base)
+    }
+
+    /// Makes a generator of the call at hand.
+    #[inline(never)]
+    fn put_aside(&mut self, function: u32) -> Fallible<Flow> {
+        self.charge(Work::Call)?;
+        let slots = self.memory.stack.split_off(self.base);
+        let generator = Generator { function, slots, first: Iter::Done, inner: Vec::new(), place: 0 };
+        self.result = Operand::Iterator(Shared::new(Iter::Generator(Box::new(generator))));
+        Ok(Flow::Return)
     }
 
     #[inline(always)]
@@ -98,6 +135,7 @@ impl<'a> Machine<'a> {
                 self.charge(Work::Call).and_then(|()| self.deeper(|this| run_block(this, body)))
             }
             FunctionCode::Generator(_) => Ok(Flow::Next),
+            FunctionCode::Yielding(_) => self.put_aside(function),
         };
         self.base = outer;
         truncate(&mut self.memory.stack, base);

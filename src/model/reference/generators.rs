@@ -1,4 +1,4 @@
-//! The state of a generator expression.
+//! The state of a generator expression, or of a call of a function that yields.
 
 use super::code::FunctionCode;
 use super::heap::Shared;
@@ -6,7 +6,7 @@ use super::iteration::Iter;
 use super::machine::Machine;
 use super::operand::{Operand, truncate};
 use super::value::Value;
-use crate::model::diagnostic::Fallible;
+use crate::model::diagnostic::{Fallible, Fault};
 
 #[derive(Clone, Debug)]
 pub struct Generator {
@@ -14,7 +14,10 @@ pub struct Generator {
     pub slots: Vec<Value>,
     /// How far the first clause has got, and each further one that has been reached.
     pub first: Iter,
+    /// In a function that yields, these are its `for` loops.
     pub inner: Vec<Iter>,
+    /// The next instruction of a function that yields.
+    pub place: usize,
 }
 
 impl Machine<'_> {
@@ -24,7 +27,7 @@ impl Machine<'_> {
         for (&(_, slot), cell) in definition.captures.iter().zip(self.captured(function)) {
             slots[slot as usize] = cell;
         }
-        Shared::new(Iter::Generator(Box::new(Generator { function, slots, first, inner: Vec::new() })))
+        Shared::new(Iter::Generator(Box::new(Generator { function, slots, first, inner: Vec::new(), place: 0 })))
     }
 
     /// Runs a generator that is in its first clause and that nothing else holds, so it need never be put aside.
@@ -35,23 +38,32 @@ impl Machine<'_> {
         visit: &mut impl FnMut(&mut Self, Operand) -> Fallible<bool>,
     ) -> Fallible {
         let code = self.code_of(generator.function);
-        let FunctionCode::Generator(clauses) = &*code else { return Ok(()) };
+        let FunctionCode::Generator(clauses) = &*code else {
+            while let Some(item) = self.deeper(|this| this.resume(generator))?
+                && visit(self, item)?
+            {}
+            return Ok(());
+        };
         let outer = std::mem::replace(&mut self.base, self.memory.stack.len());
         self.memory.stack.append(&mut generator.slots);
         let ran = self.deeper(|this| clauses.run(this, 0, &mut generator.first, visit));
         truncate(&mut self.memory.stack, self.base);
         self.base = outer;
-        ran.map(drop)
+        ran.map(drop).map_err(|fault| self.stray_stop(fault))
     }
 
     pub(super) fn resume(&mut self, generator: &mut Generator) -> Fallible<Option<Operand>> {
         let code = self.code_of(generator.function);
-        let FunctionCode::Generator(clauses) = &*code else { return Ok(None) };
+
         let outer = std::mem::replace(&mut self.base, self.memory.stack.len());
         self.memory.stack.append(&mut generator.slots);
-        let item = clauses.next(self, generator);
+        let item = match &*code {
+            FunctionCode::Generator(clauses) => clauses.next(self, generator),
+            FunctionCode::Yielding(body) => body.next(self, generator).map_err(Fault::out_of_call),
+            FunctionCode::Statements(_) => Ok(None),
+        };
         generator.slots.extend(self.memory.stack.drain(self.base..));
         self.base = outer;
-        item
+        item.map_err(|fault| self.stray_stop(fault))
     }
 }

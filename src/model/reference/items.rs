@@ -1,13 +1,14 @@
 //! Indexes and slices.
 
 use super::arithmetic::overflow;
+use super::compounds::Compound;
 use super::heap::Shared;
 use super::machine::Machine;
 use super::operand::{Operand, copy_into, extend, truncate};
 use super::text::character;
 use super::value::{Items, Range, Value};
-use crate::model::diagnostic::{Fallible, Fault, fault, shortened};
-use crate::model::library::Work;
+use crate::model::diagnostic::{Catchable, Fallible, Fault, fault, shortened};
+use crate::model::library::{Exception, Name, Work};
 
 /// The place that an index means. A negative one counts from the end.
 #[inline]
@@ -23,6 +24,7 @@ fn out_of_range(index: i64, len: u64) -> Fault {
         0 => fault!("there is no item {index}, as there are no items").help("test for that first, as in `if items:`"),
         _ => fault!("there is no item {index}").help(format!("the items are numbered from 0 to {}", len - 1)),
     }
+    .raising(Exception::IndexError)
 }
 
 /// The places that a slice takes, in its order.
@@ -30,7 +32,9 @@ pub fn positions(bounds: &[Value; 3], len: u64) -> Fallible<Range> {
     let len = i64::try_from(len).map_err(|_| overflow())?;
     let step = bounds[2].given().map_or(Ok(1), Value::int)?;
     if step == 0 {
-        return Err(fault!("the step of a slice cannot be zero").help("leave it out, or use 1"));
+        return Err(fault!("the step of a slice cannot be zero")
+            .help("leave it out, or use 1")
+            .raising(Exception::ValueError));
     }
     let (first, last) = if step > 0 { (0, len) } else { (-1, len - 1) };
     let bound = |bound: &Value, default| match bound.given().map(Value::int).transpose()? {
@@ -51,15 +55,15 @@ impl Value {
     pub(super) fn changeable_list(&self) -> Fallible<&Items> {
         match self {
             Self::List(items) => Ok(items),
-            Self::Tuple(_) | Self::Text(_) | Self::Range(_) => {
-                Err(fault!("{} cannot be changed", self.described()).help("make a list of it first, with list(...)"))
-            }
+            Self::Tuple(_) | Self::Text(_) | Self::Range(_) => Err(self.type_error(
+                fault!("{} cannot be changed", self.described()).help("make a list of it first, with list(...)"),
+            )),
             _ => Err(self.has_no_items()),
         }
     }
 
     pub(super) fn has_no_items(&self) -> Fault {
-        self.misplaced(fault!("{} has no numbered items", self.described()))
+        self.type_error(self.misplaced(fault!("{} has no numbered items", self.described())))
     }
 }
 
@@ -77,13 +81,18 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn item_operand(&mut self, object: &Value, index: &Value) -> Fallible<Operand> {
         match object {
+            Value::Object(_) | Value::Class(_) => self.own_item(object, index),
+            _ if matches!(index, Value::Object(_) | Value::Compound(..)) && !matches!(object, Value::Dict(_)) => {
+                self.item_by_object(object, index)
+            }
             Value::List(items) | Value::Tuple(items) => {
                 let items = items.get();
                 Ok(items[position(index, items.len() as u64)? as usize].operand())
             }
             Value::Dict(table) => {
-                let value = table.get().get(self.hash(index)?, index).map(Value::operand);
-                value.ok_or_else(|| self.missing(index, "use `.get(key, default)`, or test with `in` first"))
+                let (hash, key) = self.key_in(table, index)?;
+                let value = table.get().get(hash, &key).map(Value::operand);
+                value.ok_or_else(|| self.missing_key(index, "use `.get(key, default)`, or test with `in` first"))
             }
             Value::Range(range) => Ok(Operand::Int(range.get().at(position(index, range.get().len())?))),
             Value::Text(text) => {
@@ -99,9 +108,33 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(never)]
+    fn item_by_object(&mut self, object: &Value, index: &Value) -> Fallible<Operand> {
+        match index.parts_as(Compound::Slice) {
+            Some(bounds) => self.slice(object, &bounds.parts()).map(Value::into_operand),
+            None => {
+                let index = self.index_of(index)?.int()?;
+                self.item_operand(object, &Value::Int(index))
+            }
+        }
+    }
+
+    /// For an item that a sequence lacks.
     #[cold]
     pub(super) fn missing(&mut self, item: &Value, help: &str) -> Fault {
-        self.repr(item).map_or_else(|fault| fault, |item| fault!("{} is not there", shortened(&item)).help(help))
+        match self.for_message(|this| this.repr(item)) {
+            Ok(item) => fault!("{} is not there", shortened(&item)).help(help).raising(Exception::ValueError),
+            Err(fault) => fault,
+        }
+    }
+
+    /// The same for a dict or a set.
+    #[cold]
+    pub(super) fn missing_key(&mut self, key: &Value, help: &str) -> Fault {
+        match self.missing(key, help) {
+            fault if fault.catchable() == Catchable::Never => fault,
+            fault => self.with_arguments(Exception::KeyError, vec![key.clone()], fault),
+        }
     }
 
     pub fn set_item(&mut self, object: &Value, index: Value, value: Value) -> Fallible {
@@ -109,9 +142,18 @@ impl Machine<'_> {
     }
 
     pub(super) fn put_item(&mut self, object: &Value, index: &Value, value: Operand) -> Fallible {
-        if let Value::Dict(table) = object {
-            table.insert(self.hash(index)?, index, value);
-            return Ok(());
+        match (object, index) {
+            (Value::Dict(table), _) => {
+                return self.key_in(table, index).map(|(hash, key)| table.insert(hash, &key, value));
+            }
+            (Value::Object(_), _) => return self.change_own_item(object, index.clone(), Some(value.into_value())),
+            (_, Value::Compound(Compound::Slice, bounds)) => {
+                return self.set_slice(object, &bounds.parts(), Some(&value.into_value()));
+            }
+            (_, Value::Object(_)) => {
+                return self.index_of(index)?.int().and_then(|index| self.put_item(object, &Value::Int(index), value));
+            }
+            _ => {}
         }
         let items = object.changeable_list()?;
         let place = position(index, items.get().len() as u64)? as usize;
@@ -123,13 +165,24 @@ impl Machine<'_> {
         match object {
             Value::Dict(table) => match self.take(table, index)? {
                 Some(_) => Ok(()),
-                None => Err(self.missing(index, "test with `in` first")),
+                None => Err(self.missing_key(index, "test with `in` first")),
             },
+            Value::Object(_) => self.change_own_item(object, index.clone(), None),
+            _ if let Some(bounds) = index.parts_as(Compound::Slice) => self.set_slice(object, &bounds.parts(), None),
             _ => self.pop(object.changeable_list()?, index).map(drop),
         }
     }
 
     pub fn slice(&mut self, object: &Value, bounds: &[Value; 3]) -> Fallible<Value> {
+        if self.memory.has_classes {
+            if object.may_have_specials() {
+                return self.own_item(object, &Value::slice_of(bounds)).map(Operand::into_value);
+            }
+            if bounds.iter().any(|bound| bound.special(Name::INDEX).is_some()) {
+                let bounds = [self.index_of(&bounds[0])?, self.index_of(&bounds[1])?, self.index_of(&bounds[2])?];
+                return self.slice(object, &bounds);
+            }
+        }
         let places = positions(bounds, object.len().unwrap_or(0))?;
         let each = (0..places.len()).map(move |index| places.at(index) as usize);
         // The same places, if the step is 1.
@@ -177,6 +230,9 @@ impl Machine<'_> {
 
     /// With no value, the slice is deleted.
     pub(super) fn set_slice(&mut self, object: &Value, bounds: &[Value; 3], value: Option<&Value>) -> Fallible {
+        if object.is_object() {
+            return self.change_own_item(object, Value::slice_of(bounds), value.cloned());
+        }
         let list = object.changeable_list()?;
         let new = value.map(|value| self.collect(value)).transpose()?;
         let len = list.get().len();

@@ -9,7 +9,7 @@ use super::set::{Cursor, Set};
 use super::text::{self, Text};
 use super::value::{Items, Range, Table, Value, View};
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::Work;
+use crate::model::library::{Exception, Name, Work};
 use crate::model::syntax::tree::Collection;
 
 #[derive(Clone, Debug, Default)]
@@ -43,6 +43,14 @@ pub enum Iter {
     Map(Value, Vec<Iter>),
     Filter(Value, Box<Iter>),
     Generator(Box<Generator>),
+    /// One with a `__next__`.
+    Object(Value),
+    /// One that has only a `__getitem__`.
+    Indexed {
+        object: Value,
+        next: i64,
+        step: i64,
+    },
 }
 
 impl Iter {
@@ -77,6 +85,7 @@ impl Iter {
 fn changed_size() -> Fault {
     fault!("a dict or set changed its size while a loop went through it")
         .help("go through a copy, as in `for key in list(table)`")
+        .raising(Exception::RuntimeError)
 }
 
 impl Machine<'_> {
@@ -101,7 +110,7 @@ impl Machine<'_> {
             _ => {
                 let given = if items.len() > count { "more".into() } else { items.len().to_string() };
                 let fault = fault!("there are {count} names to fill, but the value has {given}");
-                return Err(fault.help("write one name for each item"));
+                return Err(fault.help("write one name for each item").raising(Exception::ValueError));
             }
         }
         Ok(Shared::new(items))
@@ -120,7 +129,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn iterate(&self, value: &Value) -> Fallible<Iter> {
+    pub(super) fn iterate(&mut self, value: &Value) -> Fallible<Iter> {
         let entries = |table: &Shared<Table>, view| Iter::Entries {
             table: table.clone(),
             view,
@@ -135,8 +144,17 @@ impl Machine<'_> {
             Value::Dict(table) => entries(table, View::Keys),
             Value::View(view, table) => entries(table, *view),
             Value::Iterator(shared) => Iter::Shared(shared.clone()),
+            _ if let Some(iterator) = self.call_special(value, Name::ITER, &[])? => match iterator.into_value() {
+                Value::Iterator(shared) => Iter::Shared(shared),
+                object if object.special(Name::NEXT).is_some() => Iter::Object(object),
+                other => {
+                    let fault = fault!("`__iter__` must return an iterator, not {}", other.described());
+                    return Err(fault.help("return iter(...) of it"));
+                }
+            },
+            _ if value.special(Name::GET_ITEM).is_some() => Iter::Indexed { object: value.clone(), next: 0, step: 1 },
             _ => {
-                let fault = fault!("{} has no items to go through", value.described());
+                let fault = value.type_error(fault!("{} has no items to go through", value.named_by_class()));
                 return Err(match value {
                     Value::Int(_) => fault.help("to repeat something n times, write `for _ in range(n)`"),
                     _ => value.misplaced(fault),
@@ -228,28 +246,41 @@ impl Machine<'_> {
             Iter::Shared(shared) => {
                 let mut inner = shared.change(|inner| std::mem::replace(inner, Iter::Running));
                 let item = self.deeper(|this| this.next(&mut inner));
-                shared.change(|place| *place = inner);
+                // A generator that has raised an exception is at its end.
+                let has_failed = item.is_err() && matches!(inner, Iter::Generator(_));
+                shared.change(|place| *place = if has_failed { Iter::Done } else { inner });
                 item?
             }
             Iter::Zip(parts) => self.next_of_each(parts)?.map(Operand::Tuple),
             Iter::Map(function, parts) if parts.len() == 1 => {
-                self.next(&mut parts[0])?.map(|item| self.call_with_one(function, item)).transpose()?
+                let item = self.next(&mut parts[0])?.map(|item| self.call_with_one(function, item));
+                item.transpose().map_err(|fault| self.stray_stop(fault))?
             }
             Iter::Map(function, parts) => {
-                self.next_of_each(parts)?.map(|items| self.call_in_order(function, &items.get())).transpose()?
+                let item = self.next_of_each(parts)?.map(|items| self.call_in_order(function, &items.get()));
+                item.transpose().map_err(|fault| self.stray_stop(fault))?
             }
             Iter::Filter(test, inner) => loop {
                 let Some(item) = self.next(inner)? else { break None };
                 self.charge(Work::Handle(1))?;
                 let verdict = match test.given() {
-                    Some(test) => self.call_with_one(test, item.clone())?,
+                    Some(test) => self.call_with_one(test, item.clone()).map_err(|fault| self.stray_stop(fault))?,
                     None => item.clone(),
                 };
-                if verdict.into_truth() {
+                if self.truth(verdict)? {
                     break Some(item);
                 }
             },
             Iter::Generator(generator) => self.resume(generator)?,
+            Iter::Object(object) => match self.call_special(object, Name::NEXT, &[]).transpose() {
+                Some(item) => self.until(&[Exception::StopIteration], item)?,
+                None => None,
+            },
+            Iter::Indexed { next: ..0, .. } => None,
+            Iter::Indexed { object, next, step } => {
+                let item = self.own_item(object, &Value::Int(std::mem::replace(next, *next + *step)));
+                self.until(&[Exception::IndexError, Exception::StopIteration], item)?
+            }
         })
     }
 

@@ -5,7 +5,7 @@ use super::items::{position, positions};
 use super::machine::Machine;
 use super::operand::{Operand, push};
 use super::value::{Items, Value};
-use crate::model::diagnostic::{Fallible, fault};
+use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{Method, Work};
 
 /// The small changes of a list, each with what takes it back.
@@ -67,7 +67,9 @@ impl Machine<'_> {
             Method::Reverse => self.charge(Work::Copy(len)).map(|()| list.change(|items| items.reverse()))?,
             Method::Sort => {
                 // As in Python, the list is empty while it is sorted.
-                let sorted = self.sorted(list.change(std::mem::take), given.at(0), given.at(1))?;
+                // What order a failure leaves it in depends on the method, so no handler may look.
+                let sorted =
+                    self.sorted(list.change(std::mem::take), given.at(0), given.at(1)).map_err(Fault::uncatchable)?;
                 if !list.change(|items| std::mem::replace(items, sorted)).is_empty() {
                     return Err(fault!("the list was changed while it was sorted").help("use sorted()"));
                 }
@@ -78,6 +80,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn pop(&mut self, list: &Items, index: &Value) -> Fallible<Operand> {
+        if index.is_object() {
+            return self.index_of(index)?.int().and_then(|index| self.pop(list, &Value::Int(index)));
+        }
         let len = list.get().len();
         let place = position(index, len as u64)? as usize;
         self.charge(Work::Shift(len - place))?;
@@ -85,7 +90,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn remove(&mut self, list: &Items, item: &Value) -> Fallible {
-        let place = self.place_of(item, &list.get())?;
+        let place = self.place_of(item, list, 0..usize::MAX)?.filter(|&place| place < list.get().len());
         let place = place.ok_or_else(|| self.missing(item, "test with `in` first"))?;
         self.charge(Work::Shift(list.get().len() - place))?;
         list.remove(place).discard();
@@ -93,7 +98,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn extend(&mut self, list: &Items, more: &Value) -> Fallible {
-        if let Value::Iterator(_) = more {
+        if let Value::Iterator(_) | Value::Object(_) = more {
             // A generator sees the items that it has already added.
             return self.each(more, |_, item| {
                 list.push(item);
@@ -113,14 +118,17 @@ impl Machine<'_> {
         let mut place = -1;
         let mut count = 0;
         if let Value::List(items) | Value::Tuple(items) = sequence {
-            let items = &items.get()[within.start as usize..within.stop.max(within.start) as usize];
             if method == Method::Count {
-                self.charge(Work::Visit(items.len()))?;
-                for item in items {
+                self.charge(Work::Visit(items.get().len()))?;
+                // An `__eq__` could change the list.
+                let items = if self.memory.has_classes { &Items::new(items.get().clone()) } else { items };
+                for item in items.get().iter() {
                     count += i64::from(self.equal_items(item, given.at(0))?);
                 }
-            } else if let Some(found) = self.place_of(given.at(0), items)? {
-                return Ok(Value::Int(within.start + found as i64));
+            } else if let Some(found) =
+                self.place_of(given.at(0), items, within.start as usize..within.stop as usize)?
+            {
+                return Ok(Value::Int(found as i64));
             }
         } else {
             self.each(sequence, |this, item| {

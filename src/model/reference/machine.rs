@@ -1,8 +1,10 @@
 //! The state of a running model: its variables, its draws and its limits.
 
 use super::code::{Code, Flow, FunctionCode, Translator};
+use super::exceptions::Caught;
 use super::heap::{self, MOST_ITEMS};
 use super::journal;
+use super::objects::Object;
 use super::operand::Operand;
 use super::set_up::Interruption;
 use super::value::Value;
@@ -11,6 +13,7 @@ use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, Sources, Span, fault};
 use crate::model::library::{Library, Work};
 use crate::model::syntax::tree::{Module, Statement};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -43,6 +46,13 @@ pub struct Memory {
     pub(super) replaced: Vec<(u32, Value)>,
     pub(super) is_replaced: Vec<bool>,
     visits: Vec<u64>,
+    /// The names of attributes that the model has made as it ran, and how many of them the set-up made.
+    pub(super) made_names: IndexSet<Box<str>>,
+    lasting_names: usize,
+    /// Whether a class has been made, and whether an object with an `__eq__` has been hashed. Until then, shortcuts
+    /// apply that change no result and no count of steps.
+    pub(super) has_classes: bool,
+    pub(super) has_own_equality: bool,
 }
 
 /// What a machine needs from outside.
@@ -79,6 +89,15 @@ pub struct Machine<'a> {
     pub returned: Option<Span>,
     /// That value, on its way out of the function.
     pub(super) result: Operand,
+    /// The exception of the fault that is on its way up, if it has been made.
+    pub(super) raised: Value,
+    /// The exceptions whose handlers are running.
+    pub(super) handled: Vec<Caught>,
+    /// The first slot of the call that is working out the arguments of a `print`.
+    pub(super) printing_frame: Option<usize>,
+    pub(super) is_wording_a_message: bool,
+    /// The objects whose addresses have been shown, each with the number that stands for it.
+    pub(super) shown: FxHashMap<usize, (usize, Object)>,
     /// The first slot of the call at hand.
     pub(super) base: usize,
     /// Once the steps have run out, the passes of the longest loop that has been blamed.
@@ -104,6 +123,21 @@ impl Memory {
             is_replaced: vec![false; module.globals.len()],
             visits: Vec::new(),
             ..Self::default()
+        }
+    }
+
+    /// The same values, for a module that has more globals and is otherwise the same.
+    pub fn copy_for(&self, module: &Module) -> Self {
+        let mut copy = Self::new(module);
+        copy.globals[..self.globals.len()].clone_from_slice(&self.globals);
+        Self {
+            arguments: self.arguments.clone(),
+            made_names: self.made_names.clone(),
+            items: self.items,
+            lasting_names: self.lasting_names,
+            has_classes: self.has_classes,
+            has_own_equality: self.has_own_equality,
+            ..copy
         }
     }
 
@@ -136,6 +170,11 @@ impl<'a> Machine<'a> {
             was_stopped: false,
             returned: None,
             result: Operand::Unbound,
+            raised: Value::Unbound,
+            handled: Vec::new(),
+            printing_frame: None,
+            is_wording_a_message: false,
+            shown: FxHashMap::default(),
             large_turn: None,
             base: 0,
             blamed_passes: None,
@@ -151,7 +190,7 @@ impl<'a> Machine<'a> {
         self.memory.replaced.clear();
         self.memory.is_replaced.fill(false);
         self.memory.stack.clear();
-        Memory { items: heap::alive(), ..self.memory }
+        Memory { items: heap::alive(), lasting_names: self.memory.made_names.len(), ..self.memory }
     }
 
     /// Gives the limits on steps and items a fresh start.
@@ -170,6 +209,11 @@ impl<'a> Machine<'a> {
         journal::begin_trial();
         let result = run(self);
         self.restore_globals();
+        if self.memory.has_classes || !self.shown.is_empty() {
+            self.shown.clear();
+            self.memory.made_names.truncate(self.memory.lasting_names);
+        }
+        self.raised.release();
         journal::end_trial();
         self.large_turn = None;
         result
@@ -314,7 +358,8 @@ impl<'a> Machine<'a> {
             return Err(Fault::new("a top-level statement draws this random number, before any trial".into()));
         };
         let Some(site) = self.host.site_numbers[site as usize].map(|site| site as usize) else {
-            return Err(Fault::new("`at` is None".into()).help("give it a number from 0 to 1, or leave it out"));
+            return Err(Fault::new("`at` is None, or this draw was taken for an attribute".into())
+                .help("give `at` a number from 0 to 1 or leave it out, and call a generator `rng`"));
         };
         let visit = self.memory.visits[site];
         self.memory.visits[site] += 1;

@@ -1,6 +1,16 @@
 //! The reference tier: it runs one trial at a time, with dynamic values, and so defines every result.
 
 mod arithmetic;
+mod attributes;
+mod classes;
+mod compounds;
+mod conversions;
+mod exceptions;
+mod object_text;
+mod objects;
+mod specials;
+mod types;
+
 mod builtins;
 mod calls;
 mod changes;
@@ -39,6 +49,7 @@ mod weights;
 
 pub(super) use calls::Arguments;
 pub use changes::Change;
+pub(super) use compounds::Compound;
 pub(super) use items::positions;
 pub(super) use machine::{Host, Machine, Memory};
 pub(super) use math::quotient_of_logarithms;

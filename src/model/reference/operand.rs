@@ -4,8 +4,10 @@
 //! than most operations take. An enum whose every variant holds one integer or pointer, or nothing, moves in two
 //! registers. So the hottest code passes an [`Operand`], and takes a `Value` only by reference.
 
+use super::classes::Class;
 use super::heap::Shared;
 use super::iteration::Iter;
+use super::objects::Object;
 use super::set::Set;
 use super::text::Text;
 use super::value::{Closure, Items, Range, Table, Value};
@@ -103,6 +105,7 @@ macro_rules! operands {
                     Self::View(view, table) => boxed(Self::View(view, table)),
                     Self::Method(method, object) => boxed(Self::Method(method, object)),
                     Self::Cell(cell) => boxed(Self::Cell(cell)),
+                    Self::Compound(kind, parts) => boxed(Self::Compound(kind, parts)),
                 }
             }
 
@@ -122,7 +125,7 @@ macro_rules! operands {
 
 operands! {
     Text(Shared<Text>), Range(Shared<Range>), Tuple(Items), List(Items), Set(Shared<Set>), Dict(Shared<Table>),
-    Iterator(Shared<Iter>), Function(Shared<Closure>)
+    Iterator(Shared<Iter>), Function(Shared<Closure>), Object(Object), Class(Shared<Class>)
 }
 
 #[inline(never)]
@@ -149,6 +152,7 @@ fn unboxed(other: Shared<Value>) -> Value {
         Value::View(view, table) => Value::View(view, table),
         Value::Method(method, object) => Value::Method(method, object),
         Value::Cell(cell) => Value::Cell(cell),
+        Value::Compound(kind, parts) => Value::Compound(kind, parts),
         _ => unreachable!("every other value has an operand of its own"),
     }
 }
@@ -231,16 +235,17 @@ impl Operand {
         }
     }
 
+    /// Gives back all but the commonest values, whose truth is for the machine to find.
     #[inline(always)]
-    pub fn into_truth(self) -> bool {
+    pub fn into_plain_truth(self) -> Result<bool, Self> {
         let truth = match self {
             Self::True => true,
             Self::False | Self::None => false,
             Self::Int(int) => int != 0,
-            _ => return self.into_any_truth(),
+            _ => return Err(self),
         };
         forget(self);
-        truth
+        Ok(truth)
     }
 
     /// Gives back anything but an int. Matching on the operand itself would leave a call to drop the int.
@@ -249,14 +254,6 @@ impl Operand {
         let Self::Int(int) = self else { return Err(self) };
         forget(self);
         Ok(int)
-    }
-
-    #[inline(never)]
-    fn into_any_truth(self) -> bool {
-        match self {
-            Self::List(items) | Self::Tuple(items) => !items.get().is_empty(),
-            other => other.into_value().is_true(),
-        }
     }
 
     #[inline(always)]
@@ -269,6 +266,8 @@ impl Operand {
                 | Self::Dict(_)
                 | Self::Iterator(_)
                 | Self::Function(_)
+                | Self::Object(_)
+                | Self::Class(_)
                 | Self::Other(_)
         )
     }

@@ -2,6 +2,7 @@
 
 use super::iteration::Iter;
 use super::value::Value;
+use crate::model::library::Name;
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 
@@ -17,7 +18,16 @@ impl Value {
     }
 
     pub fn can_change(&self) -> bool {
-        matches!(self, Self::List(_) | Self::Set(_) | Self::Dict(_) | Self::Iterator(_) | Self::Cell(_))
+        matches!(
+            self,
+            Self::List(_)
+                | Self::Set(_)
+                | Self::Dict(_)
+                | Self::Iterator(_)
+                | Self::Cell(_)
+                | Self::Object(_)
+                | Self::Class(_)
+        )
     }
 
     /// Whether it is plain to see that nothing in it can change or be called.
@@ -29,7 +39,15 @@ impl Value {
     /// Visits the values that it holds itself.
     pub fn each_part(&self, visit: &mut dyn FnMut(&Self)) {
         match self {
-            Self::List(items) | Self::Tuple(items) => items.get().iter().for_each(visit),
+            Self::List(items) | Self::Tuple(items) | Self::Compound(_, items) => items.get().iter().for_each(visit),
+            Self::Object(object) => {
+                visit(&object.get().class);
+                object.get().fields.iter().map(|(_, value)| value).for_each(visit);
+            }
+            Self::Class(class) => {
+                class.get().members.values().for_each(&mut *visit);
+                class.get().ancestors.iter().for_each(|ancestor| visit(&Self::Class(ancestor.clone())));
+            }
             Self::Set(set) => set.get().keys().map(|key| &key.value).for_each(visit),
             Self::Dict(table) => {
                 table.get().iter().flat_map(|(key, value)| [&key.value, value]).for_each(visit);
@@ -42,7 +60,27 @@ impl Value {
         }
     }
 
-    /// The generator expressions that an iterator would go on with.
+    /// The fields of an object, or the members of a class.
+    pub fn own_attributes(&self) -> Vec<(Name, Self)> {
+        match self {
+            Self::Object(instance) => instance.get().fields.clone(),
+            Self::Class(class) => class.get().members.clone().into_iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it is a class that is or has a base from the libraries, or an object of one.
+    pub fn is_of_library(&self) -> bool {
+        match self {
+            Self::Object(instance) => instance.get().class.is_of_library(),
+            Self::Class(class) => {
+                class.get().span.is_library() || class.get().ancestors.iter().any(|own| own.get().span.is_library())
+            }
+            _ => false,
+        }
+    }
+
+    /// The generators that an iterator would go on with.
     pub fn generators(&self) -> Vec<u32> {
         let mut found = Vec::new();
         if let Self::Iterator(iterator) = self {
@@ -78,6 +116,8 @@ impl Value {
                 Self::Text(text) => text.get().string.hash(&mut hasher),
                 Self::Range(range) => (range.get().start, range.get().step).hash(&mut hasher),
                 Self::Function(closure) => closure.get().function.hash(&mut hasher),
+                Self::Object(object) => object.get().fields.iter().for_each(|(name, _)| name.hash(&mut hasher)),
+                Self::Class(class) => class.get().span.hash(&mut hasher),
                 Self::Builtin(builtin, _) => builtin.hash(&mut hasher),
                 Self::Iterator(iterator) => iterator.get().position().hash(&mut hasher),
                 _ => (value.as_int(), value.as_float().map(f64::to_bits)).hash(&mut hasher),
@@ -104,6 +144,7 @@ impl Iter {
             Self::Members(set, ..) => visit(&Value::Set(set.clone())),
             Self::Shared(shared) => visit(&Value::Iterator(shared.clone())),
             Self::Map(function, _) | Self::Filter(function, _) => visit(function),
+            Self::Object(object) | Self::Indexed { object, .. } => visit(object),
             Self::Generator(generator) => {
                 visit_generator(generator.function);
                 generator.slots.iter().for_each(&mut *visit);
@@ -120,6 +161,8 @@ impl Iter {
             Self::Forward(_, next) | Self::Backward(_, next) | Self::Characters(_, next) => next as u64,
             Self::Entries { position, .. } => position.passed as u64,
             Self::Members(_, cursor, _) => cursor.passed() as u64,
+            Self::Indexed { next, .. } => next as u64,
+            Self::Generator(ref generator) => generator.place as u64,
             _ => u64::MAX,
         };
         [own].into_iter().chain(self.inner().into_iter().flat_map(Self::position)).collect()

@@ -5,7 +5,7 @@ use super::machine::Machine;
 use super::operand::Operand;
 use super::value::{Value, View};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::{Core, Work};
+use crate::model::library::{Core, Exception, Work};
 use crate::model::syntax::tree::{Comparison, Operator};
 use std::borrow::Cow;
 
@@ -76,14 +76,16 @@ pub fn extreme_of_two(function: Core, a: Operand, b: Operand) -> Result<Operand,
 impl Machine<'_> {
     pub(super) fn has_any_that_is(&mut self, truth: bool, items: &Value) -> Fallible<bool> {
         let items = self.in_any_order(items)?;
-        if let Value::List(items) | Value::Tuple(items) = &*items {
+        if let Value::List(items) | Value::Tuple(items) = &*items
+            && !(self.memory.has_classes && items.get().iter().any(Value::is_object))
+        {
             let items = items.get();
             let found = items.iter().position(|item| item.is_true() == truth);
             return self.charge(Work::Visit(found.map_or(items.len(), |place| place + 1))).map(|()| found.is_some());
         }
         let mut is_found = false;
-        self.each(&items, |_, item| {
-            is_found = item.into_truth() == truth;
+        self.each(&items, |this, item| {
+            is_found = this.truth(item)? == truth;
             Ok(!is_found)
         })?;
         Ok(is_found)
@@ -150,7 +152,9 @@ impl Machine<'_> {
             .filter(|best| best.bound().is_some())
             .or_else(|| default.cloned())
             .ok_or_else(|| {
-                fault!("there are no items to choose from").help("give a value for that case, with `default=`")
+                fault!("there are no items to choose from")
+                    .help("give a value for that case, with `default=`")
+                    .raising(Exception::ValueError)
             })
     }
 

@@ -87,6 +87,10 @@ impl Set {
         self.members.find_pair(first, second).is_some()
     }
 
+    pub fn members(&self) -> &Entries<()> {
+        &self.members
+    }
+
     pub fn at(&self, place: usize) -> &Key {
         &self.members.at(place).0
     }

@@ -8,7 +8,7 @@ use super::operand::{Operand, extend};
 use super::set::{Cursor, Set};
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::{Method, Work};
+use crate::model::library::{Exception, Method, Work};
 use crate::model::syntax::tree::Operator;
 use std::borrow::Cow;
 
@@ -60,9 +60,9 @@ impl Machine<'_> {
     pub(super) fn members(&mut self, items: Vec<Value>) -> Fallible<SharedSet> {
         let set = Shared::filled(|set: &mut Set| set.reserve(items.len().min(MOST_RESERVED)));
         for item in &items {
-            let hash = self.hash(item)?;
-            if set.get().find(hash, item).is_none() {
-                set.recounted(|set| set.push(hash, item));
+            let (hash, item) = self.key_in(&set, item)?;
+            if set.get().find(hash, &item).is_none() {
+                set.recounted(|set| set.push(hash, &item));
             }
             self.charge(Work::Handle(1))?;
             self.has_room(0)?;
@@ -83,6 +83,19 @@ impl Machine<'_> {
         if let Value::Set(set) = iterable { Ok(set.clone()) } else { self.members_of(iterable) }
     }
 
+    /// The same, with the items of `like` in place of those that are equal to them by an `__eq__`.
+    fn as_set_like(&mut self, iterable: &Value, like: &SharedSet) -> Fallible<SharedSet> {
+        let set = self.as_set(iterable)?;
+        if !self.memory.has_own_equality || set.address() == like.address() {
+            return Ok(set);
+        }
+        let mut keys: Vec<_> = set.get().keys().map(|key| (key.clone(), ())).collect();
+        for (key, ()) in &mut keys {
+            key.value = self.equal_key(like, key.hash, &key.value)?;
+        }
+        Ok(Shared::new(Set::of(keys)))
+    }
+
     /// The items of an iterable, for a use that needs no set put in order. A set's come oldest first.
     pub fn collect_in_any_order(&mut self, iterable: &Value) -> Fallible<Vec<Value>> {
         let Value::Set(set) = iterable else { return self.collect(iterable) };
@@ -100,6 +113,14 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether a set has all the items of another.
+    pub(super) fn has_all(&mut self, set: &SharedSet, items: &Value) -> Fallible<bool> {
+        let items = self.as_set_like(items, set)?;
+        let (set, items) = (set.get(), items.get());
+        let found = items.keys().take_while(|key| set.contains(key)).count();
+        self.charge(Work::Visit(found)).map(|()| found == items.len())
+    }
+
     pub(super) fn of_sets(&mut self, operator: Operator, a: &Value, b: &Value) -> Fallible<Value> {
         if operator == Operator::BitOr {
             let union = self.members_of(a)?;
@@ -112,7 +133,8 @@ impl Machine<'_> {
             Operator::Sub => own,
             _ => own + others,
         }))?;
-        let (a, b) = (self.as_set(a)?, self.as_set(b)?);
+        let a = self.as_set(a)?;
+        let b = self.as_set_like(b, &a)?;
         let (a, b) = (a.get(), b.get());
         let result = Shared::new(combined(operator, &a, &b));
         self.has_room(0).map(|()| Value::Set(result))
@@ -122,7 +144,7 @@ impl Machine<'_> {
         if let Value::Set(other) = other {
             self.charge(Work::Handle(other.get().len()))?;
         }
-        let other = self.as_set(other)?;
+        let other = self.as_set_like(other, set)?;
         let is_same = other.address() == set.address();
         if operator == Operator::BitOr {
             self.edit_set(set, || other.get().keys().for_each(|key| set.add(key.hash, &key.value)))?;
@@ -152,11 +174,11 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn add_to_set(&mut self, set: &SharedSet, item: &Value) -> Fallible {
-        self.hash(item).and_then(|hash| self.edit_set(set, || set.add(hash, item)))
+        self.key_in(set, item).and_then(|(hash, item)| self.edit_set(set, || set.add(hash, &item)))
     }
 
     fn discard(&mut self, set: &SharedSet, item: &Value) -> Fallible<bool> {
-        self.hash(item).and_then(|hash| self.edit_set(set, || set.remove(hash, item)))
+        self.key_in(set, item).and_then(|(hash, item)| self.edit_set(set, || set.remove(hash, &item)))
     }
 
     pub(super) fn set_method(&mut self, set: &SharedSet, method: Method, given: Given<'_>) -> Fallible<Value> {
@@ -170,16 +192,18 @@ impl Machine<'_> {
             Method::Discard | Method::Remove => {
                 return match self.discard(set, given.at(0))? {
                     false if method == Method::Remove => {
-                        Err(self.missing(given.at(0), "use `discard`, or test with `in`"))
+                        Err(self.missing_key(given.at(0), "use `discard`, or test with `in`"))
                     }
                     _ => Ok(Value::None),
                 };
             }
             Method::Pop if given.at(0).bound().is_none() => {
                 let first = set.get().next(&mut Cursor::default()).map(Operand::into_value);
-                let first =
-                    first.ok_or_else(|| fault!("the set is empty").help("test for that first, with an `if`"))?;
-                return self.discard(set, &first).map(|_| first);
+                let first = first.ok_or_else(|| {
+                    fault!("the set is empty").help("test for that first, with an `if`").raising(Exception::KeyError)
+                })?;
+                let hash = self.hash(&first)?;
+                return self.edit_set(set, || set.remove(hash, &first)).map(|_| first);
             }
             Method::IsSubset => {
                 let other = Value::Set(self.as_set(given.at(0))?);

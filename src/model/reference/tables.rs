@@ -6,7 +6,7 @@ use super::machine::Machine;
 use super::operand::Operand;
 use super::value::{Key, Table, Value, View};
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::{Method, Work};
+use crate::model::library::{Exception, Method, Name, Work};
 
 type SharedTable = Shared<Table>;
 
@@ -45,10 +45,6 @@ impl SharedTable {
         });
     }
 
-    pub(super) fn update(&self, entries: &Table) {
-        entries.iter().for_each(|(key, value)| self.insert(key.hash, &key.value, value.operand()));
-    }
-
     fn remove(&self, place: usize) -> (Key, Value) {
         let undo = |table: &Table| {
             let (key, value) = table.at(place);
@@ -70,13 +66,34 @@ impl Machine<'_> {
             return self.allocate(3 * table.get().len() as u64).map(|()| table.get().clone());
         }
         let table = SharedTable::empty();
+        if let Some(keys) = self.call_special(source, Name::KEYS, &[])? {
+            for key in self.collect(&keys.into_value())? {
+                let value = self.own_item(source, &key)?;
+                self.insert_in_new(&table, &key, value)?;
+            }
+            return Ok(table.recounted(std::mem::take));
+        }
         self.each(source, |this, pair| {
             let (key, value) = this.pair(pair)?;
             let key = key.into_value();
-            table.insert_in_new(this.hash(&key)?, &key, value);
+            this.insert_in_new(&table, &key, value)?;
             this.charge(Work::Handle(1)).map(|()| true)
         })?;
         Ok(table.recounted(std::mem::take))
+    }
+
+    #[inline]
+    pub(super) fn insert_in_new(&mut self, table: &SharedTable, key: &Value, value: Operand) -> Fallible {
+        self.key_in(table, key).map(|(hash, key)| table.insert_in_new(hash, &key, value))
+    }
+
+    /// Adds the entries of a dict, or of an iterable of pairs.
+    pub(super) fn update_dict(&mut self, dict: &SharedTable, source: &Value) -> Fallible {
+        for (key, value) in self.entries(source)?.iter() {
+            let equal = self.memory.has_own_equality.then(|| self.equal_key(dict, key.hash, &key.value)).transpose()?;
+            dict.insert(key.hash, equal.as_ref().unwrap_or(&key.value), value.operand());
+        }
+        Ok(())
     }
 
     fn pair(&mut self, pair: Operand) -> Fallible<(Operand, Operand)> {
@@ -92,14 +109,18 @@ impl Machine<'_> {
 
     /// Removes a key, and gives its value.
     pub(super) fn take(&mut self, table: &SharedTable, key: &Value) -> Fallible<Option<Value>> {
-        let place = table.get().find(self.hash(key)?, key);
+        let (hash, key) = self.key_in(table, key)?;
+        let place = table.get().find(hash, &key);
         Ok(place.map(|place| table.remove(place).1))
     }
 
     pub(super) fn dict_method(&mut self, dict: &SharedTable, method: Method, given: Given<'_>) -> Fallible<Value> {
         let default = || given.at(1).bound().cloned().unwrap_or(Value::None);
         Ok(match method {
-            Method::Get => dict.get().get(self.hash(given.at(0))?, given.at(0)).cloned().unwrap_or_else(default),
+            Method::Get => {
+                let (hash, key) = self.key_in(dict, given.at(0))?;
+                dict.get().get(hash, &key).cloned().unwrap_or_else(default)
+            }
             Method::Keys => Value::View(View::Keys, dict.clone()),
             Method::Values => Value::View(View::Values, dict.clone()),
             Method::Items => Value::View(View::Items, dict.clone()),
@@ -109,8 +130,8 @@ impl Machine<'_> {
                 Value::None
             }
             Method::SetDefault => {
-                let hash = self.hash(given.at(0))?;
-                let value = dict.get().get(hash, given.at(0)).cloned();
+                let (hash, key) = self.key_in(dict, given.at(0))?;
+                let value = dict.get().get(hash, &key).cloned();
                 value.unwrap_or_else(|| {
                     dict.insert(hash, given.at(0), default().into_operand());
                     default()
@@ -118,18 +139,20 @@ impl Machine<'_> {
             }
             Method::Pop if given.at(0).bound().is_some() => {
                 let value = self.take(dict, given.at(0))?.or(given.at(1).bound().cloned());
-                value.ok_or_else(|| self.missing(given.at(0), "give a default, as in .pop(key, None)"))?
+                value.ok_or_else(|| self.missing_key(given.at(0), "give a default, as in .pop(key, None)"))?
             }
             Method::PopItem => {
                 let last = dict.get().last_place();
-                let last = last.ok_or_else(|| fault!("the dict is empty").help("test for that first, with an `if`"))?;
+                let last = last.ok_or_else(|| {
+                    fault!("the dict is empty").help("test for that first, with an `if`").raising(Exception::KeyError)
+                })?;
                 let (key, value) = dict.remove(last);
                 Value::tuple(vec![key.value, value])
             }
             Method::FromKeys => {
                 let table = SharedTable::empty();
                 for item in self.collect(given.at(0))? {
-                    table.insert_in_new(self.hash(&item)?, &item, default().into_operand());
+                    self.insert_in_new(&table, &item, default().into_operand())?;
                     self.charge(Work::Handle(1))?;
                     self.has_room(0)?;
                 }
@@ -137,7 +160,7 @@ impl Machine<'_> {
             }
             Method::Update if given.values.len() <= 1 => {
                 if let Some(source) = given.at(0).bound() {
-                    dict.update(&self.entries(source)?);
+                    self.update_dict(dict, source)?;
                 }
                 for (name, value) in given.named {
                     let name = Value::copy_of(name);

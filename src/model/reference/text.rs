@@ -27,7 +27,7 @@ impl Text {
 
     #[inline(never)]
     fn first_hash(&self) -> u64 {
-        self.hash.set(FxBuildHasher.hash_one(&self.string));
+        self.hash.set(FxBuildHasher.hash_one(&self.string) >> super::keys::SPARE_BITS);
         self.hash.get()
     }
 

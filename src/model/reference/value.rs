@@ -1,8 +1,11 @@
 //! Python's values.
 
+use super::classes::Class;
+use super::compounds::Compound;
 use super::entries::Entries;
 use super::heap::Shared;
 use super::iteration::Iter;
+use super::objects::Object;
 use super::set::Set;
 use super::text::Text;
 use crate::mention::TRANSCRIPT;
@@ -37,6 +40,9 @@ pub enum Value {
     Iterator(Shared<Iter>),
     Function(Shared<Closure>),
     Method(Method, Shared<Value>),
+    Object(Object),
+    Class(Shared<Class>),
+    Compound(Compound, Items),
     /// A variable that an inner function shares. Only slots hold these.
     Cell(Shared<Value>),
 }
@@ -128,6 +134,7 @@ impl Value {
             Self::Library(_) | Self::Builtin(..) | Self::Text(_) | Self::Range(_) => false,
             Self::Tuple(_) | Self::List(_) | Self::Set(_) | Self::Dict(_) | Self::View(..) => true,
             Self::Iterator(_) | Self::Function(_) | Self::Method(..) | Self::Cell(_) => true,
+            Self::Object(_) | Self::Class(_) | Self::Compound(..) => true,
         }
     }
 
@@ -136,7 +143,9 @@ impl Value {
     pub(super) fn to_restore(&self) -> Self {
         let outlives_trials = match self {
             Self::Text(shared) => shared.outlives_trials(),
-            Self::Tuple(shared) | Self::List(shared) => shared.outlives_trials(),
+            Self::Tuple(shared) | Self::List(shared) | Self::Compound(_, shared) => shared.outlives_trials(),
+            Self::Object(shared) => shared.outlives_trials(),
+            Self::Class(shared) => shared.outlives_trials(),
             Self::Set(shared) => shared.outlives_trials(),
             Self::Dict(shared) | Self::View(_, shared) => shared.outlives_trials(),
             Self::Iterator(shared) => shared.outlives_trials(),
@@ -164,6 +173,9 @@ impl Value {
             Self::Range(_) => "a range",
             Self::Iterator(_) => "an iterator",
             Self::Library(_) => "a module",
+            Self::Object(_) => "an object",
+            Self::Class(_) => "a class",
+            Self::Compound(kind, _) => kind.described(),
             Self::Function(_) | Self::Builtin(..) | Self::Method(..) => "a function",
         }
     }
@@ -173,7 +185,9 @@ impl Value {
         let otherwise = format!("check what each name on this line holds; {TRANSCRIPT} shows what print() writes");
         fault.help(match self {
             Self::None => "a function without `return`, and a method such as `sort` or `append`, gives None",
-            Self::Function(_) | Self::Builtin(..) | Self::Method(..) => "to call a function, put brackets after it",
+            Self::Function(_) | Self::Builtin(..) | Self::Method(..) | Self::Compound(Compound::BoundMethod, _) => {
+                "to call a function, put brackets after it"
+            }
             Self::Text(_) => "turn a string into a number with int() or float(), or a number into a string with str()",
             Self::Iterator(_) | Self::View(..) | Self::Set(_) => "make a list of it first, with list(...)",
             Self::List(_) | Self::Tuple(_) => "take one item, as in items[0], or combine them, as in sum(items)",
@@ -181,6 +195,7 @@ impl Value {
         })
     }
 
+    /// It takes any object to be true. The machine's `truth` asks the object.
     #[inline(always)]
     pub fn is_true(&self) -> bool {
         if let Self::Bool(truth) = self { *truth } else { self.is_true_as_other() }
@@ -283,7 +298,9 @@ impl Value {
     pub fn address(&self) -> Option<usize> {
         Some(match self {
             Self::Text(shared) => shared.address(),
-            Self::Tuple(shared) | Self::List(shared) => shared.address(),
+            Self::Tuple(shared) | Self::List(shared) | Self::Compound(_, shared) => shared.address(),
+            Self::Object(shared) => shared.address(),
+            Self::Class(shared) => shared.address(),
             Self::Set(shared) => shared.address(),
             Self::Dict(shared) => shared.address(),
             Self::Range(shared) => shared.address(),

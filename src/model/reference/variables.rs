@@ -19,6 +19,7 @@ fn content(slot: &Value) -> Operand {
         Value::List(items) => Operand::List(items.clone()),
         Value::Set(set) => Operand::Set(set.clone()),
         Value::Dict(table) => Operand::Dict(table.clone()),
+        Value::Object(object) => Operand::Object(object.clone()),
         Value::Cell(cell) => content_of_cell(cell),
         _ => slot.operand(),
     }

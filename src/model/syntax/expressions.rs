@@ -7,8 +7,8 @@ use super::tree::{
     Body, Clause, Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Piece, Prefix,
     Slice, StandsFor, Statement, StatementKind,
 };
-use crate::model::diagnostic::{Fallible, Span, fault};
-use crate::model::library::Signature;
+use crate::model::diagnostic::{Span, fault};
+use crate::model::library::{Builtin, Core, Reflect, Signature, Type};
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
@@ -51,15 +51,17 @@ impl Lowering {
             Expr::NumberLiteral(literal) => self.number(literal),
             Expr::StringLiteral(literal) => self.text(literal.value.to_str()),
             Expr::FString(string) => E::Format(string.value.iter().flat_map(|part| self.part(part)).collect()),
-            Expr::Name(name) => self.read(&name.id, name).kind,
+            Expr::Name(name) => self.name_in_hash(name).unwrap_or_else(|| self.read(&name.id, name).kind),
+            Expr::EllipsisLiteral(_) => E::Builtin(Builtin::of_core(Core::Reflect(Reflect::Ellipsis)), 0),
+            // One of several indexes, as in `grid[1:, 0]`.
+            Expr::Slice(slice) => {
+                Expression::call_of(Core::Type(Type::Slice), self.bounds(slice, span).into(), span).kind
+            }
             Expr::UnaryOp(unary) => self.prefixed(unary),
             Expr::BinOp(binary) => {
                 let weight = if binary.left.is_bin_op_expr() { LINK } else { LEVEL };
                 let operands = [self.weighed(&binary.left, weight), self.expression(&binary.right)];
-                match operator(binary.op) {
-                    Ok(operator) => E::Binary(operator, Box::new(operands)),
-                    Err(fault) => self.unsupported(binary, fault, StandsFor::Parts, operands.into()).kind,
-                }
+                E::Binary(operator(binary.op), Box::new(operands))
             }
             Expr::BoolOp(logic) => {
                 let values = logic.values.iter().map(|value| self.expression(value)).collect();
@@ -75,7 +77,10 @@ impl Lowering {
             }
             Expr::Named(named) => {
                 let value = self.assigned(&named.target, &named.value);
-                let variable = named.target.as_name_expr().and_then(|name| self.bind(&name.id, span));
+                let variable = named.target.as_name_expr().and_then(|name| {
+                    self.introduce(&name.id);
+                    self.bind(&name.id, span)
+                });
                 variable.map_or(E::None, |variable| E::Walrus(variable, Box::new(value)))
             }
             Expr::List(list) => self.display(Collection::List, &list.elts),
@@ -97,7 +102,10 @@ impl Lowering {
                 let first = Box::new(self.expression(&generator.generators[0].iter));
                 let lower =
                     |this: &mut Self| Body::Generator(this.comprehension(&generator.generators, &[&generator.elt]));
-                E::Generator(self.function(("generator", span), (Signature::default(), Vec::new()), None, lower), first)
+                let function = |this: &mut Self| {
+                    this.function(("generator", span), (Signature::default(), Vec::new()), None, lower)
+                };
+                E::Generator(self.apart_from_class(function), first)
             }
             Expr::Lambda(lambda) => {
                 let body = |this: &mut Self| {
@@ -111,14 +119,16 @@ impl Lowering {
                 let Expr::Slice(slice) = &*subscript.slice else {
                     return E::Item(Box::new([object, self.expression(&subscript.slice)]));
                 };
-                let bounds =
-                    [&slice.lower, &slice.upper, &slice.step].map(|bound| self.or_none(bound.as_deref(), span));
-                E::Slice(Box::new(Slice { object, bounds }))
+                E::Slice(Box::new(Slice { object, bounds: self.bounds(slice, span) }))
             }
-            Expr::Attribute(attribute) => self.attribute(attribute),
+            Expr::Attribute(attribute) => self.attribute(attribute, None),
             Expr::Call(call) => self.call(call),
             _ => self.unsupported_expression(expression),
         }
+    }
+
+    fn bounds(&mut self, slice: &ast::ExprSlice, span: Span) -> [Expression; 3] {
+        [&slice.lower, &slice.upper, &slice.step].map(|bound| self.or_none(bound.as_deref(), span))
     }
 
     fn number(&mut self, literal: &ast::ExprNumberLiteral) -> E {
@@ -155,7 +165,11 @@ impl Lowering {
 
     fn collected(&mut self, collection: Collection, clauses: &[ast::Comprehension], element: &[&Expr]) -> E {
         let first = Box::new(self.expression(&clauses[0].iter));
-        E::Comprehension(collection, first, Box::new(self.comprehension(clauses, element)))
+        E::Comprehension(
+            collection,
+            first,
+            Box::new(self.apart_from_class(|this| this.comprehension(clauses, element))),
+        )
     }
 
     /// Its variables get slots of their own in the frame at hand.
@@ -226,8 +240,8 @@ impl Lowering {
     }
 }
 
-pub(super) fn operator(operator: ast::Operator) -> Fallible<Operator> {
-    Ok(match operator {
+pub(super) fn operator(operator: ast::Operator) -> Operator {
+    match operator {
         ast::Operator::Add => Operator::Add,
         ast::Operator::Sub => Operator::Sub,
         ast::Operator::Mult => Operator::Mul,
@@ -240,10 +254,8 @@ pub(super) fn operator(operator: ast::Operator) -> Fallible<Operator> {
         ast::Operator::BitAnd => Operator::BitAnd,
         ast::Operator::BitOr => Operator::BitOr,
         ast::Operator::BitXor => Operator::BitXor,
-        ast::Operator::MatMult => {
-            return Err(fault!("`@` is not supported in a model").help("write sum(a * b for a, b in zip(x, y))"));
-        }
-    })
+        ast::Operator::MatMult => Operator::MatMul,
+    }
 }
 
 fn comparison(operator: ast::CmpOp) -> Comparison {

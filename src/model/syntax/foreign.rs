@@ -33,8 +33,6 @@ pub fn access_of_module(module: &str) -> Access {
 
 pub fn access_of_builtin(name: &str) -> Access {
     match name {
-        "getattr" | "setattr" | "delattr" | "super" => Access::Changes,
-        "iter" => Access::Calls,
         _ if is_among(REACHING_ALL, name) || is_among(RUNNING_TEXT, name) => Access::Everything,
         _ => Access::Reads,
     }

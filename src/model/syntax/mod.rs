@@ -3,17 +3,21 @@
 //! What the language lacks is not an error here. It is noted with the top-level statement that holds it,
 //! and refused only if the model needs that statement.
 
+mod attributes;
 mod beside;
 mod bindings;
 mod calls;
+mod classes;
 pub mod comments;
 mod embedded;
+mod exceptions;
 mod expressions;
 mod foreign;
 mod imports;
 mod names;
 mod nesting;
 mod parser;
+mod patterns;
 mod statements;
 pub mod tree;
 mod unsupported;
@@ -78,6 +82,7 @@ pub fn parse(
         let libraries = lowering.libraries();
         let from_file = from_file + libraries.len();
         lowering.module.put_first(libraries);
+        lowering.settle_attributes();
         lowering.module.slots = lowering.scopes[0].slots as usize;
         lowering.too_deep.map_or(Ok((lowering.module, from_file)), Err)
     })
@@ -109,6 +114,9 @@ struct Lowering {
     beside: beside::Files,
     global_numbers: FxHashMap<String, u32>,
     text_numbers: FxHashMap<String, u32>,
+    /// The classes round the code at hand, the innermost last.
+    classes: Vec<classes::OpenClass>,
+    attributes: attributes::Attributes,
     now: Uses,
     later: Uses,
     /// The first byte of the text at hand.
@@ -130,6 +138,8 @@ impl Lowering {
             beside: beside::Files::default(),
             global_numbers: FxHashMap::default(),
             text_numbers: FxHashMap::default(),
+            classes: Vec::new(),
+            attributes: attributes::Attributes::default(),
             now: Uses::default(),
             later: Uses::default(),
             offset: 0,

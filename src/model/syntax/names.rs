@@ -91,6 +91,7 @@ impl Lowering {
             signature,
             inputs,
             is_method: false,
+            yields: matches!(&body, Body::Statements(body) if body.iter().any(super::tree::Statement::yields)),
             slots: slots as usize,
             captures,
             body,
@@ -291,15 +292,13 @@ fn missing_builtin(name: &str) -> Option<Fault> {
         "open" => "a model can reach no file; put the data in a list in the source",
         "exit" | "quit" => "use `return`",
         "xrange" => "this is Python 2; write `range`",
-        "isinstance" | "type" => "keep to one type for each variable, and test for a missing value with `is None`",
+
         "frozenset" => "use `set`, or `tuple(sorted(...))` for a key",
-        "format" | "repr" | "bin" | "hex" | "oct" => "use an f-string",
-        "chr" | "ord" => "index a string of letters, such as \"ABCDEF\"[i]",
-        "iter" => "use a `for` loop, or a generator expression",
+        "bin" | "hex" | "oct" => "use an f-string",
         "complex" => "keep the real and imaginary parts in two variables",
-        "eval" | "exec" | "globals" | "locals" | "getattr" | "setattr" | "hasattr" | "id" | "hash" | "callable"
-        | "object" | "super" | "slice" | "bytes" | "bytearray" | "vars" | "dir" | "delattr" | "__import__"
-        | "get_ipython" | "display" | "property" | "staticmethod" | "classmethod" => "write the step out without it",
+        "hash" | "id" => "it gives an arbitrary number, so only a `__hash__` can use it",
+        "eval" | "exec" | "globals" | "locals" | "bytes" | "bytearray" | "vars" | "dir" | "__import__"
+        | "get_ipython" | "display" => "write the step out without it",
         _ => return None,
     };
     Some(fault!("`{name}` is not available in a model").help(help))

@@ -1,12 +1,13 @@
 //! Lowers statements and their targets.
 
 use super::Lowering;
+use super::attributes::last_name;
 use super::bindings::Bindings;
 use super::expressions::operator;
 use super::nesting::LEVEL;
 use super::tree::{
-    Access, Body, Expression, ExpressionKind, Loop, StandsFor, Statement, StatementKind, Target, TargetKind,
-    Unsupported,
+    Body, Expression, ExpressionKind, Loop, StandsFor, Statement, StatementKind, Target, TargetKind, Unsupported,
+    Variable,
 };
 use crate::model::diagnostic::{Fault, fault};
 use crate::model::library::Signature;
@@ -35,6 +36,19 @@ impl Lowering {
         match statement {
             Stmt::Expr(line) if matches!(*line.value, Expr::EllipsisLiteral(_)) => NOTHING,
             Stmt::Expr(line) if self.scopes.len() > 1 && line.value.is_string_literal_expr() => NOTHING,
+            Stmt::Expr(line) if let Expr::Yield(own) = &*line.value => {
+                StatementKind::Yield(self.or_none(own.value.as_deref(), span))
+            }
+            Stmt::Expr(line) if let Expr::YieldFrom(own) = &*line.value => {
+                let variable = Variable::Local(self.scope().new_slot());
+                let kind = StatementKind::Yield(Expression { kind: ExpressionKind::Variable(variable), span });
+                let repeated = Loop { body: vec![Statement { kind, span }], otherwise: Vec::new() };
+                StatementKind::For(
+                    Target { kind: TargetKind::Variable(variable), span },
+                    self.expression(&own.value),
+                    repeated,
+                )
+            }
             Stmt::Expr(line) => StatementKind::Expression(self.expression(&line.value)),
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value),
             Stmt::AnnAssign(ast::StmtAnnAssign { target, value: Some(value), .. }) => {
@@ -69,6 +83,9 @@ impl Lowering {
                 StatementKind::Assert(self.expression(&line.test), line.msg.as_ref().map(|text| self.expression(text)))
             }
             Stmt::Raise(line) => self.raise(line),
+            Stmt::Try(block) if !block.is_star => self.attempt(block),
+            Stmt::Match(block) => self.cases(block),
+            Stmt::ClassDef(definition) => self.class(definition),
             Stmt::FunctionDef(definition) => {
                 let value = self.defined(definition);
                 self.assign_name(&definition.name, value)
@@ -84,6 +101,13 @@ impl Lowering {
     }
 
     fn assignment(&mut self, targets: &[Expr], value: &Expr) -> StatementKind {
+        if value
+            .as_call_expr()
+            .and_then(|call| last_name(&call.func))
+            .is_some_and(|name| ["Random", "RandomState", "default_rng"].contains(&name))
+        {
+            self.attributes.generators.extend(targets.iter().filter_map(last_name).map(String::from));
+        }
         let value = match (&targets[0], value) {
             (Expr::Tuple(names), Expr::Tuple(values)) if names.len() == values.len() => {
                 let items = names.iter().zip(values).map(|(name, value)| self.assigned(name, value)).collect();
@@ -98,6 +122,7 @@ impl Lowering {
     }
 
     pub(super) fn named_target(&mut self, name: &ast::Identifier) -> Option<Target> {
+        self.introduce(name);
         let span = self.span(name);
         self.bind(name, span).map(|variable| Target { kind: TargetKind::Variable(variable), span })
     }
@@ -112,7 +137,7 @@ impl Lowering {
         let name = match target {
             Expr::Tuple(names) => names.iter().map(name).collect::<Option<Vec<_>>>().map(|names| names.join(", ")),
             Expr::StringLiteral(key) => Some(key.value.to_string()),
-            _ => name(target),
+            _ => last_name(target).filter(|_| !self.classes.is_empty() || target.is_name_expr()).map(String::from),
         };
         let outer = std::mem::replace(&mut self.assigned_to, name);
         let value = self.item_or_starred(value);
@@ -126,12 +151,7 @@ impl Lowering {
             self.read(&name.id, name);
         }
         let (value, target) = (self.assigned(&update.target, &update.value), self.target(&update.target));
-        match operator(update.op) {
-            Ok(operator) => StatementKind::Update(target, operator, value),
-            Err(fault) => {
-                StatementKind::Assign(vec![target], self.unsupported(update, fault, StandsFor::Parts, vec![value]))
-            }
-        }
+        StatementKind::Update(target, operator(update.op), value)
     }
 
     pub(super) fn target(&mut self, target: &Expr) -> Target {
@@ -144,6 +164,7 @@ impl Lowering {
             let object = object.unwrap_or(Expression { kind: ExpressionKind::None, span });
             TargetKind::Item(Box::new([object, this.refuse(target, fault)]))
         };
+        target.as_name_expr().into_iter().for_each(|name| self.introduce(&name.id));
         let kind = match target {
             Expr::Name(name) => match self.bind(&name.id, span) {
                 Some(variable) => TargetKind::Variable(variable),
@@ -173,8 +194,7 @@ impl Lowering {
                 _ => TargetKind::Unpack(Vec::new(), None),
             },
             _ => {
-                let fault = fault!("a model can assign only to variables, items and slices");
-                let fault = fault.help("use a variable, or a dict with this name as a key");
+                let fault = fault!("a model cannot assign to this").help("use a variable of your own");
                 let attribute = target.as_attribute_expr();
                 let object = attribute.map(|attribute| self.expression(&attribute.value));
                 if let (Some(attribute), Some(Expression { kind: ExpressionKind::Library(_), .. })) =
@@ -183,31 +203,31 @@ impl Lowering {
                     let fault = fault!("a model cannot change a module").help("use a variable of your own");
                     self.module.patches.push((attribute.attr.to_string(), fault.at(span)));
                 }
-                lacking(self, object, fault)
+                match (attribute, object) {
+                    (Some(attribute), Some(object))
+                        if !matches!(object.kind, ExpressionKind::Library(_) | ExpressionKind::Unsupported(_)) =>
+                    {
+                        self.attribute_target(attribute, object)
+                    }
+                    (_, object) => lacking(self, object, fault),
+                }
             }
         };
         Target { kind, span }
     }
 
-    fn raise(&mut self, line: &ast::StmtRaise) -> StatementKind {
-        let (exception, arguments) = match line.exc.as_deref() {
-            Some(Expr::Call(call)) => (Some(&*call.func), &call.arguments.args[..]),
-            other => (other, &[][..]),
-        };
-        let name = exception.and_then(Expr::as_name_expr).map_or("an exception".into(), |name| name.id.to_string());
-        let mut arguments: Vec<_> = arguments.iter().map(|argument| self.expression(argument)).collect();
-        if name == "SystemExit" {
-            let fault = fault!("`SystemExit` is not available in a model").help("use `return`");
-            arguments.insert(0, self.foreign(line, fault, Access::Exits));
-        }
-        StatementKind::Raise(name, arguments)
-    }
-
     /// The value that a `def` gives its name.
     pub(super) fn defined(&mut self, definition: &ast::StmtFunctionDef) -> Expression {
         let (name, body) = (&definition.name, &definition.body);
+        let is_method = self.open_class().map(|class| class.method = name.to_string()).is_some();
         let mut value = self
             .closure((name, name.range()), Some(&definition.parameters), Bindings::of(body), |this| this.block(body));
+        if let (ExpressionKind::Function(number, _), true) = (&value.kind, is_method) {
+            let is_static = |own: &ast::Decorator| last_name(&own.expression) == Some("staticmethod");
+            let function = &mut self.module.functions[*number as usize];
+            function.is_method = function.signature.positional > 0 && !definition.decorator_list.iter().any(is_static);
+            self.open_class().into_iter().for_each(|class| class.method.clear());
+        }
         if definition.is_async {
             let fault = fault!("`async` is not supported in a model").help("use a plain `def`");
             value = self.unsupported(name, fault, StandsFor::Same, vec![value]);
@@ -235,8 +255,9 @@ impl Lowering {
             signature.takes_more = rest.is_some();
         }
         let (span, named) = (self.span(range), parameters.and_then(|all| all.kwarg.as_deref()));
+        signature.takes_any_name = named.is_some();
         let rest = rest.into_iter().chain(named.map(|named| named.name.as_str())).collect();
-        let number = self.function((name, span), (signature, rest), Some(bindings), |this| {
+        let lower = |this: &mut Self| {
             let mut body = lower(this);
             // Calling a generator runs none of its body.
             if let Some(fault) = this.scope().yields.take() {
@@ -245,10 +266,9 @@ impl Lowering {
                 body.insert(0, Statement { kind: StatementKind::Expression(lacking), span });
             }
             Body::Statements(body)
-        });
-        let function = Expression { kind: ExpressionKind::Function(number, defaults), span };
-        let Some(named) = named else { return function };
-        let fault = fault!("`**` parameters are not supported").help("name each parameter");
-        self.unsupported(named, fault, StandsFor::Same, vec![function])
+        };
+        let number =
+            self.apart_from_class(|this| this.function((name, span), (signature, rest), Some(bindings), lower));
+        Expression { kind: ExpressionKind::Function(number, defaults), span }
     }
 }

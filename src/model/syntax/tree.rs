@@ -2,7 +2,7 @@
 
 use super::Uses;
 use crate::model::diagnostic::{Fault, Span};
-use crate::model::library::{Builtin, Library, Method, Signature};
+use crate::model::library::{Builtin, Core, Library, Method, Name, Names, Signature};
 
 /// A whole source.
 #[derive(Debug, Default)]
@@ -24,6 +24,8 @@ pub struct Module {
     pub aliases: Vec<(String, u32)>,
     /// The string literals.
     pub texts: Vec<String>,
+    /// The names of attributes.
+    pub names: Names,
     /// Every mention of a function that draws.
     pub sites: Vec<Site>,
     /// The assignments to a library, such as `math.pi = 3`, each with the member's name.
@@ -106,12 +108,14 @@ pub struct Site {
 pub struct Function {
     pub name: String,
     pub span: Span,
-    /// The parameters take the first slots, and `*args` the next.
+    /// The parameters take the first slots, and `*args` and `**kwargs` the next.
     pub signature: Signature,
     /// The slots that a call fills.
     pub inputs: usize,
     /// Whether it stands in a class, and gets an object as its first argument.
     pub is_method: bool,
+    /// Whether a call makes a generator.
+    pub yields: bool,
     pub slots: usize,
     /// Variables of the function round this one: their slots there, and here.
     pub captures: Vec<(u32, u32)>,
@@ -152,8 +156,10 @@ pub enum StatementKind {
     Continue,
     Return(Expression),
     Assert(Expression, Option<Expression>),
-    /// The exception's name, and its arguments.
-    Raise(String, Vec<Expression>),
+    /// With no exception, it raises again the one that is being handled.
+    Raise(Option<Expression>),
+    Try(Box<Try>),
+    Yield(Expression),
     /// Several in a row, or none.
     Block(Vec<Statement>),
 }
@@ -169,6 +175,10 @@ impl Statement {
                 vec![&repeated.body, &repeated.otherwise]
             }
             StatementKind::Block(statements) => vec![statements],
+            StatementKind::Try(block) => {
+                let handlers = block.handlers.iter().map(|handler| &handler.body[..]);
+                [&block.body[..]].into_iter().chain(handlers).chain([&block.otherwise[..], &block.finally]).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -177,6 +187,11 @@ impl Statement {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         self.blocks().into_iter().flatten().for_each(|inner| inner.walk(visit));
+    }
+
+    /// Whether it is or holds a `yield`.
+    pub fn yields(&self) -> bool {
+        matches!(self.kind, StatementKind::Yield(_)) || self.blocks().into_iter().flatten().any(Self::yields)
     }
 
     /// The globals that it is sure to assign.
@@ -192,6 +207,22 @@ impl Statement {
 pub struct Loop {
     pub body: Vec<Statement>,
     pub otherwise: Vec<Statement>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Try {
+    pub body: Vec<Statement>,
+    pub handlers: Vec<Handler>,
+    pub otherwise: Vec<Statement>,
+    pub finally: Vec<Statement>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Handler {
+    /// A class, or a tuple of them.
+    pub classes: Option<Expression>,
+    pub target: Option<Target>,
+    pub body: Vec<Statement>,
 }
 
 /// Where a value is stored.
@@ -216,6 +247,7 @@ pub enum TargetKind {
     Variable(Variable),
     Item(Box<[Expression; 2]>),
     Slice(Box<Slice>),
+    Attribute(Box<Attribute>),
     /// With the position of the starred one, if any.
     Unpack(Vec<Target>, Option<usize>),
 }
@@ -259,11 +291,21 @@ pub enum ExpressionKind {
     Slice(Box<Slice>),
     Attribute(Box<Attribute>),
     Call(Box<Call>),
+    Class(Box<Class>),
     Format(Vec<Piece>),
     Unsupported(Box<Unsupported>),
 }
 
 impl Expression {
+    /// A call of a built-in function.
+    pub fn call_of(function: Core, positional: Vec<Self>, span: Span) -> Self {
+        let callee = Self { kind: ExpressionKind::Builtin(Builtin::of_core(function), 0), span };
+        Self {
+            kind: ExpressionKind::Call(Box::new(Call { callee, positional, named: Vec::new(), is_decorator: false })),
+            span,
+        }
+    }
+
     pub fn is_starred(&self) -> bool {
         matches!(self.kind, ExpressionKind::Starred(_))
     }
@@ -281,11 +323,12 @@ impl Expression {
         if let ExpressionKind::Attribute(attribute) = &self.kind { Some(attribute) } else { None }
     }
 
-    /// The global that this value is, or is an item of.
+    /// The global that this value is, or is an item or an attribute of.
     pub fn root(&self) -> Option<u32> {
         match &self.kind {
             ExpressionKind::Variable(Variable::Global(global)) => Some(*global),
             ExpressionKind::Item(parts) => parts[0].root(),
+            ExpressionKind::Attribute(attribute) => attribute.object.root(),
             _ => None,
         }
     }
@@ -306,12 +349,6 @@ pub enum StandsFor {
     Same,
     /// Any of them, or anything that they hold.
     Parts,
-    /// A class with these bases, fields and methods.
-    Class,
-    /// The first called on the second.
-    Decorated,
-    /// This attribute of the one part.
-    Attribute(String),
     /// The function at hand gives them out.
     Yield,
     /// Code from outside the file.
@@ -359,11 +396,12 @@ pub enum Operator {
     BitAnd,
     BitOr,
     BitXor,
+    MatMul,
 }
 
 impl Operator {
     pub fn symbol(self) -> &'static str {
-        ["+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^"][self as usize]
+        ["+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^", "@"][self as usize]
     }
 }
 
@@ -419,6 +457,7 @@ pub struct Slice {
 pub struct Attribute {
     pub object: Expression,
     pub name: String,
+    pub key: Name,
     pub method: Option<Method>,
     /// What the name means if the object is a generator.
     pub of_generators: Vec<(Library, Builtin)>,
@@ -430,6 +469,29 @@ pub struct Call {
     pub callee: Expression,
     pub positional: Vec<Expression>,
     pub named: Vec<(String, Expression)>,
+    /// Whether it is written with `@`, before its one argument.
+    pub is_decorator: bool,
+}
+
+impl Call {
+    /// The name of an argument such as `**options`.
+    pub const ANY_NAMES: &str = "**";
+
+    /// Whether it has an argument with stars.
+    pub fn is_spread(&self) -> bool {
+        self.positional.iter().any(Expression::is_starred) || self.named.iter().any(|(name, _)| name == Self::ANY_NAMES)
+    }
+}
+
+/// Makes a class, once the statements of its body have run.
+#[derive(Clone, Debug)]
+pub struct Class {
+    pub name: String,
+    pub bases: Vec<Expression>,
+    /// The variables of its body, each with its slot in the frame at hand.
+    pub members: Vec<(Name, u32)>,
+    /// The slot of `__class__`, which methods share for `super()`.
+    pub own_slot: u32,
 }
 
 /// A part of an f-string.

@@ -18,16 +18,18 @@ impl Statement {
     pub fn expressions(&self) -> Vec<&Expression> {
         let mut found = match &self.kind {
             S::Expression(value) | S::Assign(_, value) | S::Update(.., value) | S::Return(value) => vec![value],
-            S::While(value, _) | S::For(_, value, _) => vec![value],
+            S::While(value, _) | S::For(_, value, _) | S::Yield(value) => vec![value],
             S::If(branches, _) => branches.iter().map(|(test, _)| test).collect(),
             S::Assert(test, message) => [test].into_iter().chain(message).collect(),
-            S::Raise(_, arguments) => arguments.iter().collect(),
+            S::Raise(exception) => exception.iter().collect(),
+            S::Try(block) => block.handlers.iter().flat_map(|handler| &handler.classes).collect(),
             S::Delete(_) | S::Break | S::Continue | S::Block(_) => Vec::new(),
         };
         for target in self.targets().iter().flat_map(Target::leaves) {
             match &target.kind {
                 TargetKind::Item(parts) => found.extend(&parts[..]),
                 TargetKind::Slice(slice) => found.extend([&slice.object].into_iter().chain(&slice.bounds)),
+                TargetKind::Attribute(attribute) => found.push(&attribute.object),
                 TargetKind::Variable(_) | TargetKind::Unpack(..) => {}
             }
         }
@@ -36,7 +38,9 @@ impl Statement {
 
     /// Whether it may assign this variable, leaving aside its blocks.
     pub fn binds(&self, variable: Variable) -> bool {
-        let mut targets = self.targets().iter().flat_map(Target::leaves);
+        let handlers = if let S::Try(block) = &self.kind { &block.handlers[..] } else { &[] };
+        let mut targets =
+            self.targets().iter().chain(handlers.iter().flat_map(|own| &own.target)).flat_map(Target::leaves);
         let is_walrus = |value: &Expression| matches!(value.kind, E::Walrus(own, _) if own == variable);
         targets.any(|target| matches!(target.kind, TargetKind::Variable(own) if own == variable))
             || self.expressions().iter().any(|value| value.any(&is_walrus))
@@ -47,6 +51,14 @@ impl Statement {
             S::If(branches, otherwise) => branches.iter_mut().map(|(_, body)| body).chain([otherwise]).collect(),
             S::While(_, repeated) | S::For(_, _, repeated) => vec![&mut repeated.body, &mut repeated.otherwise],
             S::Block(statements) => vec![statements],
+            S::Try(block) => {
+                let handlers = block.handlers.iter_mut().map(|handler| &mut handler.body);
+                [&mut block.body]
+                    .into_iter()
+                    .chain(handlers)
+                    .chain([&mut block.otherwise, &mut block.finally])
+                    .collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -85,6 +97,7 @@ impl Expression {
                 let named = call.named.iter().map(|(_, value)| value);
                 [&call.callee].into_iter().chain(&call.positional).chain(named).collect()
             }
+            E::Class(class) => class.bases.iter().collect(),
             E::Format(pieces) => fields(pieces),
             E::Unsupported(unsupported) => unsupported.parts.iter().collect(),
         }

@@ -1,11 +1,12 @@
 //! What calls may do: of the file's functions, of the libraries', of methods and of foreign code.
 
 use super::Analysis;
+use super::libraries::is_changing;
 use super::things::{Thing, Things};
 use crate::model::diagnostic::Span;
-use crate::model::library::{Behaviour, Builtin, Core, Method, Pick};
-use crate::model::reference::Value;
-use crate::model::syntax::tree::{Access, Attribute, Call, ExpressionKind as E, Function, StandsFor};
+use crate::model::library::{Behaviour, Builtin, Core, Method, Name, Pick, Reflect, Type};
+use crate::model::reference::{Compound, Value};
+use crate::model::syntax::tree::{Access, Attribute, Call, ExpressionKind as E, Function};
 
 #[derive(Default)]
 pub struct Arguments<'c> {
@@ -16,45 +17,106 @@ pub struct Arguments<'c> {
 }
 
 impl Arguments<'_> {
-    fn all(&self) -> Things {
+    /// Any number of arguments, each of which may be any of these.
+    pub fn any_of(things: Things) -> Self {
+        Self { positional: vec![things], named: Vec::new(), are_spread: true }
+    }
+
+    pub fn all(&self) -> Things {
         self.positional.iter().chain(self.named.iter().map(|(_, things)| things)).flatten().copied().collect()
     }
 }
 
 impl<'a> Analysis<'a> {
     pub(super) fn evaluate_call(&mut self, call: &Call, span: Span) -> Things {
-        let arguments = Arguments {
+        let mut arguments = Arguments {
             positional: call.positional.iter().map(|value| self.evaluate(value)).collect(),
             named: call.named.iter().map(|(name, value)| (name.as_str(), self.evaluate(value))).collect(),
-            are_spread: call.positional.iter().any(|value| value.is_starred()),
+            are_spread: call.is_spread(),
         };
-        let mut result = call.callee.builtin().map_or_else(Things::new, |own| self.builtin(own, &arguments, span));
+        for (name, things) in &mut arguments.named {
+            match *name {
+                Call::ANY_NAMES => *things = self.items(things),
+                // NumPy's functions write their result there.
+                "out" if things.iter().any(|&thing| self.is_of_library(thing)) => self.change(things, &Things::new()),
+                _ => {}
+            }
+        }
+        let mut result = match call.callee.builtin().map(|own| (own, own.behaviour())) {
+            Some((_, Behaviour::Core(Core::Reflect(function)))) => self.reflect(function, call, &arguments, span),
+            Some((own, _)) => self.builtin(own, &arguments, span),
+            None => Things::new(),
+        };
         let callee = match &call.callee.kind {
             E::Builtin(..) => Things::new(),
             // `list.append(items, 1)`
             E::Attribute(attribute) if matches!(attribute.object.kind, E::Builtin(..)) => {
-                self.bare_method(attribute, call.callee.span)
+                self.bare_attribute(attribute, call.callee.span)
             }
             E::Attribute(attribute) => {
                 let object = self.evaluate(&attribute.object);
-                result.extend(attribute.method.into_iter().flat_map(|own| self.method(&object, own, &arguments, span)));
-                self.members(&object, &attribute.name)
-            }
-            E::Unsupported(unsupported) if matches!(unsupported.stands_for, StandsFor::Attribute(_)) => {
-                // A method of a container such as a deque may keep its arguments, and give out what it holds.
-                let mut object = self.evaluate_all(&unsupported.parts);
-                if object.contains(&Thing::Foreign(Access::Calls)) {
-                    object.retain(|thing| matches!(thing, Thing::Made(..)));
-                    let kept = &arguments.all() | &self.items(&arguments.all());
-                    object.iter().for_each(|&holder| self.store(holder, &kept));
-                    let held = self.items(&object);
-                    result.extend(&held | &self.made(span, &held));
-                }
-                self.evaluate(&call.callee)
+                let plain: Things =
+                    object.iter().copied().filter(|&own| !self.is_object(own) && !self.is_class(own)).collect();
+                result.extend(attribute.method.into_iter().flat_map(|own| self.method(&plain, own, &arguments, span)));
+                result.extend(self.library_method(&object, &attribute.name, &arguments, span));
+                self.attribute(&object, attribute, call.callee.span)
             }
             _ => self.evaluate(&call.callee),
         };
+        // A decorator most often gives something that calls the function.
+        result.extend(
+            arguments
+                .positional
+                .iter()
+                .filter(|_| call.is_decorator && !matches!(call.callee.kind, E::Builtin(..)))
+                .flatten(),
+        );
         &result | &self.call(&callee, &arguments, span)
+    }
+
+    /// A method of a container such as a deque may keep its arguments, and give out what it holds.
+    fn library_method(&mut self, object: &Things, name: &str, arguments: &Arguments<'_>, span: Span) -> Things {
+        let may_be_made = object.contains(&Thing::Foreign(Access::Calls)) || !self.storage.is_empty();
+        let is_container = |&own: &Thing| {
+            self.is_of_library(own) || may_be_made && matches!(own, Thing::Made(..)) && !self.is_object(own)
+        };
+        let containers: Things = object.iter().copied().filter(is_container).collect();
+        if containers.is_empty() {
+            return containers;
+        }
+        let kept = &arguments.all() | &self.items(&arguments.all());
+        if is_changing(name) {
+            self.change(&containers, &kept);
+        }
+        let held = self.items(&containers);
+        &held | &self.made(span, &held)
+    }
+
+    fn reflect(&mut self, function: Reflect, call: &Call, arguments: &Arguments<'_>, span: Span) -> Things {
+        let (all, first) = (arguments.all(), arguments.positional.first().cloned().unwrap_or_default());
+        let name = match call.positional.get(1).map(|name| &name.kind) {
+            Some(&E::Text(text)) => self.module.names.find(&self.module.texts[text as usize]),
+            _ => None,
+        };
+        let value = if arguments.are_spread { all } else { arguments.positional.get(2).cloned().unwrap_or_default() };
+        match function {
+            Reflect::SetAttr | Reflect::DelAttr | Reflect::BaseSetAttr => {
+                self.set_attribute(&first, name, &value, span)
+            }
+            Reflect::HasAttr => drop(self.attribute_of_objects(&first, name, span)),
+            Reflect::GetAttr | Reflect::Attributes => {
+                let plain: Things = first
+                    .iter()
+                    .copied()
+                    .filter(|&own| !self.is_object(own) && !self.is_class(own) || self.is_of_library(own))
+                    .collect();
+                // It may be a method that changes a list, or anything of a foreign object.
+                let other = if plain.is_empty() { plain } else { self.give_away(&plain) };
+                return &(&other | &value) | &self.attribute_of_objects(&first, name, span);
+            }
+            _ => {}
+        }
+        Things::new()
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &Arguments<'_>, span: Span) -> Things {
@@ -72,6 +134,8 @@ impl<'a> Analysis<'a> {
         match builtin.behaviour() {
             Behaviour::Pick(Pick::Shuffle) => {
                 self.change(&all, &Things::new());
+                let items = self.items(&all);
+                self.call_specials(&all, &[Name::SET_ITEM], &items, span);
                 Things::new()
             }
             Behaviour::Pick(Pick::Choice) => self.items(&all),
@@ -87,7 +151,7 @@ impl<'a> Analysis<'a> {
                 let may_be_given = arguments.positional.len() + arguments.named.len() > 1 || arguments.are_spread;
                 &self.items(&all) | &if may_be_given { all } else { Things::new() }
             }
-            Behaviour::Core(Core::Enumerate | Core::Filter | Core::Map | Core::Reversed | Core::Zip) => {
+            Behaviour::Core(Core::Enumerate | Core::Filter | Core::Iter | Core::Map | Core::Reversed | Core::Zip) => {
                 let (iterator, mut items) = (Thing::Iterator(self.statement, span), self.items(&all));
                 // Some give tuples of the items.
                 items.extend(self.made(span, &items.clone()));
@@ -109,7 +173,21 @@ impl<'a> Analysis<'a> {
                 self.effects.prints = true;
                 Things::new()
             }
-            _ => Things::new(),
+            Behaviour::Core(Core::Type(Type::Class)) => {
+                let classes: Things = all.iter().flat_map(|&own| self.classes_of(own)).collect();
+                &classes | &Things::from([Thing::Foreign(Access::Calls)])
+            }
+            Behaviour::Core(Core::Type(Type::Super)) => arguments.positional.last().cloned().unwrap_or_default(),
+            Behaviour::Core(Core::Type(own @ (Type::Property | Type::StaticMethod | Type::ClassMethod))) => {
+                let kind = match own {
+                    Type::Property => Compound::Property,
+                    Type::StaticMethod => Compound::StaticMethod,
+                    _ => Compound::ClassMethod,
+                };
+                self.wrapper(kind, &all, span)
+            }
+            Behaviour::Core(Core::Type(_)) => self.made(span, &all),
+            _ => self.special_results(&all),
         }
     }
 
@@ -138,61 +216,74 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// A method that is kept for later, as in `push = items.append`.
-    pub(super) fn bare_method(&mut self, attribute: &Attribute, span: Span) -> Things {
+    fn wrapper(&mut self, kind: Compound, functions: &Things, span: Span) -> Things {
+        self.store(Thing::Wrapper(kind, self.statement, span), functions);
+        Things::from([Thing::Wrapper(kind, self.statement, span)])
+    }
+
+    /// An attribute that is not called at once. It may be a method that is kept for later, as in `push = items.append`.
+    pub(super) fn bare_attribute(&mut self, attribute: &Attribute, span: Span) -> Things {
         let object = self.evaluate(&attribute.object);
-        let mut things = &self.attribute(&object, &attribute.name) | &self.made(span, &object);
-        let changes = attribute.method.is_some_and(Method::changes_its_object);
-        if changes {
-            self.change(&object, &Things::from([Thing::Foreign(Access::Changes)]));
+        let mut things = self.attribute(&object, attribute, span);
+        let is_library_method = |own: Thing| {
+            self.is_of_library(own) && self.value_of(own).is_some_and(|value| value.special(attribute.key).is_some())
+        };
+        let is_method = attribute.method.is_some() || !attribute.of_generators.is_empty();
+        let plain: Things = object
+            .iter()
+            .copied()
+            .filter(|&own| is_method && !self.is_object(own) && !self.is_class(own) || is_library_method(own))
+            .collect();
+        if !plain.is_empty() {
+            // A property of an array, such as `T`, may share its numbers.
+            let held = &plain | &self.with_storage(&plain);
+            things.extend(self.made(span, &held));
         }
-        if changes || attribute.name == "shuffle" {
+        if is_changing(&attribute.name) && (!plain.is_empty() || object.is_empty()) {
+            self.change(&plain, &Things::from([Thing::Foreign(Access::Changes)]));
             things.insert(Thing::Foreign(Access::Changes));
         }
         things
     }
 
-    /// An attribute that is no method which the language has.
-    pub(super) fn attribute(&mut self, object: &Things, name: &str) -> Things {
-        let mut things = self.members(object, name);
-        // A property gives what its function returns.
-        for function in things.iter().filter_map(|&thing| self.function_of(thing)).collect::<Vec<_>>() {
-            things.extend(self.contents_of(Thing::Result(self.statement, function)));
+    /// What a dot may give, leaving aside the methods of built-in types.
+    pub(super) fn attribute(&mut self, object: &Things, attribute: &Attribute, span: Span) -> Things {
+        let mut things = self.attribute_of_objects(object, Some(attribute.key), span);
+        let plain: Things = object.iter().copied().filter(|&own| !self.is_object(own) && !self.is_class(own)).collect();
+        for &thing in &plain {
+            match (thing, self.value_of(thing)) {
+                // A property's `setter` makes a property.
+                (Thing::Foreign(_) | Thing::Wrapper(..), _) | (_, Some(Value::Compound(Compound::Property, _))) => {
+                    things.insert(thing);
+                }
+                _ if attribute.method.is_some() => {}
+                // Of the other values that are there, only functions can have been given attributes.
+                (Thing::Existing(_), _) if self.function_of(thing).is_none() => {}
+                (Thing::Existing(_), _) => things.extend(self.stored.get(&thing).into_iter().flatten()),
+                _ => things.extend(self.items(&Things::from([thing]))),
+            }
         }
-        let (existing, made): (Things, Things) = object.iter().partition(|thing| matches!(thing, Thing::Existing(_)));
-        let mut fields = self.items(&made);
-        // Of the objects that are there, only functions can have been given attributes.
-        let functions = existing.iter().filter(|&&thing| self.function_of(thing).is_some());
-        fields.extend(functions.filter_map(|function| self.stored.get(function)).flatten());
-        things
-            .extend(fields.into_iter().filter(|&field| self.function_of(field).is_none_or(|own| !self.is_method(own))));
-        match name {
+        match &*attribute.name {
             "__globals__" => drop(things.insert(Thing::Foreign(Access::Everything))),
             "__name__" | "__doc__" | "__class__" => {}
-            _ if name.starts_with("__") || matches!(name, "send" | "symmetric_difference_update") => {
+            "__dict__" => {
                 self.change(object, &Things::new());
-                things.extend(object.iter().copied().chain([Thing::Foreign(Access::Changes)]));
+                things.extend(object.iter().copied().chain(self.attribute_of_objects(object, None, span)));
+            }
+            // As `super().__setattr__` does.
+            "__setattr__" | "__delattr__" if plain.is_empty() => {
+                self.change(object, &Things::from([Thing::Foreign(Access::Calls)]))
+            }
+            name if !plain.is_empty()
+                && (name.starts_with("__") && name.ends_with("__")
+                    || matches!(name, "send" | "symmetric_difference_update")) =>
+            {
+                self.change(&plain, &Things::new());
+                things.extend(plain.into_iter().chain([Thing::Foreign(Access::Changes)]));
             }
             _ => {}
         }
         things
-    }
-
-    /// The functions with this name that an object or its class may have, and the foreign code that it may be.
-    fn members(&mut self, object: &Things, name: &str) -> Things {
-        let mut members: Things = object.iter().copied().filter(|thing| matches!(thing, Thing::Foreign(_))).collect();
-        let made = object.iter().copied().filter(|thing| matches!(thing, Thing::Made(..))).collect();
-        for thing in self.inside(&made) {
-            if self.function_of(thing).is_some_and(|function| self.definition(function).name == name)
-                && let Some(function) = self.enter(thing)
-            {
-                if self.is_method(function) {
-                    self.store(Thing::Slot(self.statement, function, 0), object);
-                }
-                members.insert(Thing::Function(self.statement, function));
-            }
-        }
-        members
     }
 
     pub(super) fn call_on(&mut self, callee: &Things, argument: Things, span: Span) -> Things {
@@ -205,7 +296,7 @@ impl<'a> Analysis<'a> {
             self.has_learnt |= self.touched.insert(thing);
             result.extend(match (thing, self.function_of(thing)) {
                 (_, Some(_)) => match self.enter(thing) {
-                    Some(function) => self.call_function(function, arguments, span),
+                    Some(function) => self.call_function(thing, function, arguments, span),
                     None => self.made(span, &Things::new()),
                 },
                 // What `globals()` gives reaches as far as the call does.
@@ -215,7 +306,11 @@ impl<'a> Analysis<'a> {
                 }
                 (Thing::Foreign(Access::Changes), _) => self.give_away(&arguments.all()),
                 (Thing::Foreign(access), _) => self.call_reading(access, &arguments.all(), span),
-                (Thing::Made(..), _) => self.call_object(thing, arguments, span),
+
+                (Thing::Made(..) | Thing::Wrapper(..), _) => self.call_object(thing, arguments, span),
+                _ if matches!(self.value_of(thing), Some(Value::Object(_) | Value::Class(_) | Value::Compound(..))) => {
+                    self.call_object(thing, arguments, span)
+                }
                 _ if matches!(self.value_of(thing), Some(Value::Method(..))) => {
                     &self.inside(&Things::from([thing])) | &arguments.all()
                 }
@@ -225,10 +320,9 @@ impl<'a> Analysis<'a> {
         result
     }
 
-    fn call_function(&mut self, number: u32, arguments: &Arguments<'_>, span: Span) -> Things {
+    fn call_function(&mut self, thing: Thing, number: u32, arguments: &Arguments<'_>, span: Span) -> Things {
         let (Function { signature, inputs, .. }, statement) = (self.definition(number), self.statement);
-        // A method has been given its object, unless the call does that.
-        let first = usize::from(self.is_method(number) && arguments.positional.len() < signature.positional);
+        let first = usize::from(matches!(thing, Thing::Bound(..)));
         let mut others = Things::new();
         for (place, things) in (first..).zip(&arguments.positional) {
             if place < signature.positional && !arguments.are_spread {
@@ -244,9 +338,8 @@ impl<'a> Analysis<'a> {
             }
         }
         if arguments.are_spread {
-            self.bind_any(number, &others);
+            self.bind_any(thing, number, &others);
         } else if *inputs > signature.parameters.len() {
-            others.extend(arguments.positional.iter().filter(|_| self.is_method(number)).flatten());
             let rest = self.made(span, &others);
             (signature.parameters.len()..*inputs)
                 .for_each(|slot| self.store(Thing::Slot(statement, number, slot as u32), &rest));
@@ -254,24 +347,56 @@ impl<'a> Analysis<'a> {
         self.contents_of(Thing::Result(statement, number))
     }
 
-    /// Calls a class, or something that foreign code has made of a function.
+    /// Calls a class, an object, or something that has been made of a function.
     fn call_object(&mut self, object: Thing, arguments: &Arguments<'_>, span: Span) -> Things {
-        let (members, all) = (self.contents_of(object), arguments.all());
-        let mut result = self.made(span, &(&members | &all));
-        self.add_sources(Thing::Made(self.statement, span), &Things::from([object]));
-        let mut wrapped = self.sources.get(&object).cloned().unwrap_or_default();
-        for &member in &members {
-            match self.function_of(member).filter(|&function| self.is_method(function)) {
-                Some(function) if self.is_constructor(function) && self.enter(member).is_some() => {
-                    self.store(Thing::Slot(self.statement, function, 0), &(&result | &Things::from([object])));
-                    result.extend(self.call_function(function, arguments, span));
-                }
-                Some(_) => {}
-                None => drop(wrapped.insert(member)),
-            }
+        let (one, all) = (Things::from([object]), arguments.all());
+        if self.is_calling_object {
+            return self.pass_on(object, [all, Things::new()]);
         }
-        let given = &(&all | &members) | &self.inside(&all);
-        &result | &self.hand_over(&wrapped, &given)
+        let is_property = matches!(
+            (object, self.value_of(object)),
+            (Thing::Wrapper(Compound::Property, ..), _) | (_, Some(Value::Compound(Compound::Property, _)))
+        );
+        self.is_calling_object = true;
+        let mut result = Things::new();
+        if self.is_class(object) {
+            result = self.instantiate(object, arguments, span);
+        } else if is_property {
+            let functions = &self.contents_of(object) | &all;
+            result = self.wrapper(Compound::Property, &functions, span);
+        } else if self.is_object(object) && !self.is_of_library(object) {
+            let methods = self.attribute_of_objects(&one, Some(Name::CALL), span);
+            result = self.call(&methods, arguments, span);
+        } else {
+            let members = self.contents_of(object);
+            result.extend(self.made(span, &(&members | &all)));
+            self.add_sources(Thing::Made(self.statement, span), &one);
+            let wrapped = &members | &self.sources.get(&object).cloned().unwrap_or_default();
+            let given = &(&all | &members) | &self.inside(&(&all | &members));
+            result.extend(self.hand_over(&wrapped, &given));
+        }
+        self.is_calling_object = false;
+        result
+    }
+
+    /// Adds to the arguments and results of a call that is gone through later. Gives its results so far.
+    fn pass_on(&mut self, object: Thing, more: [Things; 2]) -> Things {
+        let known = self.passed_on.entry(object).or_insert_with(|| {
+            self.has_learnt = true;
+            Default::default()
+        });
+        for (known, more) in known.iter_mut().zip(more) {
+            self.work += more.len();
+            more.into_iter().for_each(|thing| self.has_learnt |= known.insert(thing));
+        }
+        known[1].clone()
+    }
+
+    pub(super) fn call_passed_on(&mut self) {
+        for (object, [arguments, _]) in self.passed_on.clone() {
+            let results = self.call_object(object, &Arguments::any_of(arguments), Span::default());
+            self.pass_on(object, [Things::new(), results]);
+        }
     }
 
     /// A foreign call that only reads. What it gives may hold its arguments' items, or go through them later.
@@ -299,8 +424,9 @@ impl<'a> Analysis<'a> {
         let objects = given.iter().copied().filter(|&thing| self.function_of(thing).is_none()).collect();
         self.change(&objects, &foreign);
         given.extend(&foreign);
-        for function in given.iter().filter_map(|&thing| self.enter(thing)).collect::<Vec<_>>() {
-            self.bind_any(function, &given);
+        for (thing, function) in given.iter().filter_map(|&thing| Some((thing, self.enter(thing)?))).collect::<Vec<_>>()
+        {
+            self.bind_any(thing, function, &given);
             let results = self.contents_of(Thing::Result(self.statement, function));
             let results = self.reachable(&results);
             self.change(&results, &foreign);
@@ -317,17 +443,19 @@ impl<'a> Analysis<'a> {
             if thing == Thing::Foreign(Access::Changes) {
                 results.extend(self.give_away(arguments));
             } else if let Some(function) = self.enter(thing) {
-                self.bind_any(function, arguments);
+                self.bind_any(thing, function, arguments);
                 results.extend(self.contents_of(Thing::Result(self.statement, function)));
+            } else if self.is_callable_object(thing) {
+                results.extend(self.pass_on(thing, [arguments.clone(), Things::new()]));
             }
         }
         results
     }
 
-    /// Gives each parameter, but a method's object, any of these.
-    pub(super) fn bind_any(&mut self, function: u32, things: &Things) {
+    /// Gives any of these to each parameter that `thing`, which is the function, has no argument for yet.
+    pub(super) fn bind_any(&mut self, thing: Thing, function: u32, things: &Things) {
         let Function { signature, inputs, span, .. } = self.definition(function);
-        for slot in usize::from(self.is_method(function))..*inputs {
+        for slot in usize::from(matches!(thing, Thing::Bound(..)) && signature.positional > 0)..*inputs {
             let things = if slot < signature.parameters.len() { things.clone() } else { self.made(*span, things) };
             self.store(Thing::Slot(self.statement, function, slot as u32), &things);
         }
@@ -343,7 +471,7 @@ impl<'a> Analysis<'a> {
         self.has_learnt |= self.effects.called.insert(number);
         let function = self.definition(number);
         match (thing, self.value_of(thing).cloned()) {
-            (Thing::Function(made_by, _), _) if made_by != now => {
+            (Thing::Function(made_by, _) | Thing::Bound(made_by, _), _) if made_by != now => {
                 let slots = (0..function.slots as u32).flat_map(|slot| {
                     [Thing::Slot, Thing::Captured].map(|kind| (kind(made_by, number, slot), kind(now, number, slot)))
                 });
@@ -369,7 +497,7 @@ impl<'a> Analysis<'a> {
 
     pub(super) fn function_of(&self, thing: Thing) -> Option<u32> {
         match (thing, self.value_of(thing)) {
-            (Thing::Function(_, function), _) => {
+            (Thing::Function(_, function) | Thing::Bound(_, function), _) => {
                 Some(function).filter(|&own| (own as usize) < self.module.functions.len())
             }
             (_, Some(Value::Function(closure))) => Some(closure.get().function),
@@ -379,18 +507,5 @@ impl<'a> Analysis<'a> {
 
     fn definition(&self, function: u32) -> &'a Function {
         &self.module.functions[function as usize]
-    }
-
-    fn is_method(&self, function: u32) -> bool {
-        self.definition(function).is_method
-    }
-
-    pub(super) fn is_special(&self, function: u32) -> bool {
-        self.is_method(function) && self.definition(function).name.starts_with("__")
-    }
-
-    /// Whether calling its class, or an object of that, runs it.
-    pub(super) fn is_constructor(&self, function: u32) -> bool {
-        matches!(&*self.definition(function).name, "__init__" | "__post_init__" | "__new__" | "__call__")
     }
 }

@@ -1,8 +1,10 @@
 //! Goes through statements and expressions, and gives the things that each value may be.
 
 use super::Analysis;
+use super::calls::Arguments;
 use super::things::{Thing, Things};
 use crate::model::diagnostic::Span;
+use crate::model::library::Name;
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{
     Access, Comprehension, Expression, ExpressionKind as E, Operator, Piece, StandsFor, Statement, StatementKind as S,
@@ -11,6 +13,8 @@ use crate::model::syntax::tree::{
 
 /// The function's number for the top level's own frame.
 const TOP_LEVEL: u32 = u32::MAX;
+/// It holds the exceptions that a handler may get.
+const RAISED: Thing = Thing::Result(u32::MAX, TOP_LEVEL);
 
 impl Analysis<'_> {
     pub(super) fn run(&mut self, statement: &Statement) {
@@ -44,10 +48,22 @@ impl Analysis<'_> {
                 self.store(Thing::Result(self.statement, self.function.unwrap_or(TOP_LEVEL)), &value);
             }
             S::Assert(test, message) => drop(self.evaluate_all([test].into_iter().chain(message))),
-            S::Raise(_, arguments) => {
-                // A handler can get them from the exception.
-                let arguments = self.evaluate_all(arguments);
-                self.store(Thing::Foreign(Access::Changes), &arguments);
+            S::Raise(exception) => {
+                let raised = self.evaluate_all(exception);
+                let classes = raised.iter().copied().filter(|&thing| self.is_class(thing)).collect();
+                let raised = &raised | &self.call(&classes, &Arguments::default(), statement.span);
+                self.store(RAISED, &raised);
+            }
+            S::Try(block) => {
+                for handler in &block.handlers {
+                    self.evaluate_all(&handler.classes);
+                    let raised = self.contents_of(RAISED);
+                    handler.target.iter().for_each(|target| self.assign(target, &raised));
+                }
+            }
+            S::Yield(value) => {
+                let things = self.evaluate(value);
+                self.give_out(things, statement.span);
             }
             S::Break | S::Continue | S::Block(_) => {}
         }
@@ -58,22 +74,29 @@ impl Analysis<'_> {
         let old = match &target.kind {
             TargetKind::Variable(variable) => self.load(*variable, target.span),
             TargetKind::Item(parts) => self.items_of(&parts[0]),
+            TargetKind::Attribute(attribute) => self.bare_attribute(attribute, target.span),
             TargetKind::Slice(_) | TargetKind::Unpack(..) => Things::new(),
         };
         let is_number = matches!(value.kind, E::Int(_) | E::Float(_));
         let works_in_place = |thing: &Thing| match (self.value_of(*thing), operator) {
             (Some(Value::List(_)) | None, Operator::Mul) => true,
+            _ if self.is_of_library(*thing) || self.storage.contains(thing) => true,
             _ if is_number => false,
             (Some(Value::List(_)), Operator::Add) | (Some(Value::Dict(_)), Operator::BitOr) | (None, _) => true,
             (Some(Value::Set(_)), Operator::Sub | Operator::BitAnd | Operator::BitOr | Operator::BitXor) => true,
             _ => false,
         };
-        let changed: Things = old.iter().copied().filter(works_in_place).collect();
-        let mut items = self.items_of(value);
+        let mut changed: Things = old.iter().copied().filter(works_in_place).collect();
+        // A view of an array shares its numbers.
+        changed.extend(&self.with_storage(&old) - &old);
+        let operand = self.evaluate(value);
+        let mut items = self.items(&operand);
+        let mut results = self.call_specials(&old, &Name::of_operator(operator)[2..], &operand, target.span);
+        results.extend(self.special_results(&(&old | &operand)));
         self.change(&changed, &items);
         items.extend(self.items(&old));
         let new = if items.is_empty() { old } else { &old | &self.made(target.span, &items) };
-        self.assign(target, &new);
+        self.assign(target, &(&new | &results));
     }
 
     fn assign(&mut self, target: &Target, value: &Things) {
@@ -82,11 +105,17 @@ impl Analysis<'_> {
             TargetKind::Item(parts) => {
                 let (object, key) = (self.evaluate(&parts[0]), self.evaluate(&parts[1]));
                 self.change(&object, &(value | &key));
+                self.call_specials(&object, &[Name::SET_ITEM, Name::DEL_ITEM], &(value | &key), target.span);
             }
             TargetKind::Slice(slice) => {
                 let (object, items) = (self.evaluate(&slice.object), self.items(value));
                 self.evaluate_all(&slice.bounds);
                 self.change(&object, &items);
+                self.call_specials(&object, &[Name::SET_ITEM, Name::DEL_ITEM], value, target.span);
+            }
+            TargetKind::Attribute(attribute) => {
+                let object = self.evaluate(&attribute.object);
+                self.set_attribute(&object, Some(attribute.key), value, target.span);
             }
             TargetKind::Unpack(targets, starred) => {
                 let items = self.items(value);
@@ -104,7 +133,7 @@ impl Analysis<'_> {
         (Thing::Slot(self.statement, function, slot), self.contents_of(Thing::Captured(self.statement, function, slot)))
     }
 
-    fn bind(&mut self, variable: Variable, value: &Things) {
+    pub(super) fn bind(&mut self, variable: Variable, value: &Things) {
         match variable {
             Variable::Global(global) => {
                 self.effects.binds.insert(global);
@@ -153,13 +182,15 @@ impl Analysis<'_> {
             E::None | E::Bool(_) | E::Int(_) | E::Float(_) | E::Text(_) | E::Library(_) => Things::new(),
             E::Builtin(builtin, site) => self.things_of(&Value::Builtin(*builtin, *site)),
             E::Variable(variable) => self.load(*variable, span),
-            E::Prefix(_, operand) => self.discard([&**operand]),
-            E::Compare(first, links) => self.discard([&**first].into_iter().chain(links.iter().map(|link| &link.1))),
+            E::Prefix(..) | E::Compare(..) => {
+                let operands = self.evaluate_all(expression.parts());
+                self.special_results(&operands)
+            }
             E::Format(pieces) => self.format(pieces),
             E::Binary(_, operands) => {
                 let operands = self.evaluate_all(&operands[..]);
                 let items = self.items(&operands);
-                if operands.is_empty() { operands } else { self.made(span, &items) }
+                if operands.is_empty() { operands } else { &self.made(span, &items) | &self.special_results(&operands) }
             }
             E::And(values) | E::Or(values) => self.evaluate_all(values),
             E::Conditional(parts) => &self.discard(&parts[..1]) | &self.evaluate_all(&parts[1..]),
@@ -183,8 +214,9 @@ impl Analysis<'_> {
             E::Starred(items) => self.items_of(items),
             E::Item(parts) => &self.items_of(&parts[0]) | &self.discard(&parts[1..]),
             E::Slice(slice) => {
-                let items = &self.items_of(&slice.object) | &self.discard(&slice.bounds);
-                self.made(span, &items)
+                let object = self.evaluate(&slice.object);
+                let items = &self.items(&object) | &self.discard(&slice.bounds);
+                &self.made(span, &items) | &self.special_results(&object)
             }
             E::Comprehension(_, first, rest) => {
                 let first = self.items_of(first);
@@ -211,7 +243,8 @@ impl Analysis<'_> {
                 }
                 Things::from([closure])
             }
-            E::Attribute(attribute) => self.bare_method(attribute, span),
+            E::Attribute(attribute) => self.bare_attribute(attribute, span),
+            E::Class(class) => self.new_class(class, span),
             E::Call(call) => self.evaluate_call(call, span),
             E::Unsupported(unsupported) => self.unsupported(unsupported, span),
         }
@@ -255,27 +288,17 @@ impl Analysis<'_> {
 
     fn unsupported(&mut self, Unsupported { fault, stands_for, parts }: &Unsupported, span: Span) -> Things {
         self.effects.refusal.get_or_insert_with(|| fault.clone());
-        let mut things = self.evaluate_all(parts);
+        let things = self.evaluate_all(parts);
         match stands_for {
             StandsFor::Same => things,
-            StandsFor::Parts => &things | &self.inside(&things),
-            StandsFor::Class => {
-                // It has the members of its bases too.
-                things.extend(self.items(&things));
-                self.made(span, &things)
+            StandsFor::Parts => {
+                // A `with` calls methods of its object.
+                let names = ["__enter__", "__exit__"].into_iter().filter_map(|name| self.module.names.find(name));
+                let entered = self.call_specials(&things, &names.collect::<Vec<_>>(), &Things::new(), span);
+                &(&things | &entered) | &self.inside(&things)
             }
-            StandsFor::Decorated => {
-                let (decorator, function) = (self.evaluate(&parts[0]), self.evaluate(&parts[1]));
-                &self.call_on(&decorator, function.clone(), span) | &function
-            }
-            StandsFor::Attribute(name) => self.attribute(&things, name),
             StandsFor::Yield => {
-                let function = self.function.unwrap_or(TOP_LEVEL);
-                let generator = Thing::Iterator(self.statement, span);
-                self.add_sources(generator, &Things::from([Thing::Function(self.statement, function)]));
-                things.extend(self.items(&things));
-                things.insert(generator);
-                self.store(Thing::Result(self.statement, function), &things);
+                self.give_out(things, span);
                 Things::new()
             }
             StandsFor::Foreign(access) => self.foreign(*access, span),
@@ -285,6 +308,16 @@ impl Analysis<'_> {
                 Things::new()
             }
         }
+    }
+
+    /// Takes the function at hand to yield these.
+    fn give_out(&mut self, mut things: Things, span: Span) {
+        let function = self.function.unwrap_or(TOP_LEVEL);
+        let generator = Thing::Iterator(self.statement, span);
+        self.add_sources(generator, &Things::from([Thing::Function(self.statement, function)]));
+        things.extend(self.items(&things));
+        things.insert(generator);
+        self.store(Thing::Result(self.statement, function), &things);
     }
 
     fn foreign(&mut self, access: Access, span: Span) -> Things {

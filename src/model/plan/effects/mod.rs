@@ -7,11 +7,14 @@
 mod calls;
 mod code;
 mod flow;
+mod libraries;
+mod objects;
 mod things;
 
 pub use flow::{Action, Flow, Influence, Key, Place};
 
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
+use crate::model::library::Name;
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Body, Module, StatementKind, Target, TargetKind, Variable};
 use rustc_hash::FxHashMap;
@@ -59,6 +62,19 @@ pub struct Analysis<'a> {
     existing: FxHashMap<usize, Value>,
     /// What code may have put in each thing.
     stored: FxHashMap<Thing, Things>,
+    /// What code may have put in each attribute of an object or a class.
+    fields: FxHashMap<Thing, BTreeMap<Name, Things>>,
+    /// The classes of each object that would be made, and the bases of each such class.
+    classes: FxHashMap<Thing, Things>,
+    bases: FxHashMap<Thing, Things>,
+    /// The lists and dicts in which existing objects of the libraries keep their items.
+    storage: Things,
+    /// The functions of the properties that each dot may read.
+    getters: FxHashMap<Span, Things>,
+    /// Whether the call of an object or a class is being gone through.
+    is_calling_object: bool,
+    /// The objects and classes that such a call may call in turn, each with its arguments and its results.
+    passed_on: BTreeMap<Thing, [Things; 2]>,
     /// What an iterator, a view or a function gets its items from.
     sources: FxHashMap<Thing, Things>,
     /// What each existing object holds, for the statement at hand.
@@ -81,6 +97,13 @@ impl<'a> Analysis<'a> {
             existing: FxHashMap::default(),
             stored: FxHashMap::default(),
             sources: FxHashMap::default(),
+            fields: FxHashMap::default(),
+            classes: FxHashMap::default(),
+            bases: FxHashMap::default(),
+            storage: Things::new(),
+            getters: FxHashMap::default(),
+            is_calling_object: false,
+            passed_on: BTreeMap::new(),
             held: FxHashMap::default(),
             touched: Things::new(),
             effects: Effects::default(),
@@ -122,11 +145,13 @@ impl<'a> Analysis<'a> {
     fn settle(&mut self, index: usize, start: impl Fn(&mut Self)) -> Fallible<Effects> {
         (self.statement, self.effects, self.has_learnt) = (index as u32, Effects::default(), true);
         self.touched.clear();
+        self.passed_on.clear();
         while std::mem::take(&mut self.has_learnt) {
             stacker::maybe_grow(4 << 20, 16 << 20, || {
                 self.function = None;
                 start(self);
                 self.use_touched();
+                self.call_passed_on();
                 self.effects.called.clone().into_iter().for_each(|function| self.run_function(function));
             });
             self.check_work()?;

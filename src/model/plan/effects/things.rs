@@ -2,8 +2,8 @@
 
 use super::Analysis;
 use crate::model::diagnostic::Span;
-use crate::model::library::{Behaviour, Pick};
-use crate::model::reference::Value;
+use crate::model::library::{Behaviour, Core, Pick, Reflect};
+use crate::model::reference::{Compound, Value};
 use crate::model::syntax::tree::Access;
 use std::collections::BTreeSet;
 
@@ -17,6 +17,10 @@ pub enum Thing {
     /// The same for one that is used up by reading it.
     Iterator(u32, Span),
     Function(u32, u32),
+    /// A function whose first argument has been given, as a method's has.
+    Bound(u32, u32),
+    /// A property, or a static or class method, that this place would make.
+    Wrapper(Compound, u32, Span),
     Foreign(Access),
     Global(u32),
     /// A function's variable.
@@ -34,10 +38,26 @@ pub type Things = BTreeSet<Thing>;
 impl Analysis<'_> {
     pub(super) fn things_of(&mut self, value: &Value) -> Things {
         let thing = match value {
-            Value::Builtin(builtin, _) if matches!(builtin.behaviour(), Behaviour::Pick(Pick::Shuffle)) => {
+            Value::Builtin(builtin, _)
+                if matches!(
+                    builtin.behaviour(),
+                    Behaviour::Pick(Pick::Shuffle)
+                        | Behaviour::Core(Core::Reflect(
+                            Reflect::SetAttr | Reflect::DelAttr | Reflect::GetAttr | Reflect::BaseSetAttr
+                        ))
+                ) =>
+            {
                 Some(Thing::Foreign(Access::Changes))
             }
             Value::Builtin(..) => Some(Thing::Foreign(Access::Calls)),
+            Value::Function(closure) if self.module.functions[closure.get().function as usize].span.is_library() => {
+                Some(self.summary_of(closure.get().function))
+            }
+            Value::Class(class) if class.get().span.is_library() => Some(Thing::Foreign(Access::Calls)),
+            Value::Compound(Compound::BoundMethod, parts) if !parts.get()[1].is_of_library() => {
+                let [function, object] = parts.parts().map(|part| self.things_of(&part));
+                return self.bound(&function, &object);
+            }
             _ if value.is_constant() => None,
             _ => value.identity().map(|address| {
                 self.existing.entry(address).or_insert_with(|| value.clone());
@@ -77,10 +97,10 @@ impl Analysis<'_> {
 
     /// Notes that these may be changed, and given those to hold.
     pub(super) fn change(&mut self, objects: &Things, added: &Things) {
-        for &object in objects {
+        for object in self.with_storage(objects) {
             let can_change = match object {
                 Thing::Existing(_) => self.value_of(object).is_some_and(Value::can_change),
-                Thing::Foreign(_) | Thing::Function(..) => false,
+                Thing::Foreign(_) | Thing::Function(..) | Thing::Bound(..) => false,
                 _ => true,
             };
             if can_change {
@@ -96,11 +116,19 @@ impl Analysis<'_> {
 
     pub(super) fn contents_of(&mut self, thing: Thing) -> Things {
         let mut contents = self.stored.get(&thing).cloned().unwrap_or_default();
+        contents.extend(self.attached_to(thing));
         match thing {
             Thing::Foreign(_) => drop(contents.insert(thing)),
             Thing::Existing(address) if !self.held.contains_key(&address) => {
                 let mut held = Things::new();
                 self.existing[&address].clone().each_part(&mut |part| held.extend(self.things_of(part)));
+                if self.is_of_library(thing) {
+                    let is_storage = |part: &&Thing| {
+                        matches!(self.value_of(**part), Some(Value::List(_) | Value::Dict(_) | Value::Set(_)))
+                    };
+                    let storage: Things = held.iter().filter(is_storage).copied().collect();
+                    self.storage.extend(storage);
+                }
                 contents.extend(&held);
                 self.held.insert(address, held);
             }
@@ -115,13 +143,22 @@ impl Analysis<'_> {
     pub(super) fn items(&mut self, things: &Things) -> Things {
         let mut items = Things::new();
         for &thing in things {
+            if self.is_object(thing) {
+                // An object gives its items through its special methods.
+                items.extend(self.special_results(&Things::from([thing])));
+                items.extend(self.stored.get(&thing).into_iter().flatten());
+                if !self.is_of_library(thing) {
+                    continue;
+                }
+                for part in self.contents_of(thing) {
+                    items.extend(if self.storage.contains(&part) { self.contents_of(part) } else { Things::new() });
+                }
+            }
             let is_lazy = matches!(self.value_of(thing), Some(Value::Iterator(_) | Value::View(..)));
             let contents = if is_lazy { self.reachable(&Things::from([thing])) } else { self.contents_of(thing) };
             let sources = self.sources.get(&thing).cloned().unwrap_or_default();
             let mut functions: Vec<u32> = sources.iter().filter_map(|&source| self.function_of(source)).collect();
-            // An object of a class gives its items through its special methods.
-            let is_run = |function: &u32| is_lazy || self.is_special(*function);
-            functions.extend(contents.iter().filter_map(|&part| self.function_of(part)).filter(is_run));
+            functions.extend(contents.iter().filter(|_| is_lazy).filter_map(|&part| self.function_of(part)));
             functions.extend(self.value_of(thing).map(Value::generators).unwrap_or_default());
             for function in functions {
                 items.extend(self.contents_of(Thing::Result(self.statement, function)));
@@ -153,19 +190,28 @@ impl Analysis<'_> {
         found
     }
 
-    /// Takes every function that the statement can reach to be called, and every iterator to be used up.
+    /// Takes every function and special method that the statement can reach to be called, and every iterator to be used up.
     pub(super) fn use_touched(&mut self) {
         let touched = self.touched.clone();
-        for thing in self.reachable(&touched) {
-            if let Some(function) = self.enter(thing) {
-                // Python calls these for operators, with any operand.
-                if self.is_special(function) && !self.is_constructor(function) {
-                    self.bind_any(function, &touched);
+        let reached = self.reachable(&touched);
+        self.call_implicit(&reached, &touched);
+        for thing in reached {
+            if let Some(function) = self.function_of(thing) {
+                // A method runs only where it is named, or is a special one.
+                if !self.module.functions[function as usize].is_method {
+                    self.enter(thing);
                 }
                 continue;
             }
             let (one, value) = (Things::from([thing]), self.value_of(thing).cloned());
             match (thing, &value) {
+                _ if self.changes_when_read(thing) => self.change(&one, &Things::new()),
+                (_, Some(Value::Compound(Compound::BoundMethod, _)))
+                    if self.contents_of(thing).contains(&Thing::Foreign(Access::Changes)) =>
+                {
+                    let object = self.contents_of(thing);
+                    self.change(&object, &touched);
+                }
                 (Thing::Iterator(..), _) => drop(self.effects.changes.insert(thing)),
                 (_, Some(iterator @ Value::Iterator(_))) => {
                     self.effects.changes.insert(thing);

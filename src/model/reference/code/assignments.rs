@@ -1,5 +1,6 @@
 //! Assignments, the targets of loops, and `del`.
 
+use super::attributes::Dot;
 use super::{Code, Flow, Translator, at, code, with_stack};
 use crate::model::diagnostic::{Fallible, Span};
 use crate::model::library::Work;
@@ -24,7 +25,7 @@ impl<'a> Store<'a> {
     }
 
     #[inline(always)]
-    fn put(&self, machine: &mut Machine<'a>, operand: Operand) -> Fallible {
+    pub fn put(&self, machine: &mut Machine<'a>, operand: Operand) -> Fallible {
         match self {
             Self::Local(slot) => machine.store(Variable::Local(*slot), operand),
             Self::Other(store) => return store(machine, operand),
@@ -137,7 +138,7 @@ pub fn store_item(machine: &mut Machine<'_>, object: Operand, index: Operand, op
 fn store_any_item(machine: &mut Machine<'_>, object: Operand, index: Operand, operand: Operand) -> Fallible {
     let index = index.into_value();
     match object {
-        Operand::Dict(table) => machine.hash(&index).map(|hash| table.insert(hash, &index, operand)),
+        Operand::Dict(table) => machine.key_in(&table, &index).map(|(hash, key)| table.insert(hash, &key, operand)),
         other => machine.put_item(&other.into_value(), &index, operand),
     }
 }
@@ -157,7 +158,7 @@ impl Translator<'_> {
         LoopTarget { whole: self.store(target), names: Names::new(target), pair }
     }
 
-    fn store<'a>(&self, target: &'a Target) -> Store<'a> {
+    pub(super) fn store<'a>(&self, target: &'a Target) -> Store<'a> {
         let span = target.span;
         match &target.kind {
             TargetKind::Variable(Variable::Local(slot)) => Store::Local(*slot),
@@ -179,6 +180,13 @@ impl Translator<'_> {
                     slice
                         .with(machine, |machine, object, bounds| machine.set_slice(object, bounds, Some(&value)))
                         .map_err(at(&span))
+                })
+            }
+            TargetKind::Attribute(attribute) => {
+                let (object, dot) = (self.input(&attribute.object), Dot::new(attribute));
+                Store::new(move |machine, operand| {
+                    let object = object.get(machine)?;
+                    dot.set(machine, object, operand).map_err(at(&span))
                 })
             }
             TargetKind::Unpack(targets, starred) => with_stack(|| self.unpacking(targets, *starred, span)),
@@ -274,6 +282,12 @@ impl Translator<'_> {
                 let slice = self.slice_inputs(slice);
                 code(move |machine| {
                     slice.with(machine, |machine, object, bounds| machine.set_slice(object, bounds, None))
+                })
+            }
+            TargetKind::Attribute(attribute) => {
+                let object = self.input(&attribute.object);
+                code(move |machine| {
+                    object.value(machine).and_then(|object| machine.delete_attribute(&object, attribute.key))
                 })
             }
             TargetKind::Unpack(targets, _) => {

@@ -4,14 +4,16 @@ use super::displays::Spread;
 use super::inputs::Input;
 use super::library_calls::Few;
 use super::{Code, Translator, at, code};
-use crate::model::diagnostic::{Fallible, Span};
-use crate::model::library::Signature;
+use crate::model::diagnostic::{Fallible, Span, fault, shortened};
+use crate::model::library::{Behaviour, Core, Exception, Name, Signature};
 use crate::model::reference::calls::Arguments;
 use crate::model::reference::heap::Shared;
 use crate::model::reference::machine::Machine;
 use crate::model::reference::operand::{Operand, push};
 use crate::model::reference::value::{Closure, Value};
 use crate::model::syntax::tree::{Call, Expression, ExpressionKind as E};
+use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 
 /// The arguments of a call that has no starred one.
 pub struct Unstarred<'a> {
@@ -25,20 +27,38 @@ fn call_with_names<'a>(
     positional: Vec<Value>,
     named: &[(&'a str, Input<'a>)],
 ) -> Fallible<Operand> {
-    let mut arguments = Arguments::of(positional);
+    let mut given: Vec<(Cow<'a, str>, Value)> = Vec::new();
     for (name, value) in named {
-        arguments.named.push((name, value.value(machine)?));
+        let value = value.value(machine)?;
+        if *name != Call::ANY_NAMES {
+            given.push((Cow::Borrowed(name), value));
+            continue;
+        }
+        if !matches!(value, Value::Dict(_)) && value.special(Name::KEYS).is_none() {
+            return Err(value.misplaced(fault!("`**` needs a dict, not {}", value.described())));
+        }
+        for (key, value) in machine.entries(&value)?.iter() {
+            given.push((key.value.string()?.into(), value.clone()));
+        }
     }
-    machine.call_with(callee, arguments)
+    let mut seen = FxHashSet::default();
+    if named.iter().any(|(name, _)| *name == Call::ANY_NAMES)
+        && let Some((name, _)) = given.iter().find(|(name, _)| !seen.insert(name))
+    {
+        return Err(fault!("`{}` is given twice", shortened(name)).help("drop one").raising(Exception::TypeError));
+    }
+    let named = given.iter().map(|(name, value)| (&**name, value.clone())).collect();
+    machine.call_with(callee, Arguments { positional, named })
 }
 
 impl<'a> Unstarred<'a> {
     #[inline(never)]
     pub fn call(&self, machine: &mut Machine<'a>, callee: &Value) -> Fallible<Operand> {
         match callee {
-            Value::Function(closure) if self.fit(&machine.definition(closure).signature) => {
-                self.call_function(machine, closure)
+            Value::Function(closure) if self.fit(&machine.definition(closure).signature, 0) => {
+                self.call_function(machine, closure, None)
             }
+            Value::Class(class) if let Some(made) = self.construct(machine, class) => made,
             Value::Builtin(builtin, site) if self.are_in_order(builtin.signature()) => {
                 let mut values = Few::new();
                 values.fill(machine, &self.positional)?;
@@ -55,42 +75,47 @@ impl<'a> Unstarred<'a> {
         self.named.is_empty() && signature.takes_in_order(self.positional.len())
     }
 
-    /// The slot of a parameter that is not already filled by position.
-    fn slot_of(&self, name: &str, signature: &Signature) -> Option<usize> {
-        signature
-            .names()
-            .position(|own| own == name)
-            .filter(|&slot| slot >= self.positional.len().max(signature.nameless))
-    }
-
-    /// Whether each argument has a parameter of its own, and each parameter gets a value.
-    fn fit(&self, signature: &Signature) -> bool {
+    /// Whether each argument has a parameter of its own, and each parameter gets a value. The first `taken` parameters have theirs.
+    #[inline]
+    pub fn fit(&self, signature: &Signature, taken: usize) -> bool {
+        let filled = taken + self.positional.len();
         let is_named = |name: &str| self.named.iter().any(|(own, _)| *own == name);
-        self.positional.len() <= signature.positional
-            && self.named.iter().all(|(name, _)| self.slot_of(name, signature).is_some())
-            && signature.parameters[self.positional.len()..]
+        filled <= signature.positional
+            && self
+                .named
                 .iter()
-                .all(|(name, is_optional)| *is_optional || is_named(name))
+                .all(|(name, _)| signature.names().skip(filled.max(signature.nameless)).any(|own| own == *name))
+            && signature.parameters[filled..].iter().all(|(name, is_optional)| *is_optional || is_named(name))
     }
 
-    /// Puts the arguments that have no names on the stack, as the start of a frame, and gives its base.
+    /// Puts the arguments that have no names on the stack, in the frame that starts at `base`.
     #[inline(always)]
-    fn push_positional(&self, machine: &mut Machine<'a>) -> Fallible<usize> {
-        let base = machine.memory.stack.len();
+    fn push_positional(&self, machine: &mut Machine<'a>, base: usize) -> Fallible {
         for argument in &self.positional {
             let operand = argument.get(machine).inspect_err(|_| machine.memory.stack.truncate(base))?;
             push(&mut machine.memory.stack, operand);
         }
-        Ok(base)
+        Ok(())
     }
 
-    fn call_function(&self, machine: &mut Machine<'a>, closure: &Shared<Closure>) -> Fallible<Operand> {
+    /// `object` is the first argument of a method.
+    pub fn call_function(
+        &self,
+        machine: &mut Machine<'a>,
+        closure: &Shared<Closure>,
+        object: Option<Operand>,
+    ) -> Fallible<Operand> {
         let signature = &machine.definition(closure).signature;
-        let base = self.push_positional(machine)?;
+        let base = machine.memory.stack.len();
+        if let Some(object) = object {
+            push(&mut machine.memory.stack, object);
+        }
+        self.push_positional(machine, base)?;
         for (name, argument) in &self.named {
             let operand = argument.get(machine).inspect_err(|_| machine.memory.stack.truncate(base))?;
             machine.add_slots(base + signature.parameters.len());
-            machine.memory.stack[base + self.slot_of(name, signature).unwrap_or_default()].put(operand);
+            machine.memory.stack[base + signature.names().position(|own| own == *name).unwrap_or_default()]
+                .put(operand);
         }
         machine.enter(closure, base)
     }
@@ -99,11 +124,20 @@ impl<'a> Unstarred<'a> {
 impl Translator<'_> {
     pub(super) fn call<'a>(&self, call: &'a Call, span: Span) -> Code<'a> {
         let named = call.named.iter().map(|(name, value)| (name.as_str(), self.input(value))).collect::<Vec<_>>();
-        if call.positional.iter().any(Expression::is_starred) {
+        if call.is_spread() {
             return self.starred_call(&call.callee, self.spread(&call.positional), named, span);
         }
         let arguments = Unstarred { positional: self.inputs(&call.positional), named };
         match &call.callee.kind {
+            E::Builtin(builtin, site) if matches!(builtin.behaviour(), Behaviour::Core(Core::Print)) => {
+                let print = self.builtin_call(*builtin, *site, call, arguments, span);
+                code(move |machine| {
+                    let outer = machine.printing_frame.replace(machine.base);
+                    let result = print(machine);
+                    machine.printing_frame = outer;
+                    result
+                })
+            }
             E::Builtin(builtin, site) => self.builtin_call(*builtin, *site, call, arguments, span),
             E::Attribute(attribute) => self.method_call(attribute, arguments, span),
             _ => self.function_call(&call.callee, arguments, span),
@@ -118,7 +152,8 @@ impl Translator<'_> {
             if let Some(Value::Function(closure)) = leaf.as_ref().map(|leaf| leaf.peek(machine))
                 && let Some(function) = machine.filled_by(closure, arguments.positional.len())
             {
-                let base = arguments.push_positional(machine)?;
+                let base = machine.memory.stack.len();
+                arguments.push_positional(machine, base)?;
                 return machine.run_function(function, base).map_err(at(&span));
             }
             let callee = callee.value(machine)?;
@@ -141,7 +176,7 @@ impl Translator<'_> {
         let call = move |machine: &mut Machine<'a>| {
             let mut callee = callee.value(machine)?;
             if let Some(attribute) = attribute {
-                callee = callee.attribute(attribute)?;
+                callee = machine.attribute(callee, attribute)?;
             }
             let positional = positional.values(machine)?;
             call_with_names(machine, &callee, positional, &named)

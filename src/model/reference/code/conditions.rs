@@ -55,7 +55,7 @@ impl<'a> Link<'a> {
 
     #[inline(never)]
     fn holds_for_others(&self, machine: &mut Machine<'a>, a: Operand, b: Operand) -> Fallible<bool> {
-        machine.compare_others(self.comparison, a, b).map(Operand::into_truth).map_err(at(&self.span))
+        machine.compare_others(self.comparison, a, b).and_then(|result| machine.truth(result)).map_err(at(&self.span))
     }
 }
 
@@ -64,8 +64,12 @@ fn test_for_pair<'a>([first, second]: [Input<'a>; 2], link: Link<'a>) -> Code<'a
     code(move |machine| {
         let (first, second) = (first.get(machine)?, second.get(machine)?);
         let is_found = match (&first, &second, link.right.get(machine)?) {
-            (&Operand::Int(a), &Operand::Int(b), Operand::Set(set)) => set.get().has_pair(a, b),
-            (&Operand::Int(a), &Operand::Int(b), Operand::Dict(table)) => table.get().find_pair(a, b).is_some(),
+            (&Operand::Int(a), &Operand::Int(b), Operand::Set(set)) if !machine.memory.has_own_equality => {
+                set.get().has_pair(a, b)
+            }
+            (&Operand::Int(a), &Operand::Int(b), Operand::Dict(table)) if !machine.memory.has_own_equality => {
+                table.get().find_pair(a, b).is_some()
+            }
             (_, _, collection) => return link.holds(machine, Operand::pair(first, second), collection),
         };
         forget((first, second));
@@ -97,7 +101,9 @@ impl Translator<'_> {
             }
             _ => {
                 let value = self.expression(expression);
-                let general = code(move |machine| value(machine).map(Operand::into_truth));
+                let general = code(move |machine| {
+                    value(machine).and_then(|value| machine.truth(value).map_err(at(&expression.span)))
+                });
                 let Some(leaf) = self.leaf(expression) else { return general };
                 with_shortcut(general, move |machine| match leaf.peek(machine) {
                     Value::Bool(truth) => Some(*truth),
@@ -146,6 +152,7 @@ impl Translator<'_> {
             (_, Comparison::In | Comparison::NotIn) => with_shortcut(general, move |machine| {
                 let item = a.peek(machine);
                 let is_found = match b.peek(machine) {
+                    _ if machine.memory.has_own_equality => return None,
                     Value::Set(set) => set.get().find(item.free_hash()?, item).is_some(),
                     Value::Dict(table) => table.get().find(item.free_hash()?, item).is_some(),
                     _ => return None,
@@ -204,23 +211,24 @@ impl Translator<'_> {
             for link in &links {
                 let right = link.right.get(machine)?;
                 let next = right.clone();
-                match link.value(machine, std::mem::replace(&mut left, next), right)? {
-                    truth @ (Operand::False | Operand::NumpyBool(0)) => return Ok(truth),
-                    truth => truth.discard(),
+                let result = link.value(machine, std::mem::replace(&mut left, next), right)?;
+                if !machine.truth(result.clone()).map_err(at(&span))? {
+                    return Ok(result);
                 }
+                result.discard();
             }
             let right = last.right.get(machine)?;
             last.value(machine, left, right)
         })
     }
 
-    pub(super) fn first_that_is<'a>(&self, truth: bool, values: &'a [Expression]) -> Code<'a> {
+    pub(super) fn first_that_is<'a>(&self, truth: bool, values: &'a [Expression], span: Span) -> Code<'a> {
         let values = self.inputs(values);
         code(move |machine| {
             let Some((last, others)) = values.split_last() else { return Ok(Operand::None) };
             for value in others {
                 let operand = value.get(machine)?;
-                if operand.clone().into_truth() == truth {
+                if machine.truth(operand.clone()).map_err(at(&span))? == truth {
                     return Ok(operand);
                 }
                 operand.discard();

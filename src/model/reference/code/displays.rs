@@ -3,7 +3,7 @@
 use super::inputs::Input;
 use super::{Code, Translator, at, code};
 use crate::model::diagnostic::{Fallible, Span, fault};
-use crate::model::library::Work;
+use crate::model::library::{Name, Work};
 use crate::model::reference::heap::Shared;
 use crate::model::reference::machine::Machine;
 use crate::model::reference::operand::{Operand, push};
@@ -39,6 +39,7 @@ enum Part<'a> {
         value: Input<'a>,
         span: Span,
         specifier: Specifier,
+        literal: &'a str,
     },
     Field {
         value: Input<'a>,
@@ -52,10 +53,14 @@ fn write_parts<'a>(machine: &mut Machine<'a>, parts: &[Part<'a>], text: &mut Str
     for part in parts {
         match part {
             Part::Literal(literal) => *text += literal,
-            Part::Specified { value, span, specifier } => {
+            Part::Specified { value, span, specifier, literal } => {
                 let value = value.get(machine)?.into_value();
                 let value = if value.is_numpy() { value.plain() } else { value };
-                machine.write_formatted(&value, specifier, text).map_err(at(span))?;
+                match value {
+                    Value::Object(_) => machine.write_field(&value, None, literal, text),
+                    _ => machine.write_formatted(&value, specifier, text),
+                }
+                .map_err(at(span))?;
             }
             Part::Field { value, span, as_repr, specifier } => {
                 let value = value.get(machine)?.into_value();
@@ -124,10 +129,12 @@ impl Translator<'_> {
                 if let Some(key) = key {
                     let key = key.get(machine)?.into_value();
                     let value = value.get(machine)?;
-                    table.insert_in_new(machine.hash(&key)?, &key, value);
+                    machine.insert_in_new(&table, &key, value)?;
                 } else {
                     match value.value(machine)? {
-                        other @ Value::Dict(_) => table.update(&machine.entries(&other)?),
+                        other if matches!(other, Value::Dict(_)) || other.special(Name::KEYS).is_some() => {
+                            machine.update_dict(&table, &other)?
+                        }
                         other => return Err(other.misplaced(fault!("`**` needs a dict, not {}", other.described()))),
                     }
                 }
@@ -154,7 +161,7 @@ impl Translator<'_> {
                     && !literal.is_empty()
                     && let Ok(specifier) = Specifier::parse(literal) =>
             {
-                Part::Specified { value: self.input(value), span: value.span, specifier }
+                Part::Specified { value: self.input(value), span: value.span, specifier, literal }
             }
             Piece::Field { value, as_repr, specifier } => Part::Field {
                 value: self.input(value),

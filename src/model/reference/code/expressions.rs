@@ -59,8 +59,8 @@ impl Translator<'_> {
                 self.logarithms(calls, span)
             }
             E::Binary(operator, operands) => self.binary(*operator, operands, span),
-            E::And(values) => self.first_that_is(false, values),
-            E::Or(values) => self.first_that_is(true, values),
+            E::And(values) => self.first_that_is(false, values, span),
+            E::Or(values) => self.first_that_is(true, values, span),
             E::Compare(first, links) => self.chain(first, links, span),
             E::Conditional(parts) => {
                 let test = self.test(&parts[0]);
@@ -78,10 +78,8 @@ impl Translator<'_> {
             E::Function(function, defaults) => self.closure(*function, defaults),
             E::Item(parts) => self.item(parts, span),
             E::Slice(slice) => self.slice(slice, span),
-            E::Attribute(attribute) => {
-                let object = self.input(&attribute.object);
-                code(move |machine| Ok(object.value(machine)?.attribute(attribute).map_err(at(&span))?.into_operand()))
-            }
+            E::Attribute(attribute) => self.attribute(attribute, span),
+            E::Class(class) => self.class(class, span),
             E::Call(call) => self.call(call, span),
             E::Format(pieces) => self.format_string(pieces, span),
             E::Unsupported(unsupported) => code(move |machine| Err(machine.unsupported(unsupported).at(span))),
@@ -112,6 +110,7 @@ impl Translator<'_> {
         let operand = self.input(operand);
         code(move |machine| match operand.get(machine)? {
             Operand::Int(int @ 0..) if prefix == Prefix::Minus => Ok(Operand::Int(-int)),
+            Operand::Object(object) => machine.prefix_object(prefix, &Value::Object(object)).map_err(at(&span)),
             other => other.into_value().prefixed(prefix).map(Value::into_operand).map_err(at(&span)),
         })
     }

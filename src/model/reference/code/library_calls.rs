@@ -144,7 +144,7 @@ impl Translator<'_> {
                 })
             }
             Behaviour::Core(Core::Range) => in_order(callee, arguments, span, |_, values| {
-                Some(range(Given { values, named: &[] }).map(|range| Operand::Range(Shared::new(range))))
+                Some(Ok(Operand::Range(Shared::new(range(Given { values, named: &[] }).ok()?))))
             }),
             Behaviour::Core(Core::Abs) => in_order(callee, arguments, span, |_, values| match values[0] {
                 Value::Int(int) => Some(Ok(Operand::Int(int.checked_abs()?))),
@@ -170,7 +170,7 @@ impl Translator<'_> {
                 })
             }
             Behaviour::Pick(Pick::Choice) => in_order(callee, arguments, span, move |machine, [population, ..]| {
-                Some(machine.choice(site, population, None))
+                (!population.may_have_specials()).then(|| machine.choice(site, population, None))
             }),
             _ => in_order(callee, arguments, span, |_, _| None),
         }
@@ -205,7 +205,8 @@ impl Translator<'_> {
                         Some(default) => default.get(machine)?,
                         None => Operand::None,
                     };
-                    let hash = machine.charge(Work::Call).and_then(|()| machine.hash(&key)).map_err(at(&span))?;
+                    let (hash, key) =
+                        machine.charge(Work::Call).and_then(|()| machine.key_in(&table, &key)).map_err(at(&span))?;
                     let Some(value) = table.get().get(hash, &key).map(Value::operand) else { return Ok(default) };
                     default.discard();
                     Ok(value)
@@ -245,14 +246,24 @@ struct MethodCall<'a> {
 impl<'a> MethodCall<'a> {
     #[inline(never)]
     fn on_any(&self, machine: &mut Machine<'a>, object: Operand) -> Fallible<Operand> {
-        let object = object.into_value();
+        let object = match object {
+            Operand::Object(object) => {
+                return self.arguments.call_method(machine, object, self.attribute).map_err(at(&self.span));
+            }
+            other => other.into_value(),
+        };
         match self.method {
-            Some(method) if !matches!(object, Value::Library(_)) => {
+            Some(method)
+                if !matches!(
+                    object,
+                    Value::Library(_) | Value::Class(_) | Value::Compound(..) | Value::Builtin(..)
+                ) =>
+            {
                 let mut values = Few::new();
                 values.fill(machine, &self.arguments.positional)?;
                 machine.method(&object, method, values.given(self.arguments.positional.len()))
             }
-            _ => object.attribute(self.attribute).and_then(|callee| self.arguments.call(machine, &callee)),
+            _ => machine.attribute(object, self.attribute).and_then(|callee| self.arguments.call(machine, &callee)),
         }
         .map_err(at(&self.span))
     }

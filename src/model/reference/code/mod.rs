@@ -4,16 +4,19 @@
 //! hold the order of evaluation and the places of faults. What an operation means is in the folder above.
 
 mod assignments;
+mod attributes;
 mod calls;
 mod comprehensions;
 mod conditions;
 mod displays;
 mod expressions;
+mod handlers;
 mod inputs;
 mod items;
 mod library_calls;
 mod statements;
 mod updates;
+mod yields;
 
 pub use comprehensions::Clauses;
 pub use statements::{Flow, run_block};
@@ -49,6 +52,7 @@ fn at(span: &Span) -> impl FnOnce(Fault) -> Fault {
 pub enum FunctionCode<'a> {
     Statements(Vec<Code<'a, Flow>>),
     Generator(Clauses<'a>),
+    Yielding(yields::Resumable<'a>),
 }
 
 pub struct Translator<'t> {
@@ -59,6 +63,7 @@ pub struct Translator<'t> {
 impl Translator<'_> {
     pub fn function<'a>(&self, function: &'a Function) -> FunctionCode<'a> {
         match &function.body {
+            Body::Statements(body) if function.yields => FunctionCode::Yielding(self.resumable(body)),
             Body::Statements(body) => FunctionCode::Statements(self.statements(body)),
             Body::Generator(comprehension) => FunctionCode::Generator(self.clauses(comprehension)),
         }

@@ -2,12 +2,12 @@
 
 use super::inputs::Input;
 use super::{Code, Translator, at, code, with_stack};
-use crate::model::diagnostic::{Fallible, Fault, Span};
+use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::library::Work;
 use crate::model::reference::iteration::Iter;
 use crate::model::reference::machine::Machine;
 use crate::model::reference::operand::Operand;
-use crate::model::reference::set_up::Interruption;
+
 use crate::model::syntax::tree::{Expression, Loop, Statement, StatementKind as S};
 
 /// Where to go after a statement.
@@ -86,28 +86,13 @@ pub fn run_block<'a>(machine: &mut Machine<'a>, statements: &[Code<'a, Flow>]) -
     Ok(Flow::Next)
 }
 
-#[cold]
-fn raised<'a>(machine: &mut Machine<'a>, what: &str, arguments: &[Input<'a>]) -> Fallible<Fault> {
-    let mut message = what.to_string();
-    for argument in arguments {
-        let value = argument.value(machine)?;
-        message += &format!(": {}", machine.str(&value)?.chars().take(300).collect::<String>());
-    }
-    let fault = machine.interrupted(Interruption::Raised, Fault::new(message));
-    Ok(fault.help(if machine.host.draws.is_some() {
-        "to leave such a trial out, return None"
-    } else {
-        "Python would stop here too; mend the value, or the check"
-    }))
-}
-
 impl Translator<'_> {
     pub(super) fn statements<'a>(&self, statements: &'a [Statement]) -> Vec<Code<'a, Flow>> {
         let is_empty = |statement: &&Statement| matches!(&statement.kind, S::Block(inner) if inner.is_empty());
         statements.iter().filter(|statement| !is_empty(statement)).map(|statement| self.statement(statement)).collect()
     }
 
-    fn block<'a>(&self, statements: &'a [Statement]) -> Code<'a, Flow> {
+    pub(super) fn block<'a>(&self, statements: &'a [Statement]) -> Code<'a, Flow> {
         match <[_; 1]>::try_from(self.statements(statements)) {
             Ok([only]) => only,
             Err(several) => code(move |machine| run_block(machine, &several)),
@@ -157,12 +142,17 @@ impl Translator<'_> {
                 let message = self.inputs(message.as_slice());
                 code(move |machine| match test(machine)? {
                     true => Ok(Flow::Next),
-                    false => Err(raised(machine, "this assertion failed", &message)?.at(span)),
+                    false => {
+                        let arguments =
+                            message.iter().map(|message| message.value(machine)).collect::<Fallible<_>>()?;
+                        Err(machine.failed_assertion(arguments)?.at(span))
+                    }
                 })
             }
-            S::Raise(name, arguments) => {
-                let arguments = self.inputs(arguments);
-                code(move |machine| Err(raised(machine, &format!("the model raised {name}"), &arguments)?.at(span)))
+            S::Raise(exception) => self.raise(exception.as_ref(), span),
+            S::Try(block) => self.attempt(block),
+            S::Yield(_) => {
+                code(move |_| Err(fault!("`yield` cannot stand here").help("put it in a function").at(span)))
             }
             S::Block(statements) => self.block(statements),
         })

@@ -40,6 +40,7 @@ impl Translator<'_> {
     ) -> Code<'a, Flow> {
         match &target.kind {
             TargetKind::Variable(variable) => self.update_variable(*variable, target.span, operator, value, span, true),
+            TargetKind::Attribute(attribute) => self.update_attribute(attribute, operator, value, span),
             TargetKind::Item(parts) => self.update_item(parts, operator, value, span),
             TargetKind::Slice(slice) => {
                 let slice = self.slice_inputs(slice);

@@ -47,6 +47,9 @@ impl<'a> Arguments<'a> {
 
 impl Compiler<'_, '_> {
     pub(super) fn evaluate_call(&mut self, call: &Call) -> Step<Symbol> {
+        if call.named.iter().any(|(name, _)| name == Call::ANY_NAMES) {
+            return self.decline("`**` in a call", "name each argument");
+        }
         let (callee, attribute) = match &call.callee.kind {
             ExpressionKind::Attribute(attribute) => match self.evaluate(&attribute.object)? {
                 Symbol::Known(library @ Value::Library(_)) => (self.fold(|_| library.attribute(attribute))?, None),
@@ -107,6 +110,9 @@ impl Compiler<'_, '_> {
         }
         let function = self.function(callee)?;
         let signature = &self.plan.parsed.module.functions[function.number as usize].signature;
+        if signature.takes_any_name {
+            return self.decline("a `**` parameter", "name each parameter");
+        }
         match signature.bind("", arguments.positional, arguments.named) {
             Ok(bound) => self.inline(&function, bound),
             Err(_) => self.hand_back(),
@@ -149,6 +155,12 @@ impl Compiler<'_, '_> {
     ) -> Step<Symbol> {
         let definition = &self.plan.parsed.module.functions[function.number as usize];
         let Body::Statements(body) = &definition.body else { return self.hand_back() };
+        if definition.yields {
+            return self.decline("`yield`", "return a list");
+        }
+        if definition.signature.takes_any_name {
+            return self.decline("a `**` parameter", "name each parameter");
+        }
         // A recursion can be written out only if no trial's luck decides how deep it goes.
         if self.calls.len() >= DEEPEST_CALLS
             || self.calls.iter().any(|&(outer, mask)| outer == function.number && mask != self.mask)
@@ -192,6 +204,9 @@ impl Compiler<'_, '_> {
             && flat.iter().any(|seed| !matches!(seed, Symbol::Known(Value::None)))
             && (!self.seeded.insert(builtin.library().name()) || !self.loops.is_empty());
         let result = match behaviour {
+            Behaviour::Core(Core::Iter | Core::Type(_) | Core::Reflect(_)) => {
+                return self.decline(&format!("`{}`", builtin.name()), "write the step out without it");
+            }
             Behaviour::Core(Core::Print | Core::Str) => return self.text(&flat, on_reference),
             Behaviour::Seed | Behaviour::NewGenerator(_) if may_repeat_a_seed => {
                 return self.decline("setting a seed more than once", "remove the seeds, which have no effect");

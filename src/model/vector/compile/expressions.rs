@@ -55,6 +55,7 @@ impl Compiler<'_, '_> {
             E::Binary(Operator::Div, operands) if let Some(calls) = quotient_of_logarithms(operands) => {
                 self.divide_logarithms(calls)
             }
+            E::Binary(Operator::MatMul, _) => self.decline("`@`", "write the sum of products out"),
             E::Prefix(prefix, operand) => self.evaluate(operand).and_then(|operand| self.prefixed(*prefix, &operand)),
             E::Binary(operator, operands) => {
                 let (a, b) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
@@ -111,6 +112,7 @@ impl Compiler<'_, '_> {
                 _ => self.decline("a method that is not called at once", "call it inside a lambda"),
             },
             E::Call(call) => self.evaluate_call(call),
+            E::Class(_) => self.decline("a class", "use numbers, tuples and flat lists"),
             E::Format(pieces) => self.formatted(pieces),
             E::Starred(_) | E::Unsupported(_) => self.hand_back(),
         }

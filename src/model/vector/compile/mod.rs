@@ -124,6 +124,19 @@ pub fn compile(
     if memory.items > 5_000_000 {
         return Err(fault!("the module-level values are too large").help("keep them under 5,000,000 items"));
     }
+    // The reference works out constants, and would run an object's methods on its state from before the trial.
+    let mut has_objects = false;
+    for value in memory.globals.iter().chain(memory.arguments.iter().map(|(_, value)| value)) {
+        value.walk(|part, _| {
+            has_objects |=
+                matches!(part, crate::model::reference::Value::Object(_) | crate::model::reference::Value::Class(_))
+        });
+    }
+    if has_objects {
+        return Err(fault!("a class cannot be vectorised")
+            .help("use numbers, tuples and flat lists")
+            .at(plan.result_span()));
+    }
     let host = Host { max_steps: STEPS_FOR_A_CONSTANT, ..plan.host(None, &|| false) };
     let mut machine = Machine::new(host, std::mem::take(memory));
     let with_kept = kept.as_mut().and_then(|converted| {

@@ -36,6 +36,8 @@ impl Compiler<'_, '_> {
             }
             StatementKind::Assert(test, _) => this.condition(test).and_then(|holds| this.require(holds)),
             StatementKind::Raise(..) => this.hand_back(),
+            StatementKind::Try(_) => this.decline("`try`", "test for the case with an `if` first"),
+            StatementKind::Yield(_) => this.decline("`yield`", "return a list"),
             StatementKind::Block(statements) => this.block(statements),
         })
     }
@@ -101,6 +103,7 @@ impl Compiler<'_, '_> {
                 let (object, bounds) = this.slice_parts(slice)?;
                 this.present(value).and_then(|value| this.set_slice(&object, &bounds, Some(&value)))
             }
+            TargetKind::Attribute(_) => this.decline("setting an attribute", "use a variable"),
             TargetKind::Unpack(targets, starred) => {
                 let items = this.present(value).and_then(|value| this.unpack(&value, targets.len(), *starred))?;
                 targets.iter().zip(items).try_for_each(|(target, item)| this.assign(target, item))
@@ -168,6 +171,7 @@ impl Compiler<'_, '_> {
             TargetKind::Slice(slice) => {
                 self.slice_parts(slice).and_then(|(object, bounds)| self.set_slice(&object, &bounds, None))
             }
+            TargetKind::Attribute(_) => self.decline("deleting an attribute", "use a variable"),
             TargetKind::Unpack(targets, _) => targets.iter().try_for_each(|target| self.delete(target)),
         }
     }

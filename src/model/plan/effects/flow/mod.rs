@@ -8,6 +8,7 @@ mod builder;
 use super::Analysis;
 use super::things::Thing;
 use crate::model::diagnostic::Span;
+use crate::model::library::Name;
 use crate::model::reference::Value;
 use crate::model::syntax::tree::Statement;
 use builder::Builder;
@@ -19,12 +20,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub enum Key {
     Int(i64),
     Text(u32),
+    /// An attribute.
+    Name(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Node {
     Result,
     Draw,
+    /// What decides whether a `raise` runs, and what it raises.
+    Raised,
     /// A variable, or what an object holds under a key. With no key, what is stored in it in any other way.
     Held(Thing, Option<Key>),
     /// All that an object holds.
