@@ -4,6 +4,7 @@ mod carried;
 mod coverage;
 mod effects;
 mod entry;
+mod lacking;
 mod layout;
 mod literal;
 mod needs;
@@ -22,7 +23,7 @@ pub(super) use parsed::Parsed;
 
 use super::diagnostic::{Fallible, Fault, fault};
 use super::reference::Memory;
-use super::syntax::{self, Uses};
+use super::syntax::Uses;
 use crate::mention::SEED;
 use needs::Reached;
 use set_up::Survey;
@@ -91,14 +92,20 @@ impl Plan {
         };
         plan.kept.retain(|global| !plan.unknown.contains_key(global));
         (plan.script, plan.missing_prints) = script::statements(parsed, &plan.settings, &survey.memory)?;
-        if parsed.is_checked {
-            plan.check(&reached, survey.replayed_seed(parsed, &reached))?;
+        plan.unknown.extend(plan.undefined(&reached));
+        let lacking = if parsed.is_checked { plan.lacking(&reached) } else { Vec::new() };
+        let certain = Vec::from_iter(plan.patches(&reached).into_iter().chain(survey.replayed_seed(parsed, &reached)));
+        if parsed.is_checked && !certain.is_empty() {
+            lacking::all_at_once([certain, lacking.clone()].concat())?;
         }
         plan.number_sites(&needs.statements, &reached);
-        let mut memory = plan.finish(survey.into_memory())?;
+        let finished = plan.finish(survey.into_memory());
+        let mut memory = finished.map_err(|fault| lacking::all_at_once(lacking.clone()).err().unwrap_or(fault))?;
         if parsed.is_checked {
+            let has_lacking = !lacking.is_empty();
+            plan.check_is_unreached(lacking, &mut memory)?;
             results::check(&plan)?;
-            plan.was_probed = carried::check(&plan, &reached, &mut memory)?;
+            plan.was_probed = carried::check(&plan, &reached, &mut memory)? || has_lacking;
         }
         Ok((plan, memory))
     }
@@ -118,25 +125,6 @@ impl Plan {
         let statements = &self.parsed.module.statements;
         let own = self.script.iter().flat_map(|(index, _)| [&statements[*index].now, &statements[*index].later]);
         own.chain(reached.statements.iter().map(|&index| &statements[index].later))
-    }
-
-    /// Refuses, all at once, what the language lacks, values that are not known, and names that are defined nowhere.
-    fn check(&self, reached: &Reached, replayed_seed: Option<Fault>) -> Fallible {
-        let module = &self.parsed.module;
-        let mut faults: Vec<Fault> = self.uses(reached).flat_map(|uses| &uses.refusals).cloned().collect();
-        let is_assigned = |global: &u32| self.uses(reached).any(|uses| uses.binds.contains_key(global));
-        faults.extend(self.unknown.iter().filter(|(global, _)| !is_assigned(global)).map(|(_, fault)| fault.clone()));
-        let is_undefined =
-            |global: &u32| !module.globals[*global as usize].is_bound && !self.settings.pinned.contains_key(global);
-        let undefined = reached.globals.iter().filter(|(global, _)| is_undefined(global)).take(20);
-        faults.extend(undefined.map(|(&global, &span)| syntax::undefined(module, self.parsed.name(global), span)));
-        let statements = || reached.statements.iter().chain(self.script.iter().map(|(index, _)| index));
-        let texts = || statements().map(|&index| self.parsed.sources.text(module.statements[index].statement.span));
-        let patches = module.patches.iter().filter(|(name, _)| texts().any(|text| text.contains(name)));
-        faults.extend(patches.map(|(_, fault)| fault.clone()).chain(replayed_seed));
-        let mut told = BTreeSet::new();
-        faults.retain(|fault| told.insert(fault.message().to_string()));
-        faults.into_iter().reduce(Fault::also).map_or(Ok(()), Err)
     }
 
     /// In the order of the source. Those that only a function given by `--set` brings in come last, so that the others
