@@ -83,7 +83,14 @@ impl Program {
     /// The same source with more settings. Its outputs and sites may differ.
     pub fn with_settings(&self, more: &[(String, String)], leftovers: &mut Leftovers) -> Result<Self, Box<Diagnostic>> {
         let Compiled { plan, definition, more_settings, wanted, refusal, shared, .. } = &*self.0;
-        let parsed = refusal.clone().map_or(Ok(Arc::clone(&plan.parsed)), Err);
+        let parsed = match refusal {
+            Some(refusal) => Err(refusal.clone()),
+            None if plan.parsed.can_take(more) => Ok(Arc::clone(&plan.parsed)),
+            None => {
+                let settings = [&definition.settings[..], more_settings, more].concat();
+                Parsed::new(&Definition { settings, ..Definition::clone(definition) }, true).map(Arc::new)
+            }
+        };
         Self::new(parsed, definition, [more_settings, more].concat(), *wanted, shared, leftovers)
     }
 

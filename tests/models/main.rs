@@ -11,8 +11,10 @@ mod plans;
 mod samplers;
 mod set_up;
 mod sets;
+mod settings;
 mod sobol;
 mod tiers;
+mod unreached;
 mod vector;
 
 use montecarlo::internal::mention::spelt;

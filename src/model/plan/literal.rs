@@ -1,10 +1,10 @@
 //! The values of `--set`.
 
-use crate::model::diagnostic::{Fallible, fault, shortened};
+use crate::model::diagnostic::{DiagnosticKind, Fallible, fault, shortened};
 use crate::model::reference::{Machine, Value};
 use crate::model::suffix::written_out;
 use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, Module, Prefix, StatementKind};
-use crate::model::syntax::{self, Part};
+use crate::model::syntax::{self, Part, Texts};
 
 /// What stands between the items of a list, tuple, set or dict.
 const PUNCTUATION: [char; 8] = ['(', ')', '[', ']', '{', '}', ',', ':'];
@@ -20,6 +20,8 @@ pub enum Literal {
     Collection(Collection, Vec<Literal>),
     /// The function that a global holds.
     Function(u32),
+    /// What the function that a global holds works out.
+    Expression(u32),
 }
 
 impl Literal {
@@ -37,7 +39,8 @@ impl Literal {
             _ => {}
         }
         let code = written_out(text).unwrap_or_else(|| without_suffixes(text));
-        let module = syntax::parse(Part { text: "", start: 0 }, Some(Part { text: &code, start: 0 }), &[], true).ok();
+        let texts = Texts { snippet: Some(Part { text: &code, start: 0 }), ..Texts::default() };
+        let module = syntax::parse(texts, true).ok();
         let literal = module.and_then(|(module, _)| match &module.statements[..] {
             [only] if only.now.refusals.is_empty() => match &only.statement.kind {
                 StatementKind::Return(value) => Self::of(value, &module),
@@ -52,9 +55,16 @@ impl Literal {
                 Err(fault.help("write a number as 1000 or 0.5, and several values as [1, 2]"))
             }
             Some(literal) => Ok(literal),
-            None => Err(fault!("`{}` is not a value that Python can read as it stands", shortened(text))
-                .help("write a number such as 30, 0.25 or 10k, a word, a list such as [1, 2], or a string in quotes")),
+            None => Err(fault!("`{}` is not a value that Python can read as it stands", shortened(text)).help(
+                "write a number such as 30, 0.25 or 10k, a word, a list such as [1, 2], a string in quotes, or a call",
+            )),
         }
+    }
+
+    /// Whether a text is more than a name, and is either no literal or a string without quotes, such as `2*N`.
+    pub fn may_be_expression(text: &str) -> bool {
+        let is_name = text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        !is_name && Self::parse(text, |_| None).map_or(true, |own| own == Self::Text(text.into()))
     }
 
     pub fn number(&self) -> Option<Value> {
@@ -107,6 +117,10 @@ impl Literal {
             Self::Float(float) => Value::Float(*float),
             Self::Text(text) => Value::text(text),
             Self::Function(global) => machine.memory.globals[*global as usize].clone(),
+            Self::Expression(global) => {
+                let function = machine.memory.globals[*global as usize].clone();
+                machine.call(&function, Default::default()).map_err(|fault| fault.blame(DiagnosticKind::Setting))?
+            }
             Self::Collection(collection, items) => {
                 let items = items.iter().map(|item| item.value(machine)).collect::<Fallible<_>>()?;
                 machine.collection(*collection, items)?

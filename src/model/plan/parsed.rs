@@ -1,10 +1,11 @@
 //! A definition that has been read. Its settings play no part yet.
 
+use super::literal::Literal;
 use super::{entry, script};
 use crate::model::definition::{Definition, Entry, ImportedFile, MAX_SOURCE_BYTES};
 use crate::model::diagnostic::{Diagnostic, Fallible, Sources, Span, fault};
 use crate::model::syntax::tree::{ExpressionKind, Function, Module, StatementKind};
-use crate::model::syntax::{self, Part};
+use crate::model::syntax::{self, Part, Texts};
 use std::sync::atomic::AtomicU64;
 
 #[derive(Debug)]
@@ -35,7 +36,7 @@ impl Parsed {
     }
 
     fn read(definition: &Definition, is_checked: bool, sources: &mut Sources) -> Fallible<Self> {
-        let Definition { source, entry, max_steps, fresh_state, .. } = definition;
+        let Definition { source, entry, settings, max_steps, fresh_state, .. } = definition;
         let snippet = if let Entry::Snippet(code) = entry { Some(code.trim()) } else { None };
         let imported: usize = source.imports.iter().map(|file| file.text.len()).sum();
         if (source.text.len() + imported).max(snippet.map_or(0, str::len)) > MAX_SOURCE_BYTES {
@@ -48,7 +49,9 @@ impl Parsed {
         for ImportedFile { path, text } in &source.imports {
             beside.push((path.as_str(), Part { text, start: sources.add(&format!("{folder}{path}"), text) }));
         }
-        let (module, from_file) = syntax::parse(file, snippet, &beside, is_checked)?;
+        let values = settings.iter().map(|(_, text)| text.trim()).filter(|text| Literal::may_be_expression(text));
+        let values = values.map(|text| Part { text, start: sources.add("<value>", text) }).collect();
+        let (module, from_file) = syntax::parse(Texts { file, snippet, beside, values }, is_checked)?;
         sources.origins.clone_from(&module.origins);
         let (function, reported, first_of_trial) = match entry {
             Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
@@ -72,6 +75,22 @@ impl Parsed {
 
     pub fn name(&self, global: u32) -> &str {
         self.module.name(global)
+    }
+
+    /// The global that works out this value of `--set`, if it is an expression.
+    pub(super) fn expression(&self, text: &str) -> Option<u32> {
+        self.module.values.iter().copied().find(|&global| self.name(global) == text)
+    }
+
+    /// Whether these settings need nothing that was not read with it.
+    pub fn can_take(&self, settings: &[(String, String)]) -> bool {
+        let mut texts = settings.iter().map(|(_, text)| text.trim());
+        texts.all(|text| !Literal::may_be_expression(text) || self.expression(text).is_some())
+    }
+
+    /// The first statement that assigns a global.
+    pub(super) fn first_binder(&self, global: u32) -> Option<usize> {
+        self.module.statements.iter().position(|top| top.now.binds.contains_key(&global))
     }
 
     /// The place of a top-level statement.
@@ -115,6 +134,6 @@ impl Parsed {
             return defaults[parameter].as_ref().map(|default| &default.kind);
         }
         let global = self.module.global_named(name)?;
-        value(self.module.statements.iter().position(|top| top.now.binds.contains_key(&global))?)
+        value(self.first_binder(global)?)
     }
 }

@@ -24,12 +24,14 @@ impl Plan {
     /// Works out the module-level values and the arguments again, for another thread.
     pub fn set_up(&self, stop: &dyn Fn() -> bool) -> Fallible<Memory> {
         let mut machine = Machine::new(Host { stop, ..self.parsed.host() }, Memory::new(&self.parsed.module));
-        let mut pins = Pins::new(&self.settings, &mut machine)?;
+        let mut pins = Pins::new(&self.parsed, &self.settings, &mut machine)?;
         for (index, held) in &self.set_up {
+            pins.catch_up(*index, &mut machine)?;
             machine.pinned = held;
             machine.complete(&self.parsed.module.statements[*index].statement)?;
             pins.restore(&mut machine)?;
         }
+        pins.catch_up(usize::MAX, &mut machine)?;
         self.finish(machine.memory)
     }
 
@@ -44,6 +46,7 @@ impl Plan {
                 *value = Value::Unbound;
             }
         }
+        machine.start_counting();
         if let Some((global, (_, function))) = self.parsed.function.zip(self.parsed.definition()) {
             let defaults = match &machine.memory.globals[global as usize] {
                 Value::Function(closure)
@@ -70,7 +73,8 @@ impl Plan {
     pub(super) fn renew_arguments(&self, machine: &mut Machine<'_>) -> Fallible {
         for (name, literal) in &self.settings.arguments {
             let new = literal.value(machine)?;
-            machine.memory.arguments.iter().filter(|(own, _)| own == name).for_each(|(_, old)| old.take_items_of(&new));
+            let is_outdated = |(own, old): &&(String, Value)| own == name && old.identity() != new.identity();
+            machine.memory.arguments.iter().filter(is_outdated).for_each(|(_, old)| old.take_items_of(&new));
         }
         Ok(())
     }

@@ -159,8 +159,9 @@ impl<'a> Surveyor<'a> {
     }
 
     fn run(mut self, held: &'a [Vec<u32>], steps: u64, is_slow: impl Fn(usize) -> bool) -> Fallible<Survey> {
-        let mut pins = Pins::new(self.settings, &mut self.machine)?;
+        let mut pins = Pins::new(self.parsed, self.settings, &mut self.machine)?;
         for (index, held) in held.iter().enumerate() {
+            pins.catch_up(index, &mut self.machine)?;
             let top = &self.parsed.module.statements[index];
             top.now.binds.keys().for_each(|&global| self.survey.affecting[global as usize].extend([index]));
             self.machine.pinned = held;
@@ -174,7 +175,7 @@ impl<'a> Surveyor<'a> {
             let interruption = self.machine.interruption.get();
             match ran {
                 Ok(changes) => {
-                    let altered = pins.restore(&mut self.machine)?;
+                    let altered = pins.restore(&mut self.machine).map_err(|fault| fault.at(top.statement.span))?;
                     self.check_settings(index, &changes.ignored, &altered, Run::Finished)?;
                     self.note(index, changes, is_slow(index));
                     self.survey.finished.push((index, held.clone()));
@@ -202,6 +203,7 @@ impl<'a> Surveyor<'a> {
                 }
             }
         }
+        pins.catch_up(usize::MAX, &mut self.machine)?;
         self.compare_with_earlier();
         Ok(Survey { memory: self.machine.memory, ..self.survey })
     }

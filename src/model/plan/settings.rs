@@ -62,10 +62,12 @@ impl Settings {
         is_alike.then_some(numbers)
     }
 
-    /// The globals that hold the functions which are given as values.
+    /// The globals that hold the functions which are given as values, or which work values out.
     pub fn functions(&self) -> impl Iterator<Item = u32> {
         let values = self.arguments.iter().map(|(_, value)| value).chain(self.pinned.values());
-        values.filter_map(|value| if let Literal::Function(global) = value { Some(*global) } else { None })
+        values.filter_map(|value| {
+            if let Literal::Function(global) | Literal::Expression(global) = value { Some(*global) } else { None }
+        })
     }
 
     /// Refuses a bare word for a global to which the file gives several values, such as a list.
@@ -172,7 +174,13 @@ fn value_of(parsed: &Parsed, name: &str, text: &str, notices: &mut Vec<Fault>) -
     }
     let functions = entry::functions(&parsed.module);
     let function = |word: &str| functions.keys().copied().find(|&global| !is_text && parsed.name(global) == word);
-    let value = Literal::parse(text, function)?;
+    let value = Literal::parse(text, function);
+    if let Some(global) = parsed.expression(text)
+        && is_meant_as_expression(parsed, global, &value, written)
+    {
+        return Ok(Literal::Expression(global));
+    }
+    let value = value?;
     if value != Literal::Text(text.into()) || !parsed.is_checked {
         return Ok(value);
     }
@@ -186,5 +194,24 @@ fn value_of(parsed: &Parsed, name: &str, text: &str, notices: &mut Vec<Fault>) -
             Ok(value)
         }
         _ => Ok(value),
+    }
+}
+
+/// A text that could pass for a word is an expression only if all its names are known, and it is either a member such
+/// as `Suit.HEARTS`, or stands where the model has a number.
+fn is_meant_as_expression(parsed: &Parsed, global: u32, literal: &Fallible<Literal>, written: Option<&E>) -> bool {
+    let Some(top) = parsed.first_binder(global).map(|index| &parsed.module.statements[index]) else { return false };
+    let text = parsed.name(global);
+    let Ok(Literal::Text(_)) = literal else {
+        // Python would take 1,000 for a pair.
+        return literal.is_err() && (!text.contains(',') || text.contains(['(', '[', '{']));
+    };
+    let is_known = top.later.refusals.is_empty()
+        && top.later.reads.keys().all(|&read| parsed.module.globals[read as usize].is_bound);
+    let is_member = text.chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter));
+    match written {
+        Some(E::Text(_) | E::Format(_)) => false,
+        Some(E::Int(_) | E::Float(_)) => is_known,
+        _ => is_known && is_member,
     }
 }

@@ -22,6 +22,7 @@ mod statements;
 pub mod tree;
 mod unsupported;
 mod uses;
+mod values;
 mod walk;
 
 pub use beside::imported_modules;
@@ -42,26 +43,32 @@ use tree::{Module, TopStatement};
 const STACK: usize = 64 << 20;
 
 /// A text to read, and its first byte among the sources.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Part<'a> {
     pub text: &'a str,
     pub start: u32,
 }
 
-/// Reads a file and then a snippet, as one module. Gives the number of statements before the snippet's too.
+/// All the texts of a model.
+#[derive(Default)]
+pub struct Texts<'a> {
+    pub file: Part<'a>,
+    /// It can use `random`, `math` and the helpers without importing them, and its last expression becomes a `return`.
+    pub snippet: Option<Part<'a>>,
+    /// The files that it imports, with their paths.
+    pub beside: Vec<(&'a str, Part<'a>)>,
+    /// The values of `--set` that may be expressions.
+    pub values: Vec<Part<'a>>,
+}
+
+/// Reads the texts as one module. Gives the number of statements before the snippet's too.
 ///
-/// The files `beside` it come with their paths. A snippet can use `random`, `math` and the helpers without importing them, and its last expression
-/// becomes a `return`. Unless it `is_checked`, anything that the parser can read passes.
-pub fn parse(
-    file: Part<'_>,
-    snippet: Option<Part<'_>>,
-    beside: &[(&str, Part<'_>)],
-    is_checked: bool,
-) -> Fallible<(Module, usize)> {
+/// Unless it `is_checked`, anything that the parser can read passes.
+pub fn parse(Texts { file, snippet, beside, values }: Texts<'_>, is_checked: bool) -> Fallible<(Module, usize)> {
     stacker::maybe_grow(STACK / 2, STACK, || {
         let suite = |part| suite(part, is_checked);
         let (mut file_suite, mut snippet_suite) = (suite(file)?, snippet.map(suite).transpose()?.unwrap_or_default());
-        let beside = beside::Files::new(beside, [&mut file_suite, &mut snippet_suite], is_checked)?;
+        let beside = beside::Files::new(&beside, [&mut file_suite, &mut snippet_suite], is_checked)?;
         let mut lowering = Lowering::new(beside.with_copies(Bindings::of(file_suite.iter().chain(&snippet_suite))));
         lowering.beside = beside;
         lowering.top_level(&file_suite, file.start);
@@ -79,7 +86,9 @@ pub fn parse(
             let members = names::IN_SNIPPETS.into_iter().flat_map(|library| library.members());
             lowering.module.imported.extend(members.map(|(name, _)| name.into()));
         }
-        let libraries = lowering.libraries();
+        let values: Vec<_> = values.into_iter().filter_map(|value| lowering.value_to_set(value)).collect();
+        let mut libraries = lowering.libraries();
+        libraries.extend(values);
         let from_file = from_file + libraries.len();
         lowering.module.put_first(libraries);
         lowering.settle_attributes();

@@ -22,6 +22,9 @@ pub struct Module {
     pub imported: Vec<String>,
     /// The names that the model's own file imports from files beside it, each with its global.
     pub aliases: Vec<(String, u32)>,
+    /// For each value of `--set` that is an expression, a global that is named by its text. It holds a function that
+    /// works the value out, and counts as a library's.
+    pub values: Vec<u32>,
     /// The string literals.
     pub texts: Vec<String>,
     /// The names of attributes.
