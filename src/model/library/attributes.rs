@@ -24,7 +24,7 @@ macro_rules! names {
 names! {
     INIT "__init__" NEW "__new__" CALL "__call__" INIT_SUBCLASS "__init_subclass__" CLASS_GET_ITEM "__class_getitem__"
     GET_ATTR "__getattr__" SET_ATTR "__setattr__" DEL_ATTR "__delattr__" GET "__get__" SET_NAME "__set_name__"
-    CLASS "__class__" NAME "__name__" QUALIFIED_NAME "__qualname__" CAUSE "__cause__" ARGS "args"
+    CLASS "__class__" NAME "__name__" QUALIFIED_NAME "__qualname__" ARGS "args"
     REPR "__repr__" STR "__str__" FORMAT "__format__" HASH "__hash__" BOOL "__bool__"
     LEN "__len__" GET_ITEM "__getitem__" SET_ITEM "__setitem__" DEL_ITEM "__delitem__" CONTAINS "__contains__"
     ITER "__iter__" NEXT "__next__" REVERSED "__reversed__" KEYS "keys"
@@ -43,21 +43,6 @@ const OPERATORS: [&str; 13] =
 impl Name {
     /// The names from this number on are the model's own.
     pub const SPECIAL: usize = NAMED.len() + 3 * OPERATORS.len();
-    /// Those of the special names that Python gives every object or class, and that a model's may lack.
-    pub const OF_EVERY_OBJECT: [Self; 12] = [
-        Self::EQ,
-        Self::NE,
-        Self::LT,
-        Self::LE,
-        Self::GT,
-        Self::GE,
-        Self::HASH,
-        Self::FORMAT,
-        Self::DEL_ATTR,
-        Self::CALL,
-        Self::CAUSE,
-        Self::QUALIFIED_NAME,
-    ];
 
     /// The methods for an operator: as `__add__`, `__radd__` and `__iadd__`.
     pub fn of_operator(operator: Operator) -> [Self; 3] {

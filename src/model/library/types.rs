@@ -34,6 +34,8 @@ pub(in crate::model) enum Reflect {
     HasAttr,
     Hash,
     IsInstance,
+    /// Whether it is an object of a class that is written in Python.
+    IsObject,
     IsSubclass,
     SetAttr,
     Unsupported,
@@ -134,6 +136,7 @@ pub(super) const OBJECTS: Rows = &[
     ("Ellipsis", "", reflect(Reflect::Ellipsis)),
     ("NotImplemented", "", reflect(Reflect::NotImplemented)),
     ("__address__", "object /", reflect(Reflect::Address)),
+    ("__is_object__", "object /", reflect(Reflect::IsObject)),
     ("__attributes__", "object /", reflect(Reflect::Attributes)),
     ("__hash_of__", "object /", reflect(Reflect::Hash)),
     ("__unsupported__", "message help", reflect(Reflect::Unsupported)),

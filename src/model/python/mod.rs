@@ -7,4 +7,35 @@ macro_rules! files {
 }
 
 /// Each file's path in this folder, and its text. The order decides the numbers of the draw sites in them.
-pub const FILES: &[(&str, &str)] = &files!["bisect.py", "heapq.py",];
+#[rustfmt::skip]
+pub const FILES: &[(&str, &str)] = &files![
+    "_extensions.py",
+    "_support.py",
+    "abc.py",
+    "bisect.py",
+    "collections/__init__.py",
+    "collections/counter.py",
+    "collections/dicts.py",
+    "collections/lists.py",
+    "collections/queue.py",
+    "copy.py",
+    "dataclasses.py",
+    "enum.py",
+    "functools.py",
+    "heapq.py",
+    "itertools.py",
+    "logging.py",
+    "numba.py",
+    "operator.py",
+    "statistics/__init__.py",
+    "statistics/averages.py",
+    "statistics/normal.py",
+    "statistics/precise.py",
+    "statistics/spreads.py",
+    "string.py",
+    "time.py",
+    "tqdm/__init__.py",
+    "tqdm/auto.py",
+    "tqdm/notebook.py",
+    "typing.py",
+];

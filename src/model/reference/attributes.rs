@@ -11,6 +11,10 @@ use crate::model::diagnostic::{Fallible, Fault, fault, shortened};
 use crate::model::library::{Core, Exception, Method, Name, Reflect, Type, Work};
 use crate::model::syntax::tree::Attribute;
 
+/// The special attributes that Python gives every object, class or exception, and that those of a model may lack.
+const OF_EVERY_OBJECT: &str = "annotations base bases call cause context dataclass_fields delattr dict dir doc eq format ge \
+    getattribute getstate gt hash le lt module mro ne reduce reduce_ex sizeof subclasses traceback weakref";
+
 /// The methods that every class has.
 fn base_method(name: Name) -> Option<Value> {
     let function = match name {
@@ -128,6 +132,7 @@ impl Machine<'_> {
         let member = class.get().find(name);
         Ok(match member {
             _ if name == Name::NAME => Some(Value::text(&class.get().name)),
+            _ if name == Name::QUALIFIED_NAME => Some(Value::text(&class.get().qualified_name)),
             Some(member) => Some(self.bind_member(member, None, this)?),
             None => base_method(name),
         })
@@ -198,7 +203,11 @@ impl Machine<'_> {
             .help("set it before it is read, as in `__init__`")
             .suggest(text, known.into_iter().take(1_000).map(|name| self.name_text(name)));
         let python_may_have_it = match text.starts_with("__") {
-            true => name.0 as usize >= Name::SPECIAL || Name::OF_EVERY_OBJECT.contains(&name),
+            true if !text.ends_with("__") => false,
+            true => {
+                OF_EVERY_OBJECT.split_whitespace().any(|own| own == text.trim_matches('_'))
+                    && (name != Name::CALL || !object.is_object())
+            }
             false => !object.is_fully_known() && !text.starts_with('_') || text == "mro" && !object.is_object(),
         };
         if python_may_have_it { fault } else { fault.raising(Exception::AttributeError) }

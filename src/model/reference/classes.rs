@@ -15,6 +15,7 @@ use rustc_hash::FxBuildHasher;
 #[derive(Clone, Debug, Default)]
 pub struct Class {
     pub name: String,
+    pub qualified_name: String,
     /// The statement that defines it.
     pub span: Span,
     pub members: IndexMap<Name, Value, FxBuildHasher>,

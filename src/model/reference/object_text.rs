@@ -40,7 +40,7 @@ impl Machine<'_> {
             Value::Compound(Compound::Slice, parts) => {
                 format!("slice{}", self.deeper(|this| this.repr(&Value::Tuple(parts.clone())))?)
             }
-            Value::Class(class) => format!("<class '__main__.{}'>", class.get().name),
+            Value::Class(class) => format!("<class '__main__.{}'>", class.get().qualified_name),
             _ => format!("<{}>", value.described()),
         })
     }

@@ -203,6 +203,7 @@ impl Machine<'_> {
             }
             (Reflect::Hash, _) => Value::Int(self.hash(first)? as i64),
             (Reflect::IsInstance, _) => Value::Bool(self.is_instance(first, second)?),
+            (Reflect::IsObject, _) => Value::Bool(matches!(first, Value::Object(_))),
             (Reflect::IsSubclass, _) => Value::Bool(self.is_subclass(Err(first), second)?),
             (Reflect::Unsupported, _) => return Err(Fault::new(first.string()?).help(second.string()?)),
             (Reflect::BaseInit, Value::Object(object)) if self.is_exception(first)? => {
@@ -241,6 +242,12 @@ impl Machine<'_> {
             (Some(_), Name::LEN | Name::ITER | Name::CONTAINS) if !is_collection => Ok(false),
             (Some(_), Name::CALL) if !value.is_callable() => Ok(false),
             (Some(own), _) if !text.starts_with("__") => Ok(own.has_attribute(text)),
+            (_, _)
+                if matches!(text, "__fields__" | "__get__" | "__extends__")
+                    && !matches!(value, Value::Function(_) | Value::Compound(..)) =>
+            {
+                Ok(false)
+            }
             (Some(Core::Type(Type::Function)), Name::NAME) => Ok(true),
             _ => Err(fault!("a model cannot tell whether {} has `{text}`", value.described()).help("use `isinstance`")),
         }

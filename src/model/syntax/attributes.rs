@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::foreign::access_of_member;
 use super::imports::missing_member;
-use super::tree::{Access, Attribute, Expression, ExpressionKind as E, StandsFor, TargetKind};
+use super::tree::{Access, Attribute, Expression, ExpressionKind as E, StandsFor, StatementKind, Target, TargetKind};
 use crate::model::diagnostic::{Span, fault};
 use crate::model::library::{Builtin, Core, Library, Member, Method, Name, Reflect, Type};
 use ruff_python_ast::{self as ast, Expr};
@@ -87,7 +87,15 @@ impl Lowering {
                 self.attributes.doubtful_sites.insert(site, key);
             }
         }
-        E::Attribute(Box::new(Attribute { object, name: name.into(), key, method, of_generators, site }))
+        E::Attribute(Box::new(Attribute {
+            object,
+            name: name.into(),
+            key,
+            is_direct: false,
+            method,
+            of_generators,
+            site,
+        }))
     }
 
     /// Whether its object is named as a generator is.
@@ -104,6 +112,7 @@ impl Lowering {
                 key,
                 Name::CLASS
                     | Name::NAME
+                    | Name::QUALIFIED_NAME
                     | Name::INIT
                     | Name::NEW
                     | Name::REPR
@@ -127,8 +136,29 @@ impl Lowering {
         let (name, key) = (attribute.attr.to_string(), self.attribute_name(&attribute.attr));
         self.attributes.defined.insert(key);
         self.changed(&object);
-        let attribute = Attribute { object, name, key, method: None, of_generators: Vec::new(), site: 0 };
+        let attribute =
+            Attribute { object, name, key, is_direct: false, method: None, of_generators: Vec::new(), site: 0 };
         TargetKind::Attribute(Box::new(attribute))
+    }
+
+    /// Makes an assignment of a statement such as `object.__setattr__(self, "x", x)`, so that its name is known.
+    pub(super) fn statement_of(&mut self, value: Expression) -> StatementKind {
+        if let E::Call(call) = &value.kind
+            && matches!(call.callee.kind, E::Builtin(own, _) if own == Builtin::of_core(Core::Reflect(Reflect::BaseSetAttr)))
+            && let [object @ Expression { kind: E::Variable(_), .. }, Expression { kind: E::Text(name), .. }, stored] =
+                &call.positional[..]
+            && !stored.is_starred()
+        {
+            let name = self.module.texts[*name as usize].clone();
+            let (object, key) = (object.clone(), self.module.names.add(&name));
+            let attribute =
+                Attribute { object, name, key, is_direct: true, method: None, of_generators: Vec::new(), site: 0 };
+            return StatementKind::Assign(
+                vec![Target { kind: TargetKind::Attribute(Box::new(attribute)), span: value.span }],
+                stored.clone(),
+            );
+        }
+        StatementKind::Expression(value)
     }
 
     /// Takes back the refusals and sites of the names that have turned out to be the model's own.

@@ -22,7 +22,8 @@ impl Lowering {
     }
 
     pub(super) fn call(&mut self, node: &ast::ExprCall) -> E {
-        if let Some(call) = self.call_of_text(node).or_else(|| self.bare_super(node)) {
+        if let Some(call) = self.call_of_text(node).or_else(|| self.bare_super(node)).or_else(|| self.named_tuple(node))
+        {
             return call;
         }
         let mut callee = match &*node.func {

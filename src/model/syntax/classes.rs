@@ -1,8 +1,11 @@
 //! Lowers classes. The variables of a class's body get slots in the frame at hand, as a comprehension's do.
 
 use super::Lowering;
+use super::attributes::last_name;
 use super::bindings::Bindings;
-use super::tree::{Call, Class, Expression, ExpressionKind as E, StandsFor, Statement, StatementKind, Variable};
+use super::tree::{
+    Call, Class, Expression, ExpressionKind as E, StandsFor, Statement, StatementKind, Target, TargetKind, Variable,
+};
 use crate::model::diagnostic::{Fault, Span, fault};
 use crate::model::library::{Builtin, Core, Name, Reflect, Type};
 use ruff_python_ast::{self as ast, Expr, Stmt};
@@ -65,20 +68,82 @@ impl Lowering {
     }
 
     pub(super) fn class(&mut self, definition: &ast::StmtClassDef) -> StatementKind {
-        let mut bases = Vec::new();
-        for base in definition.bases() {
-            bases.push(self.item_or_starred(base));
+        let (span, style) = (self.span(definition), self.record_style(definition));
+        let written: Vec<&Expr> = definition.bases().iter().filter(|base| !self.is_only_for_checkers(base)).collect();
+        let bases: Vec<Expression> = written.iter().map(|base| self.base(base, written.len())).collect();
+        let mut record = self.inherited_record(&written.iter().copied().zip(&bases).collect::<Vec<_>>());
+        let mut lacking = match &style {
+            Some(Err(fault)) => Some(fault.clone()),
+            Some(Ok(_)) if record.is_none() => Some(
+                fault!("the fields of this dataclass's base are not clear")
+                    .help("name the base as its `class` line does"),
+            ),
+            _ => None,
+        };
+        let style = style.and_then(Result::ok);
+        let (mut statements, mut value) =
+            self.new_class((&definition.name, span), bases.clone(), |this| match (style, &mut record) {
+                (Some(style), Some(record)) => this.record_body(definition, (style, record), bases),
+                _ => this.class_body(&definition.body),
+            });
+        let is_post_init = |own: &Stmt| own.as_function_def_stmt().is_some_and(|own| &own.name == "__post_init__");
+        record.iter_mut().for_each(|record| record.has_post_init |= definition.body.iter().any(is_post_init));
+        let record = if style.is_some_and(|style| style.is_tuple) { None } else { record };
+        // Of two classes with one name, it is not clear which is meant later.
+        let known = self.records.entry(definition.name.to_string()).or_insert_with(|| record.clone());
+        known.take_if(|known| Some(&*known) != record.as_ref());
+        if !definition.keywords().iter().all(|keyword| self.names_member(&keyword.value, "abc", "ABCMeta")) {
+            lacking = Some(fault!("a class takes no `metaclass` or other keyword in a model").help("drop it"));
         }
-        let lower = |this: &mut Self| this.class_body(&definition.body);
-        let (mut statements, mut value) = self.new_class((&definition.name, self.span(definition)), bases, lower);
-        for keyword in definition.keywords() {
-            let fault = fault!("a class takes no `metaclass` or other keyword in a model").help("drop it");
-            let parts = vec![value, self.expression(&keyword.value)];
-            value = self.unsupported(keyword, fault, StandsFor::Parts, parts);
+        if let Some(fault) = lacking {
+            value = self.unsupported(&definition.name, fault, StandsFor::Same, vec![value]);
         }
-        let value = self.decorated(value, &definition.decorator_list);
-        statements.push(Statement { kind: self.assign_name(&definition.name, value), span: self.span(definition) });
+        let decorators = definition.decorator_list.len() - usize::from(style.is_some_and(|style| !style.is_tuple));
+        let value = self.decorated(value, &definition.decorator_list[..decorators]);
+        statements.push(Statement { kind: self.assign_name(&definition.name, value), span });
         StatementKind::Block(statements)
+    }
+
+    /// Whether a base only serves type checkers, or stops an incomplete class from being called.
+    fn is_only_for_checkers(&mut self, base: &Expr) -> bool {
+        let base = base.as_subscript_expr().map_or(base, |generic| &generic.value);
+        [("abc", "ABC"), ("typing", "Generic"), ("typing", "Protocol")]
+            .iter()
+            .any(|(module, name)| self.names_member(base, module, name))
+    }
+
+    /// A class of the libraries stands in for a built-in type. `count` is that of the class's bases.
+    fn base(&mut self, base: &Expr, count: usize) -> Expression {
+        let span = self.span(base);
+        if self.names_member(base, "typing", "NamedTuple")
+            && let Some(class) = self.library_value("_extensions", "NamedTuple", span)
+        {
+            return class;
+        }
+        let is_built_in = |own: &&Expr| own.as_name_expr().is_some_and(|name| !self.is_variable(&name.id));
+        let named = Some(base.as_subscript_expr().map_or(base, |generic| &generic.value)).filter(is_built_in);
+        let stand_in = match named.and_then(last_name) {
+            Some("dict") => self.library_value("collections.dicts", "Dict", span),
+            Some("list") => self.library_value("collections.lists", "List", span),
+            // As in `class Suit(str, Enum)`. Any other such class fails when it is given a value.
+            Some("int") if count > 1 => self.library_value("_extensions", "Integer", span),
+            Some("str") if count > 1 => self.library_value("_extensions", "Text", span),
+            _ => None,
+        };
+        stand_in.unwrap_or_else(|| self.item_or_starred(base))
+    }
+
+    /// The names that the body at hand has bound so far.
+    pub(super) fn class_variables(&mut self) -> Vec<String> {
+        let first = self.open_class().map_or(usize::MAX, |class| class.first_variable);
+        self.scope().shadowing.iter().skip(first).map(|(name, _)| name.clone()).collect()
+    }
+
+    pub(super) fn class_variable(&mut self, name: &str, value: Expression) -> Statement {
+        let span = value.span;
+        self.introduce(name);
+        let target = self.bind(name, span).map(|variable| Target { kind: TargetKind::Variable(variable), span });
+        Statement { kind: StatementKind::Assign(target.into_iter().collect(), value), span }
     }
 
     /// Gives the statements of the body, and the expression that then makes the class.
@@ -99,10 +164,13 @@ impl Lowering {
                 is_hidden: false,
                 method: String::new(),
             });
+            let qualified_name = format!("{}{name}", this.qualifier);
+            let outer_qualifier = std::mem::replace(&mut this.qualifier, format!("{qualified_name}."));
             let body = lower(this);
+            this.qualifier = outer_qualifier;
             let members = this.classes.pop().map(|class| class.members).unwrap_or_default();
             this.scope().shadowing.truncate(outer);
-            let class = Class { name: name.into(), bases, members, own_slot };
+            let class = Class { name: name.into(), qualified_name, bases, members, own_slot };
             (body, Expression { kind: E::Class(Box::new(class)), span })
         })
     }

@@ -51,7 +51,10 @@ impl Lowering {
             Expr::NumberLiteral(literal) => self.number(literal),
             Expr::StringLiteral(literal) => self.text(literal.value.to_str()),
             Expr::FString(string) => E::Format(string.value.iter().flat_map(|part| self.part(part)).collect()),
-            Expr::Name(name) => self.name_in_hash(name).unwrap_or_else(|| self.read(&name.id, name).kind),
+            Expr::Name(name) => self
+                .name_in_hash(name)
+                .or_else(|| self.name_in_written(name))
+                .unwrap_or_else(|| self.read(&name.id, name).kind),
             Expr::EllipsisLiteral(_) => E::Builtin(Builtin::of_core(Core::Reflect(Reflect::Ellipsis)), 0),
             // One of several indexes, as in `grid[1:, 0]`.
             Expr::Slice(slice) => {

@@ -18,6 +18,8 @@ mod names;
 mod nesting;
 mod parser;
 mod patterns;
+mod record_methods;
+mod records;
 mod statements;
 pub mod tree;
 mod unsupported;
@@ -126,6 +128,12 @@ struct Lowering {
     /// The classes round the code at hand, the innermost last.
     classes: Vec<classes::OpenClass>,
     attributes: attributes::Attributes,
+    /// The fields of each class so far, by its name. They are `None` where the source does not show them.
+    records: FxHashMap<String, Option<record_methods::Record>>,
+    /// The length of the methods that have been written for such classes.
+    written_bytes: u32,
+    /// What the `__qualname__` of a class would start with here.
+    qualifier: String,
     now: Uses,
     later: Uses,
     /// The first byte of the text at hand.
@@ -149,6 +157,9 @@ impl Lowering {
             text_numbers: FxHashMap::default(),
             classes: Vec::new(),
             attributes: attributes::Attributes::default(),
+            records: FxHashMap::default(),
+            written_bytes: 0,
+            qualifier: String::new(),
             now: Uses::default(),
             later: Uses::default(),
             offset: 0,

@@ -49,7 +49,10 @@ impl Lowering {
                     repeated,
                 )
             }
-            Stmt::Expr(line) => StatementKind::Expression(self.expression(&line.value)),
+            Stmt::Expr(line) => {
+                let value = self.expression(&line.value);
+                self.statement_of(value)
+            }
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value),
             Stmt::AnnAssign(ast::StmtAnnAssign { target, value: Some(value), .. }) => {
                 self.assignment(std::slice::from_ref(target), value)
@@ -220,8 +223,11 @@ impl Lowering {
     pub(super) fn defined(&mut self, definition: &ast::StmtFunctionDef) -> Expression {
         let (name, body) = (&definition.name, &definition.body);
         let is_method = self.open_class().map(|class| class.method = name.to_string()).is_some();
+        let outer = self.qualifier.len();
+        self.qualifier += &format!("{name}.<locals>.");
         let mut value = self
             .closure((name, name.range()), Some(&definition.parameters), Bindings::of(body), |this| this.block(body));
+        self.qualifier.truncate(outer);
         if let (ExpressionKind::Function(number, _), true) = (&value.kind, is_method) {
             let is_static = |own: &ast::Decorator| last_name(&own.expression) == Some("staticmethod");
             let function = &mut self.module.functions[*number as usize];

@@ -461,6 +461,8 @@ pub struct Attribute {
     pub object: Expression,
     pub name: String,
     pub key: Name,
+    /// For a target, whether it is set as `object.__setattr__` does, without the class's own `__setattr__`.
+    pub is_direct: bool,
     pub method: Option<Method>,
     /// What the name means if the object is a generator.
     pub of_generators: Vec<(Library, Builtin)>,
@@ -490,6 +492,7 @@ impl Call {
 #[derive(Clone, Debug)]
 pub struct Class {
     pub name: String,
+    pub qualified_name: String,
     pub bases: Vec<Expression>,
     /// The variables of its body, each with its slot in the frame at hand.
     pub members: Vec<(Name, u32)>,

@@ -304,6 +304,7 @@ impl<'a> Analysis<'a> {
                     self.effects.binds_all = true;
                     Things::from([thing])
                 }
+                (Thing::Copier(is_deep), _) => self.copy(is_deep, &arguments.all(), span),
                 (Thing::Foreign(Access::Changes), _) => self.give_away(&arguments.all()),
                 (Thing::Foreign(access), _) => self.call_reading(access, &arguments.all(), span),
 
@@ -364,10 +365,11 @@ impl<'a> Analysis<'a> {
         } else if is_property {
             let functions = &self.contents_of(object) | &all;
             result = self.wrapper(Compound::Property, &functions, span);
-        } else if self.is_object(object) && !self.is_of_library(object) {
+        } else if self.is_object(object) {
             let methods = self.attribute_of_objects(&one, Some(Name::CALL), span);
             result = self.call(&methods, arguments, span);
-        } else {
+        }
+        if !self.is_class(object) && !is_property && (!self.is_object(object) || self.is_of_library(object)) {
             let members = self.contents_of(object);
             result.extend(self.made(span, &(&members | &all)));
             self.add_sources(Thing::Made(self.statement, span), &one);
@@ -445,6 +447,8 @@ impl<'a> Analysis<'a> {
             } else if let Some(function) = self.enter(thing) {
                 self.bind_any(thing, function, arguments);
                 results.extend(self.contents_of(Thing::Result(self.statement, function)));
+            } else if let Thing::Copier(is_deep) = thing {
+                results.extend(self.copy(is_deep, arguments, Span::default()));
             } else if self.is_callable_object(thing) {
                 results.extend(self.pass_on(thing, [arguments.clone(), Things::new()]));
             }

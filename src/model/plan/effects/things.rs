@@ -19,6 +19,8 @@ pub enum Thing {
     Function(u32, u32),
     /// A function whose first argument has been given, as a method's has.
     Bound(u32, u32),
+    /// A function of the libraries that copies an object, and whether it copies all that this holds too.
+    Copier(bool),
     /// A property, or a static or class method, that this place would make.
     Wrapper(Compound, u32, Span),
     Foreign(Access),
@@ -100,7 +102,7 @@ impl Analysis<'_> {
         for object in self.with_storage(objects) {
             let can_change = match object {
                 Thing::Existing(_) => self.value_of(object).is_some_and(Value::can_change),
-                Thing::Foreign(_) | Thing::Function(..) | Thing::Bound(..) => false,
+                Thing::Foreign(_) | Thing::Copier(_) | Thing::Function(..) | Thing::Bound(..) => false,
                 _ => true,
             };
             if can_change {

@@ -43,14 +43,15 @@ impl<'a> Dot<'a> {
         if let Operand::Object(object) = &object {
             let instance = object.get();
             let place = instance.hinted_place_of(name, &self.hint);
-            let is_direct = matches!(&instance.class, Value::Class(class) if {
+            let is_field = matches!(&instance.class, Value::Class(class) if {
                 let class = class.get();
-                !class.has_setattr && (place.is_some() || !class.has_properties && name != Name::CLASS)
+                (!class.has_setattr || self.attribute.is_direct) && (place.is_some() || !class.has_properties && name != Name::CLASS)
             });
             drop(instance);
             match place {
-                Some(place) if is_direct => object.set_at(place, value),
-                None if is_direct => object.add_field(name, value),
+                Some(place) if is_field => object.set_at(place, value),
+                None if is_field => object.add_field(name, value),
+                _ if self.attribute.is_direct => return machine.store_attribute(object, name, value),
                 _ => return machine.set_attribute(&Value::Object(object.clone()), name, value),
             }
             return Ok(());
@@ -124,7 +125,12 @@ impl Translator<'_> {
         let bases = self.spread(&definition.bases);
         let make = move |machine: &mut Machine<'a>| {
             let bases = bases.values(machine)?;
-            let mut class = Class { name: definition.name.clone(), span, ..Class::default() };
+            let mut class = Class {
+                name: definition.name.clone(),
+                qualified_name: definition.qualified_name.clone(),
+                span,
+                ..Class::default()
+            };
             for &(name, slot) in &definition.members {
                 let member = std::mem::take(&mut machine.memory.stack[machine.base + slot as usize]);
                 class.members.extend(member.bound().map(|member| (name, member.clone())));

@@ -1,0 +1,20 @@
+"""Averages, spreads and the normal distribution."""
+
+from .averages import StatisticsError as StatisticsError
+from .averages import fmean as fmean
+from .averages import geometric_mean as geometric_mean
+from .averages import harmonic_mean as harmonic_mean
+from .averages import mean as mean
+from .averages import median as median
+from .averages import median_high as median_high
+from .averages import median_low as median_low
+from .averages import mode as mode
+from .averages import multimode as multimode
+from .averages import quantiles as quantiles
+from .normal import NormalDist as NormalDist
+from .spreads import correlation as correlation
+from .spreads import covariance as covariance
+from .spreads import pstdev as pstdev
+from .spreads import pvariance as pvariance
+from .spreads import stdev as stdev
+from .spreads import variance as variance
