@@ -20,7 +20,10 @@ macro_rules! methods {
 methods! {
     Add "add" "item /" changes;
     Append "append" "item /" changes;
+    BitCount "bit_count" "";
+    BitLength "bit_length" "";
     Capitalize "capitalize" "";
+    Center "center" "width fill? /";
     Clear "clear" "" changes;
     Copy "copy" "";
     Count "count" "item /";
@@ -29,7 +32,7 @@ methods! {
     Discard "discard" "item /" changes;
     EndsWith "endswith" "suffix /";
     Extend "extend" "iterable /" changes;
-    Find "find" "text /";
+    Find "find" "text start? stop? /";
     Format "format" "... **";
     FromKeys "fromkeys" "keys value? /";
     Get "get" "key default? /";
@@ -37,29 +40,53 @@ methods! {
     Insert "insert" "index item /" changes;
     Intersection "intersection" "...";
     IntersectionUpdate "intersection_update" "..." changes;
+    IsAlnum "isalnum" "";
+    IsAlpha "isalpha" "";
+    IsDecimal "isdecimal" "";
+    IsDigit "isdigit" "";
     IsDisjoint "isdisjoint" "other /";
     IsInteger "is_integer" "";
+    IsLower "islower" "";
+    IsNumeric "isnumeric" "";
+    IsSpace "isspace" "";
     IsSubset "issubset" "other /";
     IsSuperset "issuperset" "other /";
+    IsUpper "isupper" "";
     Items "items" "";
     Join "join" "iterable /";
     Keys "keys" "";
+    LeftJustify "ljust" "width fill? /";
+    LeftStrip "lstrip" "characters? /";
     Lower "lower" "";
+    Partition "partition" "separator /";
     Pop "pop" "index? default? /" changes;
     PopItem "popitem" "" changes;
     Remove "remove" "item /" changes;
-    Replace "replace" "old new /";
+    RemovePrefix "removeprefix" "prefix /";
+    RemoveSuffix "removesuffix" "suffix /";
+    Replace "replace" "old new count? /";
     Reverse "reverse" "" changes;
+    RightFind "rfind" "text start? stop? /";
+    RightIndex "rindex" "text start? stop? /";
+    RightJustify "rjust" "width fill? /";
+    RightPartition "rpartition" "separator /";
+    RightSplit "rsplit" "sep? maxsplit?";
+    RightStrip "rstrip" "characters? /";
     SetDefault "setdefault" "key default? /" changes;
     Sort "sort" "* key? reverse?" changes;
-    Split "split" "sep?";
+    Split "split" "sep? maxsplit?";
+    SplitLines "splitlines" "";
     StartsWith "startswith" "prefix /";
     Strip "strip" "characters? /";
+    SwapCase "swapcase" "";
     SymmetricDifference "symmetric_difference" "other /";
+    SymmetricDifferenceUpdate "symmetric_difference_update" "other /" changes;
+    Title "title" "";
     Union "union" "...";
     Update "update" "... **" changes;
     Upper "upper" "";
     Values "values" "";
+    ZeroFill "zfill" "width /";
 }
 
 static SIGNATURES: LazyLock<Vec<Signature>> =

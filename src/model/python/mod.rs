@@ -13,6 +13,7 @@ pub const FILES: &[(&str, &str)] = &files![
     "_support.py",
     "abc.py",
     "bisect.py",
+    "builtins.py",
     "collections/__init__.py",
     "collections/counter.py",
     "collections/dicts.py",

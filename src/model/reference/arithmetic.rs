@@ -188,7 +188,11 @@ impl Machine<'_> {
         if let (Operator::Add, Operand::Text(x), Operand::Text(y)) = (operator, &a, &b) {
             return self.add_texts(&x.get(), &y.get()).map(Value::into_operand);
         }
-        let (a, b) = (a.into_value(), b.into_value());
+        let (a, mut b) = (a.into_value(), b.into_value());
+        // As in `seen |= frozen`, where the stand-in's reflected method would make a new set.
+        if is_in_place && matches!(a, Value::List(_) | Value::Set(_)) && b.special(Name::EXTENDS).is_some() {
+            b = self.plain_of(&b)?;
+        }
         // A list has no `+=` that goes before the other operand's `__radd__`.
         if (a.is_object()
             || b.is_object() && !(is_in_place && operator == Operator::BitOr && matches!(a, Value::Dict(_))))

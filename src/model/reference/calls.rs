@@ -251,6 +251,8 @@ impl Machine<'_> {
             (Value::Float(_) | Value::Int(_) | Value::NumpyFloat(_) | Value::NumpyInt(_), Method::IsInteger) => {
                 Ok(Value::Bool(object.float()?.fract() == 0.0))
             }
+            (Value::Int(int), Method::BitCount) => Ok(Value::Int(int.unsigned_abs().count_ones().into())),
+            (Value::Int(int), Method::BitLength) => Ok(Value::Int((64 - int.unsigned_abs().leading_zeros()).into())),
             _ => Err(object.lacks(method.name())),
         };
         result.map(Value::into_operand)

@@ -216,7 +216,7 @@ impl Machine<'_> {
             Method::Copy | Method::Union | Method::Update if given.named.is_empty() => Operator::BitOr,
             Method::Intersection | Method::IntersectionUpdate => Operator::BitAnd,
             Method::Difference | Method::DifferenceUpdate => Operator::Sub,
-            Method::SymmetricDifference => Operator::BitXor,
+            Method::SymmetricDifference | Method::SymmetricDifferenceUpdate => Operator::BitXor,
             _ => return Err(this.lacks(method.name())),
         };
         if let ([other], false) = (given.values, method.changes_its_object()) {

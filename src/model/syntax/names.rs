@@ -292,9 +292,6 @@ fn missing_builtin(name: &str) -> Option<Fault> {
         "open" => "a model can reach no file; put the data in a list in the source",
         "exit" | "quit" => "use `return`",
         "xrange" => "this is Python 2; write `range`",
-
-        "frozenset" => "use `set`, or `tuple(sorted(...))` for a key",
-        "bin" | "hex" | "oct" => "use an f-string",
         "complex" => "keep the real and imaginary parts in two variables",
         "hash" | "id" => "it gives an arbitrary number, so only a `__hash__` can use it",
         "eval" | "exec" | "globals" | "locals" | "bytes" | "bytearray" | "vars" | "dir" | "__import__"

@@ -196,7 +196,7 @@ impl<'a> Analysis<'a> {
         if method.changes_its_object() {
             let added = match method {
                 Method::Extend => self.items(&all),
-                Method::Update => &self.inside(&all) | &all,
+                Method::Update | Method::SymmetricDifferenceUpdate => &self.inside(&all) | &all,
                 Method::Sort => self.call_on(&all, items.clone(), span),
                 _ => all.clone(),
             };
@@ -274,10 +274,7 @@ impl<'a> Analysis<'a> {
             "__setattr__" | "__delattr__" if plain.is_empty() => {
                 self.change(object, &Things::from([Thing::Foreign(Access::Calls)]))
             }
-            name if !plain.is_empty()
-                && (name.starts_with("__") && name.ends_with("__")
-                    || matches!(name, "send" | "symmetric_difference_update")) =>
-            {
+            name if !plain.is_empty() && (name.starts_with("__") && name.ends_with("__") || name == "send") => {
                 self.change(&plain, &Things::new());
                 things.extend(plain.into_iter().chain([Thing::Foreign(Access::Changes)]));
             }
