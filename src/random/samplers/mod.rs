@@ -12,6 +12,7 @@ mod copula;
 mod counts;
 mod gamma;
 mod normal;
+mod student;
 mod truncated;
 
 pub use beta_quantile::{beta_quantile, beta_quantile_each};
@@ -19,6 +20,7 @@ pub use copula::copula_factor;
 pub use counts::{binomial, geometric, poisson};
 pub use gamma::{beta, beta_each, gamma, gamma_each};
 pub use normal::{normal_cdf, normal_quantile, normal_quantile_each};
+pub use student::{student_cdf, student_quantile};
 pub use truncated::{truncated_normal_quantile, truncated_normal_quantile_each};
 
 /// The most values that a function on slices works on at once, with its scratch space on the stack.
