@@ -21,6 +21,7 @@ pub(super) use distributions::{
     Distribution, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, Sampler, below, copula, perfect_partner, triangle,
 };
 pub(super) use methods::Method;
+pub(super) use numpy::{ArrayPart, ItemKind, Passed, sum_in_pairs};
 pub(super) use operations::{
     Binary, Logic, PerLane, Quantile, Relation, Unary, float_divmod, is_whole, mask, round_to_places, select,
 };
@@ -41,6 +42,8 @@ pub(super) enum Library {
     NumpyRandom,
     /// What `default_rng()` gives.
     NumpyGenerator,
+    /// What NumPy's arrays are written with.
+    Arrays,
     Helpers,
 }
 
@@ -67,6 +70,9 @@ pub(super) enum Behaviour {
     Math(Math),
     Distribution(Distribution),
     Pick(Pick),
+    /// A draw of NumPy's that always goes to its overload.
+    DrawInPython,
+    Array(ArrayPart),
     /// Does nothing, as `--seed` sets the seed.
     Seed,
     /// Gives a generator, which draws just as the module does.
@@ -219,7 +225,7 @@ impl Builtin {
     }
 
     pub fn draws(self) -> bool {
-        matches!(self.behaviour(), Behaviour::Distribution(_) | Behaviour::Pick(_))
+        matches!(self.behaviour(), Behaviour::Distribution(_) | Behaviour::Pick(_) | Behaviour::DrawInPython)
     }
 }
 
@@ -229,7 +235,7 @@ impl Library {
 
     /// The module that `import` finds by this name.
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Math, Self::Random, Self::Numpy, Self::NumpyRandom, Self::Helpers]
+        [Self::Math, Self::Random, Self::Numpy, Self::NumpyRandom, Self::Arrays, Self::Helpers]
             .into_iter()
             .find(|library| library.name() == name)
     }
@@ -242,6 +248,7 @@ impl Library {
             Self::Numpy => "numpy",
             Self::NumpyRandom => "numpy.random",
             Self::NumpyGenerator => "numpy.random.Generator",
+            Self::Arrays => "_arrays",
             Self::Helpers => "montecarlo",
         }
     }

@@ -1,6 +1,6 @@
 //! Every function of the libraries, with its parameters as [`Signature::new`] reads them.
 
-use super::numpy::{NUMPY, NUMPY_DRAWS, NUMPY_GENERATOR, NUMPY_RANDOM};
+use super::numpy::{ARRAYS, NUMPY, NUMPY_DRAWS, NUMPY_GENERATOR, NUMPY_RANDOM};
 use super::{Behaviour, Core, Distribution, Library, Math, PerLane, Pick, Row, Signature, Unary, types};
 
 pub(super) type Rows = &'static [(&'static str, &'static str, Behaviour)];
@@ -58,7 +58,7 @@ const ELEMENTARY: Rows = &[
     ("sqrt", "x /", Behaviour::Real(Unary::Sqrt)),
 ];
 
-const MATH: Rows = &[
+const PER_LANE: Rows = &[
     per_lane!("acos", |x| libm::acos(x)),
     per_lane!("acosh", |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
     per_lane!("asin", |x| libm::asin(x)),
@@ -85,6 +85,9 @@ const MATH: Rows = &[
     per_lane!("tan", |x| libm::tan(x)),
     per_lane!("tanh", |x| libm::tanh(x)),
     per_lane!("ulp", |x| ulp(x.abs())),
+];
+
+const MATH: Rows = &[
     ("degrees", "x /", Behaviour::Real(Unary::Degrees)),
     ("fabs", "x /", Behaviour::Real(Unary::Abs)),
     ("radians", "x /", Behaviour::Real(Unary::Radians)),
@@ -166,6 +169,7 @@ pub(super) fn rows() -> Vec<Row> {
         (Library::Builtins, types::OBJECTS),
         (Library::Builtins, types::EXCEPTIONS),
         (Library::Math, ELEMENTARY),
+        (Library::Math, PER_LANE),
         (Library::Math, MATH),
         (Library::Random, RANDOM),
         (Library::Numpy, ELEMENTARY),
@@ -174,6 +178,9 @@ pub(super) fn rows() -> Vec<Row> {
         (Library::NumpyRandom, NUMPY_RANDOM),
         (Library::NumpyGenerator, NUMPY_DRAWS),
         (Library::NumpyGenerator, NUMPY_GENERATOR),
+        (Library::Arrays, ARRAYS),
+        (Library::Arrays, ELEMENTARY),
+        (Library::Arrays, PER_LANE),
         (Library::Helpers, HELPERS),
     ];
     let row = |library, &(name, parameters, behaviour)| Row {

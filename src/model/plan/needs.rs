@@ -46,6 +46,7 @@ impl Reached {
                 }
                 if let Value::Builtin(builtin, site) = value {
                     reached.sites.extend(builtin.draws().then_some(*site));
+                    waiting.extend(module.numpy.overloads.get(builtin).map(|&overload| (overload, span)));
                 }
             });
         }

@@ -96,6 +96,7 @@ impl Machine<'_> {
             },
             Value::Builtin(builtin, _) if name == Name::NAME => Some(Value::text(builtin.name().trim_matches('_'))),
             _ if matches!(object.core(), Some(Core::Type(Type::Object | Type::Exception(_)))) => base_method(name),
+            _ if object.is_numpy() && method.is_none() => self.method_of_scalar(object, name),
             _ => method.map(|method| Value::Method(method, Shared::new(object.clone()))),
         };
         found.ok_or_else(|| self.no_attribute(object, name))

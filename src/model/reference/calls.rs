@@ -201,6 +201,9 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn charged_builtin(&mut self, builtin: Builtin, site: u32, given: Given<'_>) -> Fallible<Operand> {
+        if let Some(result) = self.overloaded(builtin, site, given) {
+            return result;
+        }
         if self.memory.has_classes
             && given.values.iter().any(Value::may_have_specials)
             && let Some(result) = self.builtin_on_objects(builtin, site, given)?
@@ -216,15 +219,17 @@ impl Machine<'_> {
             Behaviour::Core(core) => self.core(core, given),
             Behaviour::Real(operation) => {
                 let x = given.at(0).float()?;
-                super::math::checked(builtin.name(), operation.apply(x), &[x])
+                super::math::result_of(builtin, operation.apply(x), &[x])
             }
             Behaviour::RealPerLane(operation) => {
                 let (x, y) = (given.at(0).float()?, given.at(1).bound().map_or(Ok(0.0), Value::float)?);
-                super::math::checked(builtin.name(), (operation.function)(x, y, 0.0), &[x, y][..given.values.len()])
+                super::math::result_of(builtin, (operation.function)(x, y, 0.0), &[x, y][..given.values.len()])
             }
             Behaviour::Math(function) => self.math(function, builtin.name(), given),
             Behaviour::Distribution(distribution) => self.distribution(distribution, (builtin, site), given),
             Behaviour::Pick(pick) => self.pick(pick, site, given),
+            Behaviour::Array(part) => self.array_part(part, given),
+            Behaviour::DrawInPython => return self.call_overload(builtin, site, given),
             Behaviour::Seed => self.note_seed(builtin.library(), given.at(0)).map(|()| Value::None),
             Behaviour::NewGenerator(library) => self.note_seed(library, given.at(0)).map(|()| Value::Library(library)),
         };

@@ -20,7 +20,7 @@ impl Machine<'_> {
         let first = given.at(0);
         let convert: fn(&mut Self, &Value) -> Fallible<Value> = match builtin.behaviour() {
             Behaviour::Core(Core::Range | Core::Chr) => Self::index_of,
-            Behaviour::Core(_) | Behaviour::Seed | Behaviour::NewGenerator(_) => return Ok(None),
+            Behaviour::Core(_) | Behaviour::Array(_) | Behaviour::Seed | Behaviour::NewGenerator(_) => return Ok(None),
             Behaviour::Math(Math::Fsum | Math::Prod | Math::Dist) => return Ok(None),
             Behaviour::Math(function @ (Math::Floor | Math::Ceil | Math::Trunc)) => {
                 let name = match function {

@@ -7,7 +7,7 @@ use super::format::float_repr;
 use super::machine::Machine;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Behaviour, Builtin, Math, Work, whole_numbers};
+use crate::model::library::{Behaviour, Builtin, Library, Math, Work, whole_numbers};
 use crate::model::syntax::tree::{Comparison, Expression, ExpressionKind, Operator};
 use crate::random::functions::{is_near_whole, ln, log_to_base, pow, rough_ln, rough_pow};
 
@@ -17,6 +17,16 @@ pub fn checked(name: &str, result: f64, arguments: &[f64]) -> Fallible<Value> {
     let is_allowed = result.is_finite()
         || arguments.iter().any(|argument| if result.is_nan() { argument.is_nan() } else { !argument.is_finite() });
     if is_allowed { Ok(Value::Float(result)) } else { Err(no_result(name, arguments)) }
+}
+
+/// The same, but inside arrays every result is allowed.
+#[inline]
+pub fn result_of(builtin: Builtin, result: f64, arguments: &[f64]) -> Fallible<Value> {
+    if builtin.library() == Library::Arrays {
+        Ok(Value::Float(result))
+    } else {
+        checked(builtin.name(), result, arguments)
+    }
 }
 
 #[cold]
@@ -130,15 +140,23 @@ impl Machine<'_> {
     /// `argument` works out what the first and the second logarithm are of.
     pub(super) fn divide_logarithms(
         &mut self,
+        functions: [Builtin; 2],
         argument: impl Fn(&mut Self, usize) -> Fallible<Value>,
     ) -> Fallible<Value> {
-        let mut numbers = [0.0; 2];
-        for (place, number) in numbers.iter_mut().enumerate() {
-            let value = argument(self, place)?;
-            *number = self.charge(Work::Call).and_then(|()| value.float())?;
-            checked("log", ln(*number), &[*number])?;
+        let mut logarithm = |place: usize| -> Fallible<(Option<f64>, Value)> {
+            let (function, value) = (functions[place], argument(self, place)?);
+            let Some(x) = value.as_float() else {
+                return Ok((None, self.builtin(function, 0, Given { values: &[value], named: &[] })?.into_value()));
+            };
+            let result = self.charge(Work::Call).and_then(|()| checked("log", ln(x), &[x]))?;
+            Ok((Some(x), if function.gives_numpy_numbers() { result.into_numpy() } else { result }))
+        };
+        match (logarithm(0)?, logarithm(1)?) {
+            ((Some(x), top), (Some(base), bottom)) => {
+                log_with_base(x, base).map(|result| top.passed_on(bottom.passed_on(result)))
+            }
+            ((_, top), (_, bottom)) => self.binary(Operator::Div, &top, &bottom),
         }
-        log_with_base(numbers[0], numbers[1])
     }
 
     pub(super) fn math(&mut self, function: Math, name: &str, given: Given<'_>) -> Fallible<Value> {

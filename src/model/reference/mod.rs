@@ -1,6 +1,7 @@
 //! The reference tier: it runs one trial at a time, with dynamic values, and so defines every result.
 
 mod arithmetic;
+mod arrays;
 mod attributes;
 mod classes;
 mod compounds;

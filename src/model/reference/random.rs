@@ -138,7 +138,7 @@ impl Machine<'_> {
                 self.between(
                     site,
                     low,
-                    i128::from(high.int()?) - i128::from(!given.at(2).bound().is_some_and(Value::is_true)),
+                    i128::from(high.int()?) - i128::from(!given.at(4).bound().is_some_and(Value::is_true)),
                 )
                 .map(Value::Int)
             }
@@ -162,7 +162,8 @@ impl Machine<'_> {
                     .map(|stop| Value::Range(super::heap::Shared::new(Range { start: 0, stop, step: 1 })));
                 let population = numbers.as_ref().unwrap_or(first);
                 self.check_numpy_population(population)?;
-                let weights = second.given().map(|chances| self.cumulative(chances, population, false)).transpose()?;
+                let weights =
+                    given.at(3).given().map(|chances| self.cumulative(chances, population, false)).transpose()?;
                 if weights.as_ref().is_some_and(|weights| (weights.total() - 1.0).abs() > 1.5e-8) {
                     return Err(fault!("the chances `p` do not add up to 1").help("divide each by their sum"));
                 }

@@ -67,6 +67,10 @@ impl Lowering {
             }
             _ => {}
         }
+        let object = match self.numpy_attribute(object, name, span) {
+            Ok(lowered) => return lowered,
+            Err(object) => object,
+        };
         let of_generator = |library: Library| match library.member(name) {
             Some(Member::Function(builtin)) if !is_of_self => Some((library, builtin)),
             _ => None,
@@ -80,6 +84,7 @@ impl Lowering {
         if method.is_some_and(Method::changes_its_object) {
             self.changed(&object);
         }
+        of_generators.iter().for_each(|&(_, builtin)| self.need_overload(builtin, span));
         let mut site = 0;
         if of_generators.iter().any(|(_, builtin)| builtin.draws()) {
             site = self.site(name, span);

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::tree::{Call, Expression, ExpressionKind as E, StandsFor, Variable};
-use crate::model::diagnostic::{Fallible, fault};
+use crate::model::diagnostic::Fallible;
 use crate::model::library::{Behaviour, Builtin, Core, Library, Reflect};
 use ruff_python_ast as ast;
 
@@ -76,26 +76,6 @@ impl Lowering {
 
 fn check_arguments(builtin: Builtin, call: &Call) -> Fallible {
     let (signature, is_known) = (builtin.signature(), matches!(call.callee.kind, E::Builtin(..)));
-    let is_numpy = matches!(builtin.library(), Library::NumpyRandom | Library::NumpyGenerator) && builtin.draws();
-    let has_size =
-        call.named.iter().any(|(name, _)| name == "size") || is_known && call.positional.len() > signature.positional;
-    if is_numpy && has_size {
-        let fault = fault!("a size makes a NumPy array, which a model cannot use");
-        let may_repeat =
-            |(name, value): &(String, Expression)| name != "replace" || matches!(value.kind, E::Bool(true));
-        // `replace` is the third parameter of NumPy's `choice`.
-        let replace_by_position = call.positional.get(2).is_some_and(|value| !matches!(value.kind, E::Bool(true)));
-        if builtin.name() == "choice" && (replace_by_position || !call.named.iter().all(may_repeat)) {
-            let is_weighted = call.positional.len() > 3 || call.named.iter().any(|(name, _)| name == "p");
-            return Err(fault.help(if is_weighted {
-                "to draw without replacement, pick one at a time with random.choices(items, weights)[0], \
-                 and remove each pick and its weight before the next"
-            } else {
-                "to draw without replacement, write random.sample(items, size), with range(n) for a number n"
-            }));
-        }
-        return Err(fault.help(format!("draw one number at a time: [{}(...) for _ in range(size)]", builtin.name())));
-    }
     if is_known && !signature.takes_any_name && !call.is_spread() {
         let named = call.named.iter().map(|(name, _)| (name.as_str(), ())).collect();
         signature.bind(builtin.name(), vec![(); call.positional.len()], named)?;

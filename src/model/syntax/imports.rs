@@ -110,6 +110,7 @@ impl Lowering {
     pub(super) fn import(&mut self, statement: &Stmt) -> StatementKind {
         let (span, mut kinds) = (self.span(statement), Vec::new());
         for (name, imported) in imports(statement) {
+            self.note_import(&imported);
             if let Some(variable) = self.bind(&name, span) {
                 let target = Target { kind: TargetKind::Variable(variable), span };
                 kinds.push(StatementKind::Assign(vec![target], self.imported(&imported, statement)));
@@ -256,23 +257,15 @@ fn missing_from(module: &str, name: &str) -> Fault {
 
 pub fn missing_member(library: Library, name: &str) -> Fault {
     let fault = fault!("`{}.{name}` is not available in a model", library.name());
-    let help = match (library, name) {
-        (Library::Numpy, "sum" | "max" | "min" | "round" | "any" | "all") => format!("use Python's own `{name}`"),
-        (Library::Numpy, "mean" | "average") => "write `sum(values) / len(values)`".into(),
-        (Library::Numpy, "zeros" | "ones" | "empty") => "use a list, such as `[0] * n`".into(),
-        (Library::Numpy, "arange") => "use `range`".into(),
-        (Library::Numpy, _) if Library::Math.member(name).is_some() => format!("use `math.{name}`"),
-        (Library::Numpy, _) => "NumPy works here on single numbers only; use a list and a loop for an array".into(),
-        (Library::NumpyRandom | Library::NumpyGenerator, "permutation") => {
-            "use `random.sample(items, len(items))`".into()
-        }
-        (Library::Random, "SystemRandom") => "use `random.Random()`, or the module's own functions".into(),
-        _ => format!("it has {}", members(library.name()).join(", ")),
-    };
-    if help.starts_with("it has") || help.starts_with("NumPy") {
-        return fault.help(help).suggest(name, members(library.name()));
+    if (library, name) == (Library::Random, "SystemRandom") {
+        return fault.help("use `random.Random()`, or the module's own functions");
     }
-    fault.help(help)
+    let known = members(library.name());
+    let help = match library {
+        Library::Numpy => "write it out with NumPy's everyday functions, or with a loop".into(),
+        _ => format!("it has {}", known.join(", ")),
+    };
+    fault.help(help).suggest(name, known)
 }
 
 fn foreign_module(module: &str) -> Fault {

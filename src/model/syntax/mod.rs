@@ -16,6 +16,7 @@ mod foreign;
 mod imports;
 mod names;
 mod nesting;
+mod numpy;
 mod parser;
 mod patterns;
 mod record_methods;
@@ -139,6 +140,9 @@ struct Lowering {
     /// The first byte of the text at hand.
     offset: u32,
     in_snippet: bool,
+    /// Whether an import so far has named that package.
+    imports_numpy: bool,
+    imports_scipy: bool,
     /// The variable that the expression at hand is assigned to, which names its draws.
     assigned_to: Option<String>,
     depth: u32,
@@ -164,6 +168,8 @@ impl Lowering {
             later: Uses::default(),
             offset: 0,
             in_snippet: false,
+            imports_numpy: false,
+            imports_scipy: false,
             assigned_to: None,
             depth: 0,
             too_deep: None,

@@ -236,6 +236,7 @@ impl Lowering {
             Member::Library(library) => ExpressionKind::Library(library),
             Member::Number(number) => ExpressionKind::Float(number),
             Member::Function(builtin) => {
+                self.need_overload(builtin, span);
                 if matches!(builtin.behaviour(), Behaviour::Seed) {
                     self.uses().seeds.push(span);
                 }

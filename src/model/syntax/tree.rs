@@ -14,6 +14,7 @@ pub struct Module {
     pub origins: Vec<(Span, Span)>,
     /// The numbers of the statements, in the order of their places.
     pub by_place: Vec<usize>,
+    pub numpy: NumpyGlobals,
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
     /// Each function's place, and the names of its variables.
@@ -35,6 +36,14 @@ pub struct Module {
     pub patches: Vec<(String, Fault)>,
     /// The slots of the top level's own frame, which only comprehensions use.
     pub slots: usize,
+}
+
+/// The globals through which built-ins reach the part of NumPy that is written in Python.
+#[derive(Debug, Default)]
+pub struct NumpyGlobals {
+    pub overloads: rustc_hash::FxHashMap<Builtin, u32>,
+    /// The class that has the methods of single numbers.
+    pub scalar_methods: Option<u32>,
 }
 
 impl Module {

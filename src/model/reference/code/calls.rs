@@ -2,7 +2,7 @@
 
 use super::displays::Spread;
 use super::inputs::Input;
-use super::library_calls::Few;
+use super::library_calls::{Few, MOST_IN_ORDER};
 use super::{Code, Translator, at, code};
 use crate::model::diagnostic::{Fallible, Span, fault, shortened};
 use crate::model::library::{Behaviour, Core, Exception, Name, Signature};
@@ -59,7 +59,9 @@ impl<'a> Unstarred<'a> {
                 self.call_function(machine, closure, None)
             }
             Value::Class(class) if let Some(made) = self.construct(machine, class) => made,
-            Value::Builtin(builtin, site) if self.are_in_order(builtin.signature()) => {
+            Value::Builtin(builtin, site)
+                if self.are_in_order(builtin.signature()) && self.positional.len() <= MOST_IN_ORDER =>
+            {
                 let mut values = Few::new();
                 values.fill(machine, &self.positional)?;
                 machine.builtin(*builtin, *site, values.given(self.positional.len()))

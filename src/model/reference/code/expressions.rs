@@ -116,12 +116,11 @@ impl Translator<'_> {
     }
 
     fn logarithms<'a>(&self, calls: [(Builtin, &'a Expression); 2], span: Span) -> Code<'a> {
-        let is_numpy = calls.iter().any(|(log, _)| log.gives_numpy_numbers());
+        let functions = calls.map(|(log, _)| log);
         let arguments = calls.map(|(_, argument)| self.input(argument));
         code(move |machine| {
-            let quotient = machine.divide_logarithms(|machine, place| arguments[place].value(machine));
-            let quotient = quotient.map_err(at(&span))?.into_operand();
-            Ok(if is_numpy { quotient.into_numpy() } else { quotient })
+            let quotient = machine.divide_logarithms(functions, |machine, place| arguments[place].value(machine));
+            quotient.map(Value::into_operand).map_err(at(&span))
         })
     }
 

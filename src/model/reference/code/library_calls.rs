@@ -16,8 +16,8 @@ use crate::model::syntax::tree::{Attribute, Call};
 use crate::random::samplers::unit;
 use std::mem::ManuallyDrop;
 
-/// The most parameters that a library's function or a method takes by position.
-const MOST_IN_ORDER: usize = 3;
+/// The most parameters that a method, and all but a few functions, take by position.
+pub const MOST_IN_ORDER: usize = 3;
 /// The most parameters and further arguments in a call that needs no memory of its own.
 const SHORT_CALL: usize = 6;
 
@@ -118,7 +118,7 @@ impl Translator<'_> {
                 .map_err(at(&span))
             });
         }
-        if !arguments.are_in_order(signature) {
+        if !arguments.are_in_order(signature) || count > MOST_IN_ORDER {
             let width = signature.parameters.len() + count.saturating_sub(signature.positional);
             if width <= SHORT_CALL && !signature.takes_any_name {
                 return short_call(builtin, site, arguments, span);

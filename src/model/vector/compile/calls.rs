@@ -133,6 +133,7 @@ impl Compiler<'_, '_> {
                 let defaults = closure.defaults.into_iter().map(|value| self.as_symbol(value)).collect();
                 Ok(Rc::new(Function { number: closure.function, defaults, captures }))
             }
+            Symbol::Known(Value::Class(_)) => self.decline("a class", "use numbers, tuples and flat lists"),
             _ => self.hand_back(),
         }
     }
@@ -188,6 +189,9 @@ impl Compiler<'_, '_> {
     }
 
     fn builtin(&mut self, builtin: Builtin, site: u32, arguments: Arguments<'_>) -> Step<Symbol> {
+        if let Some(result) = self.overloaded(builtin, site, &arguments) {
+            return result;
+        }
         let (flat, on_reference) = arguments.for_reference(Symbol::Known(Value::Builtin(builtin, site)), Ok);
         let behaviour = builtin.behaviour();
         let is_lazy = matches!(
@@ -225,6 +229,8 @@ impl Compiler<'_, '_> {
                         Some(self.distribution(distribution, (builtin, site), &given)?)
                     }
                     Behaviour::Pick(pick) => Some(self.pick(pick, site, &given)?),
+                    Behaviour::Array(part) => self.array_part(part, &given)?,
+                    Behaviour::DrawInPython => None,
                     Behaviour::Seed => Some(Symbol::NONE),
                     Behaviour::NewGenerator(library) => Some(Symbol::Known(Value::Library(library))),
                     Behaviour::Real(_) | Behaviour::RealPerLane(_) | Behaviour::Math(_) => {

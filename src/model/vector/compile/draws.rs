@@ -161,7 +161,7 @@ impl Compiler<'_, '_> {
         match pick {
             Pick::RandInt => self.between(site, first, second, 1.0),
             Pick::NumpyIntegers => {
-                let Some(past) = at(2).bound().map_or(Some(false), |endpoint| endpoint.value().map(Value::is_true))
+                let Some(past) = at(4).bound().map_or(Some(false), |endpoint| endpoint.value().map(Value::is_true))
                 else {
                     return self.decline("an `endpoint` that varies", "add it to the upper end");
                 };
@@ -177,7 +177,7 @@ impl Compiler<'_, '_> {
             Pick::Choice => self.population(first).and_then(|items| self.choice(site, &items, None)),
             Pick::NumpyChoice => {
                 let items = self.numpy_population(first)?;
-                let sums = second.given().map(|chances| self.cumulative(chances, &items, false)).transpose()?;
+                let sums = at(3).given().map(|chances| self.cumulative(chances, &items, false)).transpose()?;
                 if let Some(sums) = &sums {
                     self.within(sums.total, Bounds::new(1.0 - 1.4e-8, 1.0 + 1.4e-8))?;
                 }

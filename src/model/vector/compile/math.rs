@@ -1,8 +1,10 @@
 //! The functions of `math`. Wherever a result is not finite, the reference decides what it means.
 
+use super::calls::Arguments;
 use super::symbol::{BOOL, FLOAT, INT, NUMPY, Scalar, Symbol};
 use super::{Compiler, Step};
 use crate::model::library::{Behaviour, Binary, Builtin, Math, PerLane, Relation, Unary, Work, whole_numbers};
+use crate::model::reference::Value;
 use crate::model::syntax::tree::{Expression, Operator};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
@@ -119,6 +121,11 @@ impl Compiler<'_, '_> {
         [(top, x), (bottom, base)]: [(Builtin, &Expression); 2],
     ) -> Step<Symbol> {
         let (x, base) = (self.evaluate(x)?, self.evaluate(base)?);
+        if !x.may_be_number() || !base.may_be_number() {
+            let above = self.call(&Symbol::Known(Value::Builtin(top, 0)), Arguments::of([x]))?;
+            let below = self.call(&Symbol::Known(Value::Builtin(bottom, 0)), Arguments::of([base]))?;
+            return self.binary(Operator::Div, &above, &below);
+        }
         (0..2).for_each(|_| self.builder.charge(Work::Call));
         let is_numpy = top.gives_numpy_numbers() || bottom.gives_numpy_numbers();
         self.log_with_base(&x, &base).map(|result| if is_numpy { result.made_by(NUMPY) } else { result })

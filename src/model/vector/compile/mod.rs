@@ -4,6 +4,7 @@
 //! needed, such as the types that a variable takes in a loop. They are kept as hints, and the model is compiled
 //! again until an attempt learns nothing new.
 
+mod arrays;
 mod boxes;
 mod builtins;
 mod calls;
@@ -126,7 +127,10 @@ pub fn compile(
     }
     // The reference works out constants, and would run an object's methods on its state from before the trial.
     let mut has_objects = false;
-    for value in memory.globals.iter().chain(memory.arguments.iter().map(|(_, value)| value)) {
+    // A model that only mentions NumPy's functions has the class of arrays, and may never use it.
+    let globals = plan.parsed.module.globals.iter().zip(&memory.globals);
+    let globals = globals.filter(|(global, value)| !global.is_library || value.is_object()).map(|(_, value)| value);
+    for value in globals.chain(memory.arguments.iter().map(|(_, value)| value)) {
         value.walk(|part, _| {
             has_objects |=
                 matches!(part, crate::model::reference::Value::Object(_) | crate::model::reference::Value::Class(_))
