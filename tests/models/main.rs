@@ -1,5 +1,6 @@
 //! Python models, through the library.
 
+mod array_draws;
 mod changes;
 mod invalid_python;
 mod language;

@@ -11,6 +11,7 @@ use statrs::distribution::{
 
 const PRELUDE: &str = "import math, random
 import numpy as np
+from scipy import stats
 from montecarlo import *
 rng = np.random.default_rng()
 def shuffled(items):
@@ -18,7 +19,7 @@ def shuffled(items):
     return items
 ";
 
-fn sample_on(tier: Tier, sampling: Sampling, expression: &str, trials: u64) -> Vec<f64> {
+pub fn sample_on(tier: Tier, sampling: Sampling, expression: &str, trials: u64) -> Vec<f64> {
     let source = format!("{PRELUDE}def trial():\n    return {expression}\n");
     let program = Program::compile(&definition(&source, Entry::Function(Some("trial".into())), &[]), tier).unwrap();
     let draws = DrawSource::new(sampling).for_seed(301, program.sites().len());
@@ -34,23 +35,23 @@ fn sample(sampling: Sampling, expression: &str) -> Vec<f64> {
     sample_on(Tier::Auto, sampling, expression, 1 << 15)
 }
 
-type Cdf = Box<dyn Fn(f64) -> f64>;
+pub type Cdf = Box<dyn Fn(f64) -> f64>;
 
-fn smooth<E: std::fmt::Debug>(exact: Result<impl ContinuousCDF<f64, f64> + 'static, E>) -> Cdf {
+pub fn smooth<E: std::fmt::Debug>(exact: Result<impl ContinuousCDF<f64, f64> + 'static, E>) -> Cdf {
     let exact = exact.unwrap();
     Box::new(move |x| exact.cdf(x))
 }
 
-fn counts<E: std::fmt::Debug>(exact: Result<impl DiscreteCDF<u64, f64> + 'static, E>) -> Cdf {
+pub fn counts<E: std::fmt::Debug>(exact: Result<impl DiscreteCDF<u64, f64> + 'static, E>) -> Cdf {
     let exact = exact.unwrap();
     Box::new(move |x| exact.cdf(x as u64))
 }
 
-fn whole(low: i64, high: i64) -> Cdf {
+pub fn whole(low: i64, high: i64) -> Cdf {
     Box::new(move |x| DiscreteUniform::new(low, high).unwrap().cdf(x as i64))
 }
 
-fn truncated(exact: Cdf, low: f64, high: f64) -> Cdf {
+pub fn truncated(exact: Cdf, low: f64, high: f64) -> Cdf {
     Box::new(move |x| (exact(x) - exact(low)) / (exact(high) - exact(low)))
 }
 
@@ -126,22 +127,25 @@ fn cases() -> Vec<(&'static str, Cdf, u32)> {
 }
 
 /// Kolmogorov's limit is passed by chance once in 10,000 times.
+pub fn assert_follows(mut values: Vec<f64>, cdf: &Cdf, name: &str) {
+    values.sort_by(f64::total_cmp);
+    let count = values.len() as f64;
+    for &value in values.iter().step_by(values.len() / 160) {
+        let share = values.partition_point(|&other| other <= value) as f64 / count;
+        assert!((share - cdf(value)).abs() < 2.23 / count.sqrt(), "{name}, at {value}: {share}");
+    }
+}
+
 #[test]
 fn draws_follow_their_distributions() {
     for (call, cdf, _) in cases() {
         for sampling in [Sampling::Random, Sampling::Sobol] {
-            let mut values = sample(sampling, call);
-            values.sort_by(f64::total_cmp);
-            let count = values.len() as f64;
-            for &value in values.iter().step_by(200) {
-                let share = values.partition_point(|&other| other <= value) as f64 / count;
-                assert!((share - cdf(value)).abs() < 2.23 / count.sqrt(), "{call}, {sampling:?}, at {value}: {share}");
-            }
+            assert_follows(sample(sampling, call), &cdf, &format!("{call}, {sampling:?}"));
         }
     }
 }
 
-fn checksum(tier: Tier, sampling: Sampling, expression: &str) -> u32 {
+pub fn checksum(tier: Tier, sampling: Sampling, expression: &str) -> u32 {
     let values = sample_on(tier, sampling, expression, 1_024);
     crc32fast::hash(&values.into_iter().flat_map(f64::to_le_bytes).collect::<Vec<_>>())
 }
