@@ -141,6 +141,9 @@ pub(super) const NUMPY_DRAWS: Rows = &[
 
 pub(super) const NUMPY_RANDOM: Rows = &[
     ("default_rng", "seed?", Behaviour::NewGenerator(Library::NumpyGenerator)),
+    ("Generator", "bit_generator", Behaviour::NewGenerator(Library::NumpyGenerator)),
+    ("MT19937", "seed?", Behaviour::NewGenerator(Library::NumpyGenerator)),
+    ("PCG64", "seed?", Behaviour::NewGenerator(Library::NumpyGenerator)),
     ("rand", "...", Behaviour::Distribution(Distribution::Unit)),
     ("randint", "low high? size? dtype?", Behaviour::Pick(Pick::NumpyIntegers)),
     ("randn", "...", Behaviour::Distribution(Distribution::Normal)),

@@ -15,7 +15,9 @@ pub fn replayed_seed() -> Fault {
 
 impl Machine<'_> {
     pub(super) fn note_seed(&mut self, library: Library, seed: &Value) -> Fallible {
-        let Some(seed) = seed.given().map(|seed| (library, seed.fingerprint())) else { return Ok(()) };
+        // A generator in place of a seed goes on with its own numbers.
+        let seed = seed.given().filter(|seed| !matches!(seed, Value::Library(_)));
+        let Some(seed) = seed.map(|seed| (library, seed.fingerprint())) else { return Ok(()) };
         if self.host.draws.is_some() && self.seeds.contains(&seed) {
             return Err(replayed_seed());
         }
