@@ -78,6 +78,20 @@ fn draws_are_pinned() {
 }
 
 #[test]
+fn extreme_parameters_give_their_limits() {
+    for holds in [
+        "rng.hypergeometric(0, 5, 3) == 0 == rng.hypergeometric(5, 5, 0) == rng.hypergeometric(10**9 - 1, 1, 10**9) % (10**9 - 1)",
+        "rng.multinomial(10**15, [1e-300, 1, 0])[1] == 10**15 + rng.multinomial(0, [0.5, 0.5]).sum()",
+        "abs(rng.dirichlet([1e-300, 1e-300]).sum() - 1) < 1e-15 > abs(rng.dirichlet([1e-300, 1e300])[1] - 1)",
+        "np.ptp(rng.multivariate_normal([0, 0], np.full((2, 2), 1e-300))) < 1e-160",
+        "sorted(rng.choice(3, 3, False, [1e-300, 1, 1e-300])) == [0, 1, 2] and len(set(rng.choice(10**15, 3, False))) == 3",
+        "len(rng.permutation(0)) == 0 == len(rng.choice([], 0)) == rng.standard_t(1, (0, 3)).size",
+    ] {
+        assert!(sample_on(Tier::Auto, Sampling::Random, holds, 256).iter().all(|&value| value == 1.0), "{holds}");
+    }
+}
+
+#[test]
 fn an_array_takes_the_numbers_that_a_loop_would() {
     for (array, single) in [
         ("rng.lognormal(1, 2, 3)[2]", "[rng.lognormal(1, 2) for _ in range(3)][2]"),

@@ -1,6 +1,7 @@
 //! Python models, through the library.
 
 mod array_draws;
+mod arrays;
 mod changes;
 mod invalid_python;
 mod language;

@@ -4,7 +4,20 @@ from typing import Any
 
 from _arrays import kind_of, kind_of_items, plain, refuse, scalar
 
-from ._layout import BOOL, FLOAT, INT, OTHER, TEXT, Layout, check_dimensions, items, new, vector
+from ._layout import (
+    BOOL,
+    FLOAT,
+    INT,
+    OTHER,
+    TEXT,
+    Layout,
+    check_dimensions,
+    check_size,
+    items,
+    new,
+    size_of,
+    vector,
+)
 from ._types import Items, Shape
 
 
@@ -200,6 +213,7 @@ def shape_to_fill(size: Any) -> Shape:
     shape = shape_named(size)
     if shape[0] < 0 or shape[-1] < 0:
         raise ValueError("the size of an array cannot be negative")
+    check_size(size_of(shape))
     return shape
 
 

@@ -25,6 +25,7 @@ from ._layout import (
     TEXT,
     Layout,
     check_fit,
+    check_size,
     copied,
     items,
     new,
@@ -100,6 +101,7 @@ def arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> La
     kind = kind_named(dtype, given)
     if kind == BOOL:
         refuse("`arange` makes no booleans here", "use int or float")
+    check_size(math.ceil((end - first) / step))
     if given == INT:
         return array_of_kind(vector(list(range(first, end, step)), INT), kind)
     # NumPy steps by the distance between its first two items, after rounding them.

@@ -26,6 +26,7 @@ from ._layout import (
     Layout,
     check_dimensions,
     check_fit,
+    check_size,
     copied,
     joint_shape,
     new,
@@ -65,6 +66,7 @@ def rows(draw_row: Callable[[], Items], width: int, kind: int, size: Any) -> Lay
         return new(draw_row(), (width,), kind)
     shape = shape_to_fill(size)
     check_dimensions(len(shape) + 1)
+    check_size(shape[0] * width)
     return new([x for _ in range(shape[0]) for x in draw_row()], (shape[0], width), kind)
 
 

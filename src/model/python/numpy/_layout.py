@@ -18,6 +18,9 @@ FLOAT = 2
 TEXT = 3
 OTHER = 4
 
+# The limit on the items of a trial.
+MOST_ITEMS = 10_000_000
+
 
 class Layout:
     """Items of one Python type in a flat list, which views share. No attribute ever changes."""
@@ -39,6 +42,15 @@ def check_dimensions(count: int) -> None:
         refuse("an array of more than two dimensions is not supported", "use a list of arrays")
     if count == 0:
         refuse("an array of no dimensions is not supported", "use the number itself")
+
+
+def check_size(count: int) -> None:
+    """Spares the wait for the limit to be reached."""
+    if count > MOST_ITEMS:
+        refuse(
+            f"an array of {count:,} items is past the limit of {MOST_ITEMS:,} in a trial",
+            "if these are many trials at once, write just one",
+        )
 
 
 def new(data: Items, shape: Shape, kind: int) -> Layout:
@@ -132,7 +144,10 @@ def joint_shape(a: Shape, b: Shape) -> Shape:
     first = joint_length(a[0] if len(a) == 2 else 1, b[0] if len(b) == 2 else 1)
     if first < 0 or last < 0:
         raise ValueError(f"arrays of shapes {a} and {b} do not fit together")
-    return (last,) if len(a) == 1 and len(b) == 1 else (first, last)
+    if len(a) == 1 and len(b) == 1:
+        return (last,)
+    check_size(first * last)
+    return (first, last)
 
 
 def check_fit(shape: Shape, target: Shape) -> None:

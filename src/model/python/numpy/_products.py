@@ -8,7 +8,18 @@ from . import _lists
 from ._conversion import array_of, at_least_1d, flat, floats_of, is_array_like
 from ._creation import diag
 from ._elementwise import clip
-from ._layout import BOOL, FLOAT, Layout, as_column, as_row, items, line, new, transposed
+from ._layout import (
+    BOOL,
+    FLOAT,
+    Layout,
+    as_column,
+    as_row,
+    check_size,
+    items,
+    line,
+    new,
+    transposed,
+)
 from ._operators import multiply, numbers, subtract
 from ._reductions import mean, sum
 from ._shaping import vstack
@@ -35,6 +46,7 @@ def matmul(x1: Any, x2: Any, /) -> Any:
     if len(a._shape) == 1:
         row = items(a)
         return new([product(row, line(b, 0, j)) for j in range(columns)], (columns,), kind)
+    check_size(rows * columns)
     cells = []
     for i in range(rows):
         row = line(a, 1, i)
