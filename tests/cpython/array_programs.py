@@ -1,8 +1,11 @@
 """Generates programs that make arrays, take views of them, change them and print them."""
 
+import ast
+import functools
 import random
 import re
 import warnings
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -29,8 +32,9 @@ FORMS = {
     "end": "; ; <int>; 5; -5",
     "slice": ":; <end>:<end>; <end>:<end>:2; <end>:<end>:-1; ::-1; ::-2; 1:; :-1",
     "picks": "[<int>, <int>]; [0, 0, 1]; [<bool>, <bool>, <bool>]; np.array([[0, 1], [1, -1]]); []",
-    "part": "<int>; <int>; <slice>; <slice>; <slice>; <picks>; None; ...; <name>",
-    "key": "<part>; <part>; <part>, <part>; <part>, <part>; <name> > <number>",
+    "part": "<int>; <int>; <slice>; <slice>; <slice>; <picks>; ...; <name>",
+    "key": "<part>; <part>; <part>, <part>; <part>, <part>; <name> > <number>; <name> > <number>;"
+    "<part>; <part>; <part>, <part>; <part>, <part>; <part>, None; None, <slice>",
     "any": "<name>; <name>; <name>; <name>[<key>]; <name>.T; <number>; <list>",
     "array": "<name>; <name>; <name>; <name>[<slice>]; <name>.T; <list>",
     "operator": "+; -; *; +; -; *; //; %; &; |; ^",
@@ -41,8 +45,10 @@ FORMS = {
     "statistic": "mean; std; var",
     "real": "exp; log; sqrt; sin; cos; tanh; log1p; log10; expm1; arctan; rint",
     "unary": "abs; floor; ceil; sign; square; round; negative; isnan; logical_not; ravel; flip;"
-    "zeros_like; copy; asarray; transpose; unique; flatnonzero; argwhere; diff; diag",
-    "binary": "maximum; minimum; logical_and; logical_or; dot; outer; append; isin; add",
+    "zeros_like; copy; asarray; transpose; unique; flatnonzero; argwhere; diff; diag;"
+    "triu; tril; fliplr; nanmax",
+    "binary": "maximum; minimum; logical_and; logical_or; dot; outer; append; isin; add;"
+    "convolve; intersect1d",
     "join": "concatenate; hstack; vstack; column_stack; stack",
     "view": "<name>; <name>[<key>]; <name>[<key>]; <name>.T; <name>.reshape(-1, 1); <name>.copy()",
     "exact": "<new>; <name> <operator> <any>; <any> <operator> <name>; <name> <relation> <any>;"
@@ -64,7 +70,8 @@ FORMS = {
     "np.average(<array>, weights=<array>, <axis>); np.array_equal(<any>, <any>); <number> in <name>;"
     "np.unique(<array>, return_counts=True, return_inverse=True); np.round(<name> / 3, <int>);"
     "np.interp(<any>, [-1, 0, 2], [3, 1, 2.5]); tuple(<name>); sum(<name>); str(<name> / 7);"
-    "repr(<name>); <name>.std(ddof=1); np.allclose(<any>, <any>)",
+    "repr(<name>); <name>.std(ddof=1); np.allclose(<any>, <any>); np.histogram(<array>, 4);"
+    "np.convolve(<array>, <array>, 'same'); np.convolve(<array>, <array>, 'valid')",
     "statement": "<name> = <exact>; <name> = <view>; <name> = <view>; <name>[<key>] = <any>;"
     "<name>[<key>] = <any>; <name>[<key>] <operator>= <any>; <name> <operator>= <any>;"
     "<name>.sort(); <name>.fill(<number>); show(<shown>); show(<shown>); show(<shown>);"
@@ -94,13 +101,32 @@ def check(*values: Any) -> None:
                 raise Unsupported
 
 
+class Watched(ast.NodeTransformer):
+    """Checks what each index selects, since that may have too many dimensions."""
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        node.value = ast.Call(ast.Name("watch", ast.Load()), [node.value, node.slice], [])
+        return ast.fix_missing_locations(node)
+
+
+def watch(array: Any, key: Any) -> Any:
+    check(array[key])
+    return array
+
+
+@functools.lru_cache(maxsize=100)
+def compiled(statement: str) -> CodeType:
+    return compile(Watched().visit(ast.parse(statement)), "statement", "exec")
+
+
 def outcome(statements: list[str]) -> str:
     """Whether they run, fail, or leave what a model can have."""
-    names: dict[str, Any] = {"np": np, "show": check}
+    names: dict[str, Any] = {"np": np, "show": check, "watch": watch}
     try:
         with warnings.catch_warnings(action="ignore"):
             for statement in statements:
-                exec(statement, names)  # noqa: S102
+                exec(compiled(statement), names)  # noqa: S102
             values = [names[name] for name in NAMES if name in names]
             check(*values)
     except (Unsupported, SyntaxError):

@@ -34,6 +34,7 @@ pub const FILES: &[(&str, &str)] = &files![
     "numpy/_draws.py",
     "numpy/_elementwise.py",
     "numpy/_factors.py",
+    "numpy/_grids.py",
     "numpy/_indexing.py",
     "numpy/_layout.py",
     "numpy/_lists.py",

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 import _arrays
-from _arrays import larger, plain, refuse, scalar, smaller
+from _arrays import kind_of, larger, plain, refuse, scalar, smaller
 
 from ._conversion import cast, is_array_like, kind_from, operand, shape_from
-from ._layout import BOOL, FLOAT, INT, Layout, joint_shape, new, stretched
+from ._layout import BOOL, FLOAT, INT, OTHER, Layout, joint_shape, new, stretched
 from ._operators import check_not_booleans, mapped, number, numbers, paired, truths
 from ._searching import nonzero
 from ._types import OfOne
@@ -215,3 +215,28 @@ def where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
     shape = joint_shape(joint_shape(yes._shape, no._shape), shape_from(tests))
     cases = zip(stretched(tests, shape), stretched(yes, shape), stretched(no, shape))
     return new([x if test else y for test, x, y in cases], shape, kind)
+
+
+def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
+    if len(condlist) != len(choicelist) or len(condlist) == 0:
+        raise ValueError("`select` needs a choice for each condition, and at least one")
+    result = default
+    for condition, choice in zip(condlist[::-1], choicelist[::-1]):
+        if kind_from(operand(condition), BOOL) != BOOL:
+            raise TypeError("the conditions of `select` must be booleans")
+        result = where(condition, choice, result)
+    return result
+
+
+def nan_to_num(x: Any, *, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
+    def finite(x: float) -> float:
+        if math.isinf(x):
+            given = posinf if x > 0 else neginf
+            return math.copysign(1.7976931348623157e308, x) if given is None else float(given)
+        return float(nan) if math.isnan(x) else x
+
+    return rounded(finite, x)
+
+
+def isscalar(element: Any) -> bool:
+    return kind_of(element, FLOAT) != OTHER

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from _arrays import add_in_pairs, divide
+from _arrays import add_in_pairs, divide, larger, smaller
 
 from ._layout import FLOAT
 from ._types import Items
@@ -48,6 +48,14 @@ def folded(function: Callable[[Any, Any], Any], values: Items) -> Any:
     for value in values:
         result = function(result, value)
     return result
+
+
+def greatest(values: Items) -> Any:
+    return folded(larger, values)
+
+
+def least(values: Items) -> Any:
+    return folded(smaller, values)
 
 
 def running(function: Callable[[Any, Any], Any], values: Items, start: Any) -> Items:

@@ -126,12 +126,12 @@ def average(a: Any, axis: Any = None, weights: Any = None) -> Any:
 
 def max(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     values = numbers_in(a)
-    return reduced(lambda line: _lists.folded(larger, line), values, axis, keepdims, values._kind)
+    return reduced(_lists.greatest, values, axis, keepdims, values._kind)
 
 
 def min(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     values = numbers_in(a)
-    return reduced(lambda line: _lists.folded(smaller, line), values, axis, keepdims, values._kind)
+    return reduced(_lists.least, values, axis, keepdims, values._kind)
 
 
 def ptp(a: Any, axis: Any = None) -> Any:
@@ -259,3 +259,21 @@ def nansum(a: Any, axis: Any = None) -> Any:
     if values._kind != FLOAT:
         return sum(values, axis)
     return sum(mapped(lambda x: 0.0 if math.isnan(x) else x, values, FLOAT), axis)
+
+
+def without_nans(function: OfItems, a: Any, axis: Any) -> Any:
+    def of_numbers(line: Items) -> Any:
+        _lists.check_not_empty(line)
+        kept = [x for x in line if not math.isnan(x)]
+        return function(kept) if kept else line[0]
+
+    values = numbers_in(a)
+    return reduced(of_numbers, values, axis, False, values._kind)
+
+
+def nanmax(a: Any, axis: Any = None) -> Any:
+    return without_nans(_lists.greatest, a, axis)
+
+
+def nanmin(a: Any, axis: Any = None) -> Any:
+    return without_nans(_lists.least, a, axis)

@@ -155,3 +155,9 @@ def setdiff1d(ar1: Any, ar2: Any) -> Layout:
     a = unique(ar1)
     is_kept = isin(a, ar2, invert=True)
     return vector([x for x, keep in zip(a._data, is_kept._data) if keep], a._kind)
+
+
+def intersect1d(ar1: Any, ar2: Any) -> Layout:
+    a, b = unique(ar1), at_least_1d(ar2)
+    common = [x for x, is_in in zip(a._data, isin(a, b)._data) if is_in]
+    return array_of_kind(vector(common, a._kind), max(a._kind, b._kind))

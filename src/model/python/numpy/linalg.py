@@ -5,7 +5,7 @@ from typing import Any
 
 from _arrays import power, refuse, scalar, sqrt
 
-from . import _conversion, _creation, _factors, _layout, _lists, _reductions
+from . import _conversion, _creation, _factors, _layout, _lists, _products, _reductions
 
 LinAlgError = _factors.LinAlgError
 
@@ -49,3 +49,16 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
     return _reductions.reduced(
         lambda line: float(length(line)), values, axis, keepdims, _layout.FLOAT
     )
+
+
+def matrix_power(a: Any, n: int) -> Any:
+    """By repeated squaring."""
+    base, left = _conversion.array_of(a if n >= 0 else inv(a)), abs(_conversion.whole(n))
+    result = _conversion.array_of_kind(_creation.eye(_factors.square(base)[1]), base._kind)
+    while left > 0:
+        if left % 2 == 1:
+            result = _products.matmul(result, base)
+        left //= 2
+        if left > 0:
+            base = _products.matmul(base, base)
+    return result

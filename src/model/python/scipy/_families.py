@@ -61,10 +61,10 @@ def discrete(standard: Callable[..., Any], loc: Any, *shapes: Any) -> Frozen:
 
 
 class Symmetric(Frozen):
-    """One with a distribution function and quantiles. Its curves take a value and one shape."""
+    """Its curves are the distribution function, its inverse and the density, of a value and a shape."""
 
     def __init__(
-        self, sample: Any, curves: tuple[Curve, Curve], shape: Any, loc: Any, scale: Any
+        self, sample: Any, curves: tuple[Curve, ...], shape: Any, loc: Any, scale: Any
     ) -> None:
         super().__init__(sample)
         self._curves = curves
@@ -75,10 +75,10 @@ class Symmetric(Frozen):
     def _with(self, function: Curve, x: Any, parameter: Any) -> Any:
         return paired(function, *numbers(x, parameter, FLOAT))
 
-    def _chance(self, x: Any, sign: float) -> Any:
+    def _at(self, curve: Curve, x: Any, sign: float) -> Any:
         distance = self._with(lambda x, loc: sign * (x - loc), x, self._loc)
         score = self._with(lambda x, scale: divide(x, usable(scale)), distance, self._scale)
-        return self._with(self._curves[0], score, self._shape)
+        return self._with(curve, score, self._shape)
 
     def _quantile(self, q: Any, sign: float) -> Any:
         score = self._with(self._curves[1], number(q, FLOAT)[0], self._shape)
@@ -86,10 +86,13 @@ class Symmetric(Frozen):
         return self._with(lambda x, loc: x + loc, distance, self._loc)
 
     def cdf(self, x: Any) -> Any:
-        return self._chance(x, 1.0)
+        return self._at(self._curves[0], x, 1.0)
 
     def sf(self, x: Any) -> Any:
-        return self._chance(x, -1.0)
+        return self._at(self._curves[0], x, -1.0)
+
+    def pdf(self, x: Any) -> Any:
+        return self._with(divide, self._at(self._curves[2], x, 1.0), self._scale)
 
     def ppf(self, q: Any) -> Any:
         return self._quantile(q, 1.0)
@@ -128,6 +131,9 @@ class Family:
 class SymmetricFamily(Family):
     def cdf(self, x: Any, *given: Any, **named: Any) -> Any:
         return self._freeze(*given, **named).cdf(x)
+
+    def pdf(self, x: Any, *given: Any, **named: Any) -> Any:
+        return self._freeze(*given, **named).pdf(x)
 
     def sf(self, x: Any, *given: Any, **named: Any) -> Any:
         return self._freeze(*given, **named).sf(x)

@@ -1,5 +1,6 @@
 """`scipy.stats`"""
 
+import math
 from typing import Any
 
 import _arrays
@@ -30,13 +31,31 @@ def _numpy(name: str) -> Any:
 
 def _norm(loc: Any = 0.0, scale: Any = 1.0) -> Frozen:
     sample = continuous_sampler(_numpy("numpy.random.standard_normal"), loc, scale)
-    curves = (lambda z, _: _arrays.normal_cdf(z), lambda u, _: _arrays.normal_quantile(u))
+    curves = (
+        lambda z, _: _arrays.normal_cdf(z),
+        lambda u, _: _arrays.normal_quantile(u),
+        lambda z, _: _arrays.exp(-z * z / 2) / math.sqrt(math.tau),
+    )
     return Symmetric(sample, curves, 0.0, loc, scale)
+
+
+def _t_density(z: float, df: float) -> float:
+    if not df > 0:
+        return math.nan
+    # For many degrees of freedom the difference would lose its digits, so it comes from a series.
+    if df < 1e4:
+        peak = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df / 2) / 2
+    else:
+        peak = -0.25 / df
+    fall = z * z / 2 if math.isinf(df) else (df + 1) / 2 * _arrays.log1p(z * z / df)
+    return _arrays.exp(peak - fall) / math.sqrt(math.tau)
 
 
 def _t(df: Any, loc: Any = 0.0, scale: Any = 1.0) -> Frozen:
     sample = continuous_sampler(_numpy("numpy.random.standard_t"), loc, scale, df)
-    return Symmetric(sample, (_arrays.student_cdf, _arrays.student_quantile), df, loc, scale)
+    return Symmetric(
+        sample, (_arrays.student_cdf, _arrays.student_quantile, _t_density), df, loc, scale
+    )
 
 
 def _beta(a: Any, b: Any, loc: Any = 0.0, scale: Any = 1.0) -> Frozen:
