@@ -33,7 +33,7 @@ use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// A module, or an object that is used like one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Library {
     Builtins,
     Math,
@@ -172,6 +172,15 @@ struct Row {
 
 static ROWS: LazyLock<Vec<Row>> = LazyLock::new(table::rows);
 
+static MEMBERS: LazyLock<FxHashMap<Library, FxHashMap<&str, Member>>> = LazyLock::new(|| {
+    let mut members: FxHashMap<_, FxHashMap<_, _>> = FxHashMap::default();
+    for row in ROWS.iter() {
+        // Of two rows with one name, the first counts.
+        members.entry(row.library).or_insert_with(|| row.library.members().rev().collect());
+    }
+    members
+});
+
 static ROWS_OF_CORE: LazyLock<FxHashMap<Core, Builtin>> = LazyLock::new(|| {
     let of_core = |(index, row): (u16, &Row)| match (row.library, row.behaviour) {
         (Library::Builtins, Behaviour::Core(core)) => Some((core, Builtin(index))),
@@ -253,20 +262,20 @@ impl Library {
         }
     }
 
-    pub fn members(self) -> impl Iterator<Item = (&'static str, Member)> {
+    pub fn members(self) -> impl DoubleEndedIterator<Item = (&'static str, Member)> {
         use std::f64::consts::{E, PI, TAU};
         let numbers: &[(&str, f64)] = match self {
             Self::Math => &[("pi", PI), ("e", E), ("inf", f64::INFINITY), ("nan", f64::NAN), ("tau", TAU)],
             Self::Numpy => &[("pi", PI), ("e", E), ("inf", f64::INFINITY), ("nan", f64::NAN)],
             _ => &[],
         };
-        let functions = (0..).zip(ROWS.iter()).filter(move |(_, row)| row.library == self);
+        let functions = (0..ROWS.len() as u16).zip(ROWS.iter()).filter(move |(_, row)| row.library == self);
         (functions.map(|(index, row)| (row.name, Member::Function(Builtin(index)))))
             .chain(numbers.iter().map(|&(name, number)| (name, Member::Number(number))))
             .chain((self == Self::Numpy).then_some(("random", Member::Library(Self::NumpyRandom))))
     }
 
     pub fn member(self, name: &str) -> Option<Member> {
-        self.members().find(|&(known, _)| known == name).map(|(_, member)| member)
+        MEMBERS.get(&self)?.get(name).copied()
     }
 }

@@ -10,7 +10,7 @@ use crate::model::diagnostic::Span;
 use crate::model::python::FILES;
 use ruff_python_ast::{PySourceType, Stmt};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// The room for each file among the spans of libraries.
 const MOST_BYTES: u32 = 1 << 17;
@@ -37,23 +37,23 @@ pub struct Needed {
     origin: Span,
 }
 
-/// The parts of the name of the module that each file holds.
-fn module_names() -> impl Iterator<Item = std::str::Split<'static, char>> {
-    FILES.iter().map(|(path, _)| path.trim_end_matches(".py").trim_end_matches("/__init__").split('/'))
-}
+/// The name of the module that each file holds.
+static MODULES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    FILES.iter().map(|(path, _)| path.trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".")).collect()
+});
 
 /// Whether a file holds this module, or one inside it.
 pub fn has_module(module: &str) -> bool {
-    module_names().any(|mut own| module.split('.').all(|part| own.next() == Some(part)))
+    MODULES.iter().any(|own| is_within(own, module))
 }
 
 impl File {
     pub fn named(module: &str) -> Option<Self> {
-        module_names().position(|own| own.eq(module.split('.'))).map(Self)
+        MODULES.iter().position(|own| own == module).map(Self)
     }
 
     pub fn module(self) -> String {
-        module_names().nth(self.0).into_iter().flatten().collect::<Vec<_>>().join(".")
+        MODULES[self.0].clone()
     }
 
     fn content(self) -> &'static Content {
@@ -72,7 +72,7 @@ impl File {
 
     /// Whether a model may use this name: one without an underscore that the file defines, or takes from its package.
     pub fn is_public(self, name: &str) -> bool {
-        let package = module_names().nth(self.0).and_then(|mut parts| parts.next()).unwrap_or("");
+        let package = MODULES[self.0].split('.').next().unwrap_or("");
         match self.binding(name).filter(|_| !name.starts_with('_')) {
             Some(Binding::Variable) => true,
             Some(Binding::Imported(Imported::From(module, _))) => is_within(module, package),
