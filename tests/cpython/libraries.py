@@ -1,4 +1,4 @@
-"""Checks that the standard library gives what CPython 3.11's does, and raises what it raises."""
+"""Checks that objects and the standard library give what they give in CPython 3.11, and raise what they raise."""
 
 import random
 import re
@@ -15,8 +15,9 @@ from generator import HOLE, read_grammar
 GRAMMAR = read_grammar("libraries.txt")
 TOPICS = [section for section in GRAMMAR if f"start {section}" in GRAMMAR]
 IMPORTS = """\
-import bisect, copy, functools, heapq, itertools as it, operator, statistics as st
-from collections import Counter, OrderedDict, defaultdict, deque
+import bisect, copy, dataclasses, enum, functools, heapq, itertools as it, operator, statistics as st
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from dataclasses import dataclass, field
 """
 # A message may be worded differently, but the class must be the same.
 STEP = """\
@@ -24,7 +25,7 @@ try:
 {}
 except Exception as error:
     print(type(error).__name__)
-print({})
+print([{}])
 """
 
 
@@ -44,7 +45,9 @@ def generated(seed: int) -> Case:
     """Steps on one topic, each of which prints the variables that the topic starts with."""
     rng, topic = random.Random(seed), TOPICS[seed % len(TOPICS)]
     start = filled(f"<start {topic}>", rng)
-    shown = ", ".join(re.findall(r"(?m)^(\w+) =", start))
+    names = re.findall(r"(?m)^([a-z]+) =", start)
+    # CPython's order for a set depends on what has been taken out of it.
+    shown = ", ".join(f"sorted({name})" if topic == "frozen" else name for name in names)
     steps = [textwrap.indent(filled(f"<{topic}>", rng), "    ") for _ in range(40)]
     body = start + "\n" + "".join(STEP.format(step, shown) for step in steps) + "return 0\n"
     source = IMPORTS + "def trial():\n" + textwrap.indent(body, "    ")

@@ -29,6 +29,8 @@ pub(in crate::model) enum Reflect {
     Address,
     Attributes,
     Callable,
+    /// Whether a class or an ancestor has a member in its body. What `object` gives every class does not count.
+    Defines,
     DelAttr,
     GetAttr,
     HasAttr,
@@ -138,6 +140,7 @@ pub(super) const OBJECTS: Rows = &[
     ("__address__", "object /", reflect(Reflect::Address)),
     ("__is_object__", "object /", reflect(Reflect::IsObject)),
     ("__attributes__", "object /", reflect(Reflect::Attributes)),
+    ("__defines__", "class name /", reflect(Reflect::Defines)),
     ("__hash_of__", "object /", reflect(Reflect::Hash)),
     ("__unsupported__", "message help", reflect(Reflect::Unsupported)),
     ("object.__init__", "self / ...", reflect(Reflect::BaseInit)),

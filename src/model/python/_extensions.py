@@ -155,7 +155,10 @@ class NamedTuple(_Sequence):
 
     @classmethod
     def _make(cls: Any, items: Any) -> Any:
-        return cls(*items)
+        parts = list(items)
+        if len(parts) != len(cls._fields):
+            raise TypeError("the named tuple has another number of fields")
+        return cls(*parts)
 
     def _asdict(self) -> Any:
         return dict(zip(self._fields, self.__plain__()))

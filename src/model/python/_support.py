@@ -12,6 +12,7 @@ def refuse(message: str, advice: str) -> NoReturn:
 
 address: Callable[[object], int] = builtins.__address__  # type: ignore[attr-defined]
 attributes: Callable[[object], dict[str, Any]] = builtins.__attributes__  # type: ignore[attr-defined]
+defines: Callable[[type, str], bool] = builtins.__defines__  # type: ignore[attr-defined]
 is_object: Callable[[object], bool] = builtins.__is_object__  # type: ignore[attr-defined]
 Function: type = builtins.__function__  # type: ignore[attr-defined]
 NumpyBool: type = builtins.__bool8__  # type: ignore[attr-defined]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ._support import address, attributes, is_object, refuse
+from ._support import Function, address, attributes, defines, is_object, refuse
 
 
 def _is_fixed(value: Any) -> bool:
@@ -11,12 +11,14 @@ def _is_fixed(value: Any) -> bool:
 
 def _is_flat(value: Any) -> bool:
     """Whether nothing in it can change."""
-    return _is_fixed(value) or (type(value) is tuple and all([_is_fixed(item) for item in value]))
+    if isinstance(value, tuple) and not is_object(value):
+        return all([_is_fixed(item) for item in value])
+    return _is_fixed(value)
 
 
 def _blank(value: Any) -> Any:
     for name in ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__"):
-        if hasattr(type(value), name):
+        if defines(type(value), name):
             refuse(
                 f"an object with `{name}` cannot be copied", "define `__copy__` or `__deepcopy__`"
             )
@@ -34,7 +36,7 @@ def copy(x: Any) -> Any:
             return x.copy()
         _check_is_kept(x)
         return x
-    if hasattr(x, "__copy__"):
+    if defines(type(x), "__copy__"):
         return x.__copy__()
     made = _blank(x)
     for name, field in attributes(x).items():
@@ -44,7 +46,7 @@ def copy(x: Any) -> Any:
 
 
 def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
-    if memo is None and type(x) is list and all([_is_flat(item) for item in x]):
+    if memo is None and isinstance(x, list) and not is_object(x) and all([_is_flat(item) for item in x]):
         return list(x)
     return _deep(x, {} if memo is None else memo)
 
@@ -53,12 +55,15 @@ def _deep(value: Any, memo: dict[int, Any]) -> Any:
     if _is_flat(value):
         return value
     key = address(value)
+    # Only built-in functions and types have no address.
+    if key == 0:
+        return value
     if key in memo:
         return memo[key]
     # Holding the original keeps its address from being used again.
     memo[~key] = value
     if is_object(value):
-        if hasattr(value, "__deepcopy__"):
+        if defines(type(value), "__deepcopy__"):
             memo[key] = value.__deepcopy__(memo)
         else:
             memo[key] = _blank(value)
@@ -73,6 +78,9 @@ def _deep(value: Any, memo: dict[int, Any]) -> Any:
     elif isinstance(value, (tuple, set)):
         memo.setdefault(key, type(value)([_deep(item, memo) for item in value]))
     else:
+        # A copy of a method would be bound to a copy of its object.
+        if callable(value) and not isinstance(value, (Function, type)):
+            refuse("a method cannot be copied with its object in a model", "store its name instead")
         _check_is_kept(value)
         memo[key] = value
     return memo[key]

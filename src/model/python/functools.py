@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ._support import Missing
+from ._support import Missing, defines
 
 _Function = Callable[..., Any]
 
@@ -158,7 +158,7 @@ def _derived(known: str, wanted: str) -> _Function:
 
 def total_ordering(cls: type) -> type:
     names = ("__lt__", "__le__", "__gt__", "__ge__")
-    known = [name for name in names if hasattr(cls, name)]
+    known = [name for name in names if defines(cls, name)]
     if len(known) == 0:
         raise ValueError("must define at least one ordering operation: < > <= >=")
     for name in names:

@@ -15,17 +15,13 @@ class _Form:
 
 Annotated = Any = Callable = ClassVar = Final = Literal = Optional = Type = Union = _Form()
 Counter = DefaultDict = Deque = Dict = FrozenSet = List = Set = Tuple = _Form()
-Collection = Generator = Hashable = Iterable = Iterator = Mapping = Sequence = _Form()
+Collection = Generator = Hashable = Iterable = Iterator = Mapping = Protocol = Sequence = _Form()
 TYPE_CHECKING = False
 
 
 class Generic:
     def __class_getitem__(cls, _: object) -> type:
         return cls
-
-
-class Protocol(Generic):
-    pass
 
 
 class TypedDict:

@@ -185,11 +185,16 @@ impl Machine<'_> {
     pub(super) fn reflect(&mut self, function: Reflect, given: Given<'_>) -> Fallible<Value> {
         let (first, second) = (given.at(0), given.at(1));
         Ok(match (function, first) {
+            (Reflect::Address, Value::Builtin(..)) => Value::Int(0),
             (Reflect::Address, _) => Value::Int(first.address().ok_or_else(|| {
                 fault!("{} has no identity in a model", first.described()).help("use the value itself")
             })? as i64),
             (Reflect::Attributes, _) => self.attributes_of(first)?,
             (Reflect::Callable, _) => Value::Bool(first.is_callable()),
+            (Reflect::Defines, Value::Class(class)) => {
+                self.name_of(second).map(|name| Value::Bool(class.get().find(name).is_some()))?
+            }
+            (Reflect::Defines, _) => Value::Bool(false),
             (Reflect::GetAttr, _) => self.attribute_or(first, second, given.at(2).bound())?,
             (Reflect::HasAttr, _) => {
                 Value::Bool(self.attribute_or(first, second, Some(&Value::Unbound))?.bound().is_some())

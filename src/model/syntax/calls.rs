@@ -1,6 +1,7 @@
 //! Lowers calls, and checks those of the libraries before any trial runs.
 
 use super::Lowering;
+use super::attributes::last_name;
 use super::tree::{Call, Expression, ExpressionKind as E, StandsFor, Variable};
 use crate::model::diagnostic::Fallible;
 use crate::model::library::{Behaviour, Builtin, Core, Library, Reflect};
@@ -21,8 +22,28 @@ impl Lowering {
         Call { callee, positional, named: arguments.keywords.iter().map(named).collect(), is_decorator: false }
     }
 
+    /// Whether it is `time.time()`, or such as `int(time.time() * 1000)`.
+    fn is_from_clock(&mut self, mut value: &ast::Expr) -> bool {
+        loop {
+            value = match value {
+                ast::Expr::BinOp(scaled) if scaled.right.is_number_literal_expr() => &scaled.left,
+                ast::Expr::Call(call)
+                    if let [inner] = &*call.arguments.args
+                        && last_name(&call.func) == Some("int") =>
+                {
+                    inner
+                }
+                ast::Expr::Call(call) => {
+                    return ["time", "time_ns"].iter().any(|clock| self.names_member(&call.func, "time", clock));
+                }
+                _ => return false,
+            };
+        }
+    }
+
     pub(super) fn call(&mut self, node: &ast::ExprCall) -> E {
-        if let Some(call) = self.call_of_text(node).or_else(|| self.bare_super(node)).or_else(|| self.named_tuple(node))
+        if let Some(call) =
+            self.call_of_text(node).or_else(|| self.bare_super(node)).or_else(|| self.class_by_call(node))
         {
             return call;
         }
@@ -42,7 +63,15 @@ impl Lowering {
         }
         self.used_as_object(&callee);
         let builtin = callee.builtin();
-        let call = self.with_arguments(callee, &node.arguments);
+        let takes_a_seed =
+            matches!(builtin.map(Builtin::behaviour), Some(Behaviour::Seed | Behaviour::NewGenerator(_)));
+        let call = match &*node.arguments.args {
+            // A seed from the clock means no more than none does.
+            [seed] if takes_a_seed && node.arguments.keywords.is_empty() && self.is_from_clock(seed) => {
+                Call { callee, positional: Vec::new(), named: Vec::new(), is_decorator: false }
+            }
+            _ => self.with_arguments(callee, &node.arguments),
+        };
         if let Some(Behaviour::Core(Core::Reflect(Reflect::SetAttr | Reflect::BaseSetAttr))) =
             builtin.map(Builtin::behaviour)
         {

@@ -107,9 +107,7 @@ impl Lowering {
     /// Whether a base only serves type checkers, or stops an incomplete class from being called.
     fn is_only_for_checkers(&mut self, base: &Expr) -> bool {
         let base = base.as_subscript_expr().map_or(base, |generic| &generic.value);
-        [("abc", "ABC"), ("typing", "Generic"), ("typing", "Protocol")]
-            .iter()
-            .any(|(module, name)| self.names_member(base, module, name))
+        [("abc", "ABC"), ("typing", "Protocol")].iter().any(|(module, name)| self.names_member(base, module, name))
     }
 
     /// A class of the libraries stands in for a built-in type. `count` is that of the class's bases.
@@ -120,9 +118,12 @@ impl Lowering {
         {
             return class;
         }
+        let named = base.as_subscript_expr().map_or(base, |generic| &generic.value);
+        if self.names_member(named, "typing", "Generic") {
+            return self.expression(named);
+        }
         let is_built_in = |own: &&Expr| own.as_name_expr().is_some_and(|name| !self.is_variable(&name.id));
-        let named = Some(base.as_subscript_expr().map_or(base, |generic| &generic.value)).filter(is_built_in);
-        let stand_in = match named.and_then(last_name) {
+        let stand_in = match Some(named).filter(is_built_in).and_then(last_name) {
             Some("dict") => self.library_value("collections.dicts", "Dict", span),
             Some("list") => self.library_value("collections.lists", "List", span),
             // As in `class Suit(str, Enum)`. Any other such class fails when it is given a value.

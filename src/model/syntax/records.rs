@@ -8,6 +8,7 @@ use super::tree::{Collection, Expression, ExpressionKind as E, Statement, Statem
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::library::{Core, Library, Type};
 use ruff_python_ast::{self as ast, Expr, PySourceType, Stmt};
+use rustc_hash::FxHashSet;
 
 /// The spans of written methods start here, among those of the libraries, so that a fault shows the user's line.
 const FIRST_WRITTEN: u32 = Span::LIBRARIES + (1 << 29);
@@ -220,28 +221,32 @@ impl Lowering {
         .map(|value| value.kind)
     }
 
-    /// A call of `namedtuple`.
-    pub(super) fn named_tuple(&mut self, call: &ast::ExprCall) -> Option<E> {
+    /// A call of `namedtuple`, or one such as `Enum("Suit", "hearts spades")`.
+    pub(super) fn class_by_call(&mut self, call: &ast::ExprCall) -> Option<E> {
+        if ["Enum", "IntEnum"].iter().any(|base| self.names_member(&call.func, "enum", base)) {
+            return self.enumeration(call);
+        }
         self.names_member(&call.func, "collections", "namedtuple")
             .then(|| self.tuple_class(call).unwrap_or_else(|fault| self.refuse(call, fault)).kind)
     }
 
+    /// Gives `None` for any form but the simplest, which `enum.py` then refuses.
+    fn enumeration(&mut self, call: &ast::ExprCall) -> Option<E> {
+        let (name, names) = name_and_fields(call, ["value", "names"], "an enumeration").ok()?;
+        if call.arguments.len() != 2 || names.iter().collect::<FxHashSet<_>>().len() != names.len() {
+            return None;
+        }
+        let (span, base) = (self.span(call), self.expression(&call.func));
+        let (body, class) = self.new_class((&name, span), vec![base], |this| {
+            let member =
+                |(value, name): (i64, &String)| this.class_variable(name, Expression { kind: E::Int(value), span });
+            (1..).zip(&names).map(member).collect()
+        });
+        Some(class_as_expression(body, class).kind)
+    }
+
     fn tuple_class(&mut self, call: &ast::ExprCall) -> Fallible<Expression> {
-        let text = |value: &Expr| value.as_string_literal_expr().map(|text| text.value.to_string());
-        let name = call
-            .arguments
-            .find_argument_value("typename", 0)
-            .and_then(text)
-            .ok_or_else(|| not_written_out("the name of a named tuple"))?;
-        let names = match call.arguments.find_argument_value("field_names", 1) {
-            Some(Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. })) => {
-                elts.iter().map(text).collect()
-            }
-            other => {
-                other.and_then(text).map(|all| all.replace(',', " ").split_whitespace().map(String::from).collect())
-            }
-        };
-        let names: Vec<String> = names.ok_or_else(|| not_written_out("the fields of a named tuple"))?;
+        let (name, names) = name_and_fields(call, ["typename", "field_names"], "a named tuple")?;
         let mut defaults: &[Expr] = &[];
         for keyword in &call.arguments.keywords {
             match (keyword.arg.as_deref().unwrap_or("**"), &keyword.value) {
@@ -273,18 +278,36 @@ impl Lowering {
             statements.extend(this.record_methods(Style::NAMED_TUPLE, &mut record, call));
             statements
         });
-        // It stands in an expression, so its body becomes `:=`s in a tuple, of which it is the last item.
-        let walrus = |statement: Statement| match statement.kind {
-            StatementKind::Assign(targets, value)
-                if let [target] = &targets[..]
-                    && let TargetKind::Variable(variable) = target.kind =>
-            {
-                Some(Expression { kind: E::Walrus(variable, Box::new(value)), span })
-            }
-            StatementKind::Expression(refusal) => Some(refusal),
-            _ => None,
-        };
-        let all = E::Display(Collection::Tuple, body.into_iter().filter_map(walrus).chain([class]).collect());
-        Ok(Expression { kind: E::Item(Box::new([all, E::Int(-1)].map(|kind| Expression { kind, span }))), span })
+        Ok(class_as_expression(body, class))
     }
+}
+
+/// The first two arguments of a call that makes a class, which have these names.
+fn name_and_fields(call: &ast::ExprCall, parameters: [&str; 2], what: &str) -> Fallible<(String, Vec<String>)> {
+    let text = |value: &Expr| value.as_string_literal_expr().map(|text| text.value.to_string());
+    let name = call.arguments.find_argument_value(parameters[0], 0).and_then(text);
+    let names = match call.arguments.find_argument_value(parameters[1], 1) {
+        Some(Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. })) => {
+            elts.iter().map(text).collect()
+        }
+        other => other.and_then(text).map(|all| all.replace(',', " ").split_whitespace().map(String::from).collect()),
+    };
+    name.zip(names).ok_or_else(|| not_written_out(&format!("the name and the fields of {what}")))
+}
+
+/// The body becomes `:=`s in a tuple, of which the class is the last item.
+fn class_as_expression(body: Vec<Statement>, class: Expression) -> Expression {
+    let span = class.span;
+    let walrus = |statement: Statement| match statement.kind {
+        StatementKind::Assign(targets, value)
+            if let [target] = &targets[..]
+                && let TargetKind::Variable(variable) = target.kind =>
+        {
+            Some(Expression { kind: E::Walrus(variable, Box::new(value)), span })
+        }
+        StatementKind::Expression(refusal) => Some(refusal),
+        _ => None,
+    };
+    let all = E::Display(Collection::Tuple, body.into_iter().filter_map(walrus).chain([class]).collect());
+    Expression { kind: E::Item(Box::new([all, E::Int(-1)].map(|kind| Expression { kind, span }))), span }
 }
