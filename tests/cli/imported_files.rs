@@ -33,6 +33,7 @@ fn each_form_of_import_gives_the_trials_of_a_single_file() {
         ("import cards", "cards.roll"),
         ("from cards import *", "roll"),
         ("from cards import roll as throw", "throw"),
+        ("from .cards import roll", "roll"),
         ("import lib.cards", "lib.cards.roll"),
         ("from lib import cards", "cards.roll"),
         ("import kit as k", "k.roll"),

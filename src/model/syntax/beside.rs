@@ -105,6 +105,7 @@ impl Files {
         (0..files.files.len()).for_each(|index| files.bind(index, &mut done, 0));
         let mut rebound = FxHashSet::default();
         let own = own.map(|suite| {
+            make_absolute(suite, "");
             files.visit_body(suite);
             &*suite
         });

@@ -92,8 +92,11 @@ pub fn make_absolute(suite: &mut [Stmt], path: &str) {
                 Stmt::ImportFrom(import) if (1..=self.0.len() + 1).contains(&(import.level as usize)) => {
                     let package = self.0[..self.0.len() + 1 - import.level as usize].iter().copied();
                     let name = package.chain(import.module.as_deref()).collect::<Vec<_>>().join(".");
-                    import.module = Some(ast::Identifier::new(name, import.range));
-                    import.level = 0;
+                    // `.random` is a file of the package, and never the library.
+                    if !name.is_empty() && Library::named(&name).is_none() {
+                        import.module = Some(ast::Identifier::new(name, import.range));
+                        import.level = 0;
+                    }
                 }
                 _ => transformer::walk_stmt(self, statement),
             }
