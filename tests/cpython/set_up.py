@@ -19,7 +19,7 @@ from unittest.mock import MagicMock
 import product
 
 IMPORTS = """\
-import bisect, collections, contextlib, copy, fractions, functools, heapq, itertools
+import bisect, collections, contextlib, copy, dataclasses, enum, fractions, functools, heapq, itertools
 import operator, random, statistics, sys, time, types
 import matplotlib.pyplot as plt
 """
@@ -89,10 +89,19 @@ class Verdict:
     details: str = ""
 
 
+def forms_of(piece: Piece) -> list[Piece]:
+    if piece.kind != "either":
+        return [piece]
+    start = list(re.finditer(r"(?m)^(?!\s|except|finally|else)", piece.code.rstrip()))[-1].start()
+    waiting = f"{piece.code[:start]}if input():\n{textwrap.indent(piece.code[start:], '    ')}"
+    return [replace(piece, kind="supported"), Piece("foreign", f"{piece.title}, on input", waiting)]
+
+
 def read_pieces() -> list[Piece]:
     text = (Path(__file__).parent / "cases" / "set_up.txt").read_text("utf-8")
     _, *parts = re.split(r"^## (\w+): (.*)\n", text, flags=re.MULTILINE)
-    return [Piece(*parts[index : index + 3]) for index in range(0, len(parts), 3)]
+    pieces = [Piece(*parts[index : index + 3]) for index in range(0, len(parts), 3)]
+    return [form for piece in pieces for form in forms_of(piece)]
 
 
 PIECES = read_pieces()

@@ -2,6 +2,7 @@
 
 mod array_draws;
 mod arrays;
+mod carried_state;
 mod changes;
 mod invalid_python;
 mod language;

@@ -61,7 +61,7 @@ fn statements_that_cannot_run_do_no_harm_if_they_only_read() {
 fn what_they_could_change_is_refused_with_its_line() {
     for change in [
         "import piles; piles.tidy(A)",
-        "import functools; functools.reduce(lambda a, b: A.append(a), [1, 2])",
+        "import functools; functools.reduce(lambda a, b: A.append(a), [1, input()])",
         "(lambda items: items.pop())(**{'items': A}, **input())",
         "class Pile:\n def take(self, items): items.pop()\ninput(Pile().take(A))",
         "class Pile:\n def __init__(self, items): self.items = items\ninput(Pile(A).items.pop())",
@@ -73,11 +73,11 @@ fn what_they_could_change_is_refused_with_its_line() {
         "globals()['A'] = 1",
         "print(trial())\nA = [3]",
         "def trial(): return str(A)\nif input(): exit()\nA.pop()",
-        "import collections; queue = collections.deque([A])\nqueue.popleft().pop()",
-        "import collections; queue = collections.deque()\nqueue.appendleft(A)\nqueue.pop().pop()",
+        "import collections; queue = collections.deque([A])\ninput(queue.popleft().pop())",
+        "import collections; queue = collections.deque()\nqueue.appendleft(A)\ninput(queue.pop().pop())",
         "try: raise ValueError(A, input())\nexcept ValueError as error: error.args[0].pop()",
-        "import typing; typing.cast(list, A).pop()",
-        "import copy; copy.copy([A])[0].pop()",
+        "import typing; input(typing.cast(list, A).pop())",
+        "import copy; input(copy.copy([A])[0].pop())",
         "import numpy as np\nfor B in np.random.choice([A], 1): B.pop()",
         "class Settings:\n A[0] = input()",
         "class Settings:\n own = A\n own.pop(input())",
@@ -87,6 +87,7 @@ fn what_they_could_change_is_refused_with_its_line() {
         let text = format!("A = [2, 1]\n{change}\ndef trial(): return str(A)");
         let text =
             if change.contains("trial") { format!("def trial(): return str(A)\nA = [2, 1]\n{change}") } else { text };
+        assert!(outputs(&file(&text)).is_err(), "{change}");
         assert_refused(&file(&text), &["--set A=VALUE", "which line"]);
         assert_eq!(outputs(&definition(&text, Entry::Function(None), &[("A", "7")])).unwrap(), "7", "{change}");
     }
@@ -96,7 +97,10 @@ fn what_they_could_change_is_refused_with_its_line() {
             &["`globals`"],
         );
     }
-    assert_refused(&showing_a("A = {1}\nA.symmetric_difference_update({3})"), &["4 `symmetric_difference_update`"]);
+    assert_refused(&showing_a("A = {1}\nA.symmetric_difference_update({input()})"), &["4 `input`"]);
+    let cached =
+        "import functools\n@functools.cache\ndef A(): return [1]\ninput(A().pop())\ndef trial(): return len(A())";
+    assert_refused(&file(cached), &["4 `input`"]);
     assert_refused(&showing_a("A = 0.5\nassert A > 0.9, 'bad'"), &["4 `A > 0.9`", "bad"]);
     assert_refused(&file("import math\nmath.pi = 3\ndef trial(): return math.pi"), &["2 `math.pi`"]);
 }
@@ -111,7 +115,7 @@ fn a_guard_that_may_exit_before_the_trial_is_defined_does_no_harm() {
 fn the_way_round_names_the_value_to_set() {
     assert_refused(&showing_a("def ask(): return int(input())\nn = ask()\nA = [0] * n"), &["`input`", "--set n=VALUE"]);
     assert_refused(&showing_a("A = [1, 2]\nrandom.shuffle(A)"), &["shuffles", "move the shuffle into the trial"]);
-    let logged = file("import logging\nlogger = logging.getLogger()\ndef trial():\n logger.info('x')\n return 1");
+    let logged = file("import loguru\nlogger = loguru.logger\ndef trial():\n logger.info('x')\n return 1");
     let diagnostic = outputs(&logged).unwrap_err();
     assert!(
         diagnostic
@@ -309,4 +313,11 @@ fn a_function_that_is_set_has_its_sites_last() {
                 def trial(rule):\n luck = random()\n rule()\n return luck";
     let luck = |rule| outputs(&definition(text, Entry::Function(None), &[("rule", rule)])).unwrap();
     assert_eq!(luck("calm"), luck("wild"));
+}
+
+#[test]
+fn a_seed_from_the_clock_needs_no_clock() {
+    let text =
+        "import random, time\ndef trial():\n    random.seed(int(time.time() * 1000))\n    return random.randint(1, 1)";
+    assert_eq!(outputs(&file(text)).unwrap(), "1");
 }

@@ -27,6 +27,8 @@ const THOROUGH_ROWS: u64 = 16;
 /// The most places that are watched from trial to trial, and the most items of a list that is watched item by item.
 const MOST_WATCHED: usize = 256;
 const MOST_ITEMS: u64 = 1_000;
+/// The work after which a trial is traced no further, and only playing it decides. It takes a fraction of a second.
+const MOST_TRACING: usize = 2_000_000;
 
 struct Probe<'a> {
     plan: &'a Plan,
@@ -76,6 +78,7 @@ pub fn check(plan: &Plan, reached: &Reached, memory: &mut Memory) -> Fallible<bo
 /// What a trial may change that can affect its result. Gives `None` if it can change no module-level value at all.
 fn influences(plan: &Plan, memory: &Memory) -> Option<Vec<Influence>> {
     let (mut analysis, mut flow) = (Analysis::new(&plan.parsed.module, Vec::new()), Flow::default());
+    analysis.most_work = MOST_TRACING;
     analysis.look_at(&memory.globals);
     let is_bound = |global: u32| memory.globals[global as usize].bound().is_some();
     let arguments: Vec<Value> = memory.arguments.iter().map(|(_, value)| value.clone()).collect();

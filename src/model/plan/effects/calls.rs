@@ -257,6 +257,10 @@ impl<'a> Analysis<'a> {
                     things.insert(thing);
                 }
                 _ if attribute.method.is_some() => {}
+                // An exception holds its arguments as their tuple does.
+                (Thing::Made(..), _) if attribute.key == Name::ARGS => {
+                    things.extend(self.items(&Things::from([thing])).into_iter().chain([thing]));
+                }
                 // Of the other values that are there, only functions can have been given attributes.
                 (Thing::Existing(_), _) if self.function_of(thing).is_none() => {}
                 (Thing::Existing(_), _) => things.extend(self.stored.get(&thing).into_iter().flatten()),
@@ -292,6 +296,7 @@ impl<'a> Analysis<'a> {
         for &thing in callee {
             self.has_learnt |= self.touched.insert(thing);
             result.extend(match (thing, self.function_of(thing)) {
+                _ if self.is_spent() => break,
                 (_, Some(_)) => match self.enter(thing) {
                     Some(function) => self.call_function(thing, function, arguments, span),
                     None => self.made(span, &Things::new()),
@@ -373,6 +378,9 @@ impl<'a> Analysis<'a> {
             let wrapped = &members | &self.sources.get(&object).cloned().unwrap_or_default();
             let given = &(&all | &members) | &self.inside(&(&all | &members));
             result.extend(self.hand_over(&wrapped, &given));
+            if self.is_of_library_class(object, "_Cached") {
+                self.fill_cache(object, &result);
+            }
         }
         self.is_calling_object = false;
         result
@@ -419,7 +427,11 @@ impl<'a> Analysis<'a> {
     /// A foreign call that may do anything with its arguments, now or later.
     fn give_away(&mut self, arguments: &Things) -> Things {
         let foreign = Things::from([Thing::Foreign(Access::Changes)]);
+        if arguments.is_subset(&self.given_away) {
+            return foreign;
+        }
         let mut given = self.reachable(arguments);
+        self.given_away.extend(&given);
         let objects = given.iter().copied().filter(|&thing| self.function_of(thing).is_none()).collect();
         self.change(&objects, &foreign);
         given.extend(&foreign);

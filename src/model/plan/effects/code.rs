@@ -179,6 +179,7 @@ impl Analysis<'_> {
         let span = expression.span;
         self.work += 1;
         match &expression.kind {
+            _ if self.is_spent() => Things::new(),
             E::None | E::Bool(_) | E::Int(_) | E::Float(_) | E::Text(_) | E::Library(_) => Things::new(),
             E::Builtin(builtin, site) => self.things_of(&Value::Builtin(*builtin, *site)),
             E::Variable(variable) => self.load(*variable, span),

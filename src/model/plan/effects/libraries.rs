@@ -71,13 +71,24 @@ impl Analysis<'_> {
         self.value_of(thing).is_some_and(Value::is_of_library)
     }
 
+    pub(super) fn is_of_library_class(&self, thing: Thing, name: &str) -> bool {
+        self.is_of_library(thing)
+            && matches!(self.value_of(thing), Some(Value::Object(own)) if own.get().class.class_name() == name)
+    }
+
     /// Whether using it, even only to read, may change it.
     pub(super) fn changes_when_read(&self, thing: Thing) -> bool {
         self.value_of(thing).is_some_and(|value| {
-            let Value::Object(instance) = value else { return false };
-            let is_filling = instance.get().class.class_name() == "defaultdict";
-            value.is_of_library() && (is_filling || value.special(Name::NEXT).is_some())
+            let is_filling =
+                value.own_attributes().iter().any(|(name, _)| self.module.names.text(*name) == Some("default_factory"));
+            value.is_object() && value.is_of_library() && (is_filling || value.special(Name::NEXT).is_some())
         })
+    }
+
+    /// Notes that a cache keeps these results. That is no change of it, unless they are changed in turn.
+    pub(super) fn fill_cache(&mut self, cache: Thing, results: &Things) {
+        self.effects.fills_a_cache = true;
+        self.store(cache, results);
     }
 
     /// These, and the lists and dicts in which the libraries' objects among them keep their items.

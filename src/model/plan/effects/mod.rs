@@ -39,12 +39,15 @@ pub struct Effects {
     /// The file's functions that it may call.
     pub called: BTreeSet<u32>,
     changes: Things,
+    fills_a_cache: bool,
 }
 
 impl Effects {
     /// Whether it may change a global, or an object that was there before it.
     pub fn changes_the_module(&self) -> bool {
-        !self.binds.is_empty() || self.changes.iter().any(|thing| matches!(thing, Thing::Existing(_)))
+        self.fills_a_cache
+            || !self.binds.is_empty()
+            || self.changes.iter().any(|thing| matches!(thing, Thing::Existing(_)))
     }
 }
 
@@ -81,9 +84,12 @@ pub struct Analysis<'a> {
     held: FxHashMap<usize, Things>,
     /// All that the statement's expressions may give.
     touched: Things,
+    /// What foreign code has been given in this pass. Giving it again in the same pass would add nothing.
+    given_away: Things,
     effects: Effects,
     has_learnt: bool,
     work: usize,
+    pub most_work: usize,
 }
 
 impl<'a> Analysis<'a> {
@@ -109,6 +115,8 @@ impl<'a> Analysis<'a> {
             effects: Effects::default(),
             has_learnt: false,
             work: 0,
+            most_work: MOST_WORK,
+            given_away: Things::new(),
         }
     }
 
@@ -149,6 +157,7 @@ impl<'a> Analysis<'a> {
         while std::mem::take(&mut self.has_learnt) {
             stacker::maybe_grow(4 << 20, 16 << 20, || {
                 self.function = None;
+                self.given_away.clear();
                 start(self);
                 self.use_touched();
                 self.call_passed_on();
@@ -172,8 +181,13 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    /// From then on nothing that it finds counts, so each step may give up at once.
+    fn is_spent(&self) -> bool {
+        self.work > self.most_work
+    }
+
     fn check_work(&self) -> Fallible {
-        if self.work > MOST_WORK {
+        if self.is_spent() {
             let fault = fault!("too many top-level statements of this file depend on each other");
             return Err(fault.help("move the function, and what it needs, to a file of its own"));
         }

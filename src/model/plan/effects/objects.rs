@@ -151,6 +151,13 @@ impl Analysis<'_> {
                     self.getters.entry(span).or_default().extend(&getters);
                     self.call_on(&getters, objects.clone(), span)
                 }
+                // It keeps its function's result in the object.
+                _ if self.is_of_library_class(member, "cached_property") => {
+                    let function = self.contents_of(member);
+                    let results = self.hand_over(&function, objects);
+                    objects.iter().for_each(|&object| self.fill_cache(object, &results));
+                    results
+                }
                 // It may have a `__get__`.
                 _ if self.is_object(member) => &one(member) | &self.special_results(&one(member)),
                 _ => self.bound(&one(member), objects),

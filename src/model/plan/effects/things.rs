@@ -117,6 +117,9 @@ impl Analysis<'_> {
     }
 
     pub(super) fn contents_of(&mut self, thing: Thing) -> Things {
+        if self.is_spent() {
+            return Things::new();
+        }
         let mut contents = self.stored.get(&thing).cloned().unwrap_or_default();
         contents.extend(self.attached_to(thing));
         match thing {
@@ -207,6 +210,7 @@ impl Analysis<'_> {
             }
             let (one, value) = (Things::from([thing]), self.value_of(thing).cloned());
             match (thing, &value) {
+                _ if self.is_of_library_class(thing, "_Cached") => self.effects.fills_a_cache = true,
                 _ if self.changes_when_read(thing) => self.change(&one, &Things::new()),
                 (_, Some(Value::Compound(Compound::BoundMethod, _)))
                     if self.contents_of(thing).contains(&Thing::Foreign(Access::Changes)) =>
