@@ -11,10 +11,10 @@ use std::path::Path;
 const NEVER_FILES: [&str; 9] = ["abc", "builtins", "itertools", "math", "montecarlo", "numpy", "os", "random", "time"];
 const MOST_FILES: usize = 200;
 
-/// Splits `FILE.py:FUNCTION`. A colon may also be part of the path, as in `C:\model.py`.
+/// Splits `FILE.py:FUNCTION` or `FILE.py:Class.method`. A colon may also be part of the path, as in `C:\model.py`.
 pub fn split_function(model: &Path) -> (&Path, Option<&str>) {
     match model.to_str().and_then(|text| text.rsplit_once(':')) {
-        Some((file, function)) if !function.contains(['/', '\\', '.']) && !model.exists() => {
+        Some((file, function)) if !function.contains(['/', '\\']) && !function.ends_with(".py") && !model.exists() => {
             // pytest writes two colons, and a call has brackets.
             let function = function.trim_end_matches("()");
             (Path::new(file.trim_end_matches(':')), Some(function).filter(|name| !name.is_empty()))

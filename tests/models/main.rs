@@ -8,6 +8,7 @@ mod invalid_python;
 mod language;
 mod libraries;
 mod limits;
+mod methods;
 mod near_whole;
 mod numpy;
 mod plans;

@@ -1,11 +1,12 @@
 //! Finds the function that plays a trial.
 
+use super::methods::Classes;
 use super::needs::Mentions;
-use super::results::returned;
+use super::results::{all_statements, returned};
 use crate::mention::OUTPUT;
 use crate::model::DiagnosticKind;
 use crate::model::diagnostic::{Fallible, fault, listed, shortened};
-use crate::model::syntax::tree::{ExpressionKind, Function, Module, StandsFor, Statement, StatementKind};
+use crate::model::syntax::tree::{Expression, ExpressionKind, Function, Module, Statement, StatementKind};
 use indexmap::IndexMap;
 
 /// The module's functions: for each global that is one, the statement that defines it last.
@@ -23,17 +24,44 @@ pub fn functions(module: &Module) -> IndexMap<u32, (usize, &Function)> {
 /// The function that a statement defines, even if it does so in a way that the language lacks.
 pub fn defined_by(statement: &Statement) -> Option<u32> {
     let StatementKind::Assign(_, value) = &statement.kind else { return None };
-    let mut value = value;
-    loop {
-        match &value.kind {
-            ExpressionKind::Function(number, _) => return Some(*number),
-            ExpressionKind::Unsupported(outer) if matches!(outer.stands_for, StandsFor::Same) => {
-                value = outer.parts.last()?
+    function_in(value).map(|(number, _)| number)
+}
+
+/// The number and the defaults of the function that a `def` or a `lambda` gives.
+pub fn function_in(value: &Expression) -> Option<(u32, &[Option<Expression>])> {
+    if let ExpressionKind::Function(number, defaults) = &value.undecorated().kind {
+        Some((*number, defaults))
+    } else {
+        None
+    }
+}
+
+/// The public methods that draw, or that call another, and return something. They are named as in `Game.play`.
+fn drawing_methods(module: &Module, mentions: &Mentions<'_>) -> Fallible<Vec<String>> {
+    let (classes, mut found) = (Classes::of(module), Vec::new());
+    let may_draw = |value: &Expression| match &value.kind {
+        ExpressionKind::Builtin(builtin, _) => builtin.draws(),
+        ExpressionKind::Call(call) => match &call.callee.kind {
+            ExpressionKind::Attribute(attribute) => attribute.method.is_none(),
+            callee => !matches!(callee, ExpressionKind::Builtin(..)),
+        },
+        _ => false,
+    };
+    for (&global, &class) in classes.0.iter().filter(|(global, _)| !module.name(**global).contains('.')) {
+        let reached = mentions.called_through([global].into_iter())?;
+        if reached.iter().all(|&index| module.statements[index].later.sites.is_empty()) {
+            continue;
+        }
+        for method in classes.methods(class).values() {
+            let function = &module.functions[method.function as usize];
+            let mut values = all_statements(function).into_iter().flat_map(Statement::expressions);
+            if !function.name.starts_with('_') && !returned(function).is_empty() && values.any(|own| own.any(&may_draw))
+            {
+                found.push(format!("{}.{}", module.name(global), function.name));
             }
-            ExpressionKind::Call(call) if call.is_decorator => value = call.positional.last()?,
-            _ => return None,
         }
     }
+    Ok(found)
 }
 
 /// The global that holds the function with this name, or else the one that is clearly meant.
@@ -44,6 +72,9 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
         return Ok(*global);
     }
     if let Some(name) = name {
+        if Classes::of(module).0.keys().any(|global| name_of(global) == name) {
+            return Err(fault!("`{name}` is a class").help(format!("name one of its methods, as in {name}.METHOD")));
+        }
         let help = if functions.is_empty() {
             "it defines none".into()
         } else {
@@ -81,18 +112,20 @@ pub fn find(module: &Module, name: Option<&str>) -> Fallible<u32> {
         _ => drawing.into_iter().filter(has_result).collect(),
     };
     candidates.sort_by_key(|global| !outermost.contains(global));
-    match &candidates[..] {
-        [only] if functions.len() == 1 => Ok(*only),
+    if let ([only], 1) = (&candidates[..], functions.len()) {
+        return Ok(*only);
+    }
+    let mut names: Vec<String> = candidates.iter().map(|global| name_of(global).into()).collect();
+    names.extend(drawing_methods(module, &mentions)?);
+    match &names[..] {
         [] => Err(fault!("the file has no function that draws random numbers and returns a result").help(format!(
             "put one trial in a top-level `def trial():` and return what happened, or run the whole script with {}",
             OUTPUT.with("VARIABLE")
         ))),
         _ => {
-            let names = candidates.iter().map(|global| name_of(global).into()).collect();
-            let fault = match &candidates[..] {
+            let fault = match &names[..] {
                 [only] => fault!(
-                    "the file has no function named `trial`, and `{}` may play only a part of one; to run it alone, name it",
-                    name_of(only)
+                    "the file has no function named `trial`, and `{only}` may play only a part of one; to run it alone, name it"
                 ),
                 _ => fault!("it is not clear which function plays one trial"),
             };

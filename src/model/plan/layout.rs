@@ -38,7 +38,7 @@ impl Layout {
             let names: Vec<String> = parsed.reported.iter().map(|&global| parsed.name(global).into()).collect();
             return Ok(Self { form: Form::Sequence(names.len()), names });
         }
-        let function = parsed.definition().map(|(_, function)| function);
+        let function = parsed.written_trial();
         let results = match (function, parsed.module.statements.last().map(|top| &top.statement.kind)) {
             (Some(function), _) => returned(function),
             (None, Some(StatementKind::Return(value))) => vec![value],

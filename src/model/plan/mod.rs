@@ -1,5 +1,6 @@
 //! Decides what to run of a source: the trial, the top-level statements that set it up, and the settings.
 
+mod caller;
 mod carried;
 mod coverage;
 mod effects;
@@ -7,6 +8,7 @@ mod entry;
 mod lacking;
 mod layout;
 mod literal;
+mod methods;
 mod needs;
 mod parsed;
 mod pins;
@@ -156,7 +158,7 @@ impl Plan {
         if self.sites.is_empty() {
             let fault = fault!("the model draws no random numbers, so every trial is the same");
             let fault = fault.help("draw inside the trial, for example with random.random()");
-            self.notices.push(parsed.definition().map_or(fault.clone(), |(_, function)| fault.at(function.span)));
+            self.notices.push(parsed.written_trial().map_or(fault.clone(), |function| fault.at(function.span)));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A definition that has been read. Its settings play no part yet.
 
+use super::caller::{self, Target};
 use super::literal::Literal;
 use super::{entry, script};
 use crate::model::definition::{Definition, Entry, ImportedFile, MAX_SOURCE_BYTES};
@@ -15,6 +16,7 @@ pub struct Parsed {
     pub max_steps: u64,
     /// The global that holds the trial function.
     pub function: Option<u32>,
+    called: Option<Called>,
     /// The globals that a script reports.
     pub reported: Vec<u32>,
     /// The statements from this one on belong to the trial: all of a script, or a snippet.
@@ -24,6 +26,17 @@ pub struct Parsed {
     pub(super) is_checked: bool,
     /// How many of its settings have been tried for state that carries over.
     pub(super) probes: AtomicU64,
+}
+
+/// The method or decorated function for which a trial function has been written.
+#[derive(Debug)]
+struct Called {
+    name: String,
+    function: u32,
+    /// Its own and those of `__init__`.
+    parameters: Vec<String>,
+    /// The names that were set, which decide the written function's parameters.
+    set_names: Vec<String>,
 }
 
 impl Parsed {
@@ -51,9 +64,34 @@ impl Parsed {
         }
         let values = settings.iter().map(|(_, text)| text.trim()).filter(|text| Literal::may_be_expression(text));
         let values = values.map(|text| Part { text, start: sources.add("<value>", text) }).collect();
-        let (module, from_file) = syntax::parse(Texts { file, snippet, beside, values }, is_checked)?;
+        let texts = Texts { file, snippet, beside, values, caller: None };
+        let (mut module, mut from_file) = syntax::parse(texts.clone(), is_checked)?;
         sources.origins.clone_from(&module.origins);
+        let mut called = None;
+        if let Entry::Function(name) = entry
+            && let Some(target) = Target::find(&module, name.as_deref())?
+        {
+            let text = target.caller(&module, sources, settings);
+            let (parameters, name) = (target.parameters(&module), target.name);
+            let caller = Some(Part { text: &text, start: sources.add(&format!("<{name}>"), &text) });
+            (module, from_file) = syntax::parse(Texts { caller, ..texts }, is_checked)?;
+            sources.origins.clone_from(&module.origins);
+            let function = Target::find(&module, Some(&name))?.map(|target| target.callee.function);
+            let set_names = settings.iter().map(|(name, _)| name.clone()).collect();
+            called = function.map(|function| Called { name, function, parameters, set_names });
+        }
         let (function, reported, first_of_trial) = match entry {
+            Entry::Function(_) if let Some(Called { name, .. }) = &called => {
+                // From here on it goes by the name that the user knows.
+                let global = entry::find(&module, Some(caller::NAME))?;
+                module.globals[global as usize].name.clone_from(name);
+                module
+                    .functions
+                    .iter_mut()
+                    .filter(|own| own.name == caller::NAME)
+                    .for_each(|own| own.name.clone_from(name));
+                (Some(global), Vec::new(), from_file)
+            }
             Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
             Entry::Script(names) => (None, script::reported(&module, names)?, module.first_of_file),
             Entry::Snippet(_) => {
@@ -65,6 +103,7 @@ impl Parsed {
             sources: Sources::default(),
             max_steps: *max_steps,
             function,
+            called,
             reported,
             first_of_trial,
             fresh_state: *fresh_state,
@@ -86,6 +125,7 @@ impl Parsed {
     pub fn can_take(&self, settings: &[(String, String)]) -> bool {
         let mut texts = settings.iter().map(|(_, text)| text.trim());
         texts.all(|text| !Literal::may_be_expression(text) || self.expression(text).is_some())
+            && self.called.as_ref().is_none_or(|own| settings.iter().all(|(name, _)| own.set_names.contains(name)))
     }
 
     /// The first statement that assigns a global.
@@ -103,11 +143,26 @@ impl Parsed {
         entry::functions(&self.module).get(&self.function?).copied()
     }
 
+    /// The parameters that can be set.
+    pub(super) fn parameters(&self) -> Vec<&str> {
+        match &self.called {
+            Some(called) => called.parameters.iter().map(String::as_str).collect(),
+            None => self.definition().into_iter().flat_map(|(_, function)| function.signature.names()).collect(),
+        }
+    }
+
+    /// The trial as the user wrote it, which may be a method.
+    pub(super) fn written_trial(&self) -> Option<&Function> {
+        let called = self.called.as_ref().map(|called| &self.module.functions[called.function as usize]);
+        called.or_else(|| Some(self.definition()?.1))
+    }
+
     /// The numbers of the functions that have had the trial's name, the trial's own last.
     pub(super) fn trial_functions(&self) -> Vec<u32> {
         let has_the_name = |assigned: Vec<u32>| self.function.is_some_and(|global| assigned.contains(&global));
         let statements = self.module.statements.iter().map(|top| &top.statement);
-        statements.filter(|own| has_the_name(own.assigned())).filter_map(entry::defined_by).collect()
+        let named = statements.filter(|own| has_the_name(own.assigned())).filter_map(entry::defined_by);
+        named.chain(self.called.as_ref().map(|called| called.function)).collect()
     }
 
     /// The globals that a function or a snippet reads itself, each with a place that does. A script makes its own,

@@ -11,7 +11,7 @@ fn statements(function: &Function) -> &[Statement] {
     if let Body::Statements(body) = &function.body { body } else { &[] }
 }
 
-fn all_statements(function: &Function) -> Vec<&Statement> {
+pub fn all_statements(function: &Function) -> Vec<&Statement> {
     let mut found = Vec::new();
     statements(function).iter().for_each(|statement| statement.walk(&mut |inner| found.push(inner)));
     found
@@ -29,7 +29,7 @@ pub fn returned(function: &Function) -> Vec<&Expression> {
 impl Plan {
     /// The place that stands for the trial's result.
     pub fn result_span(&self) -> Span {
-        let function = self.parsed.definition().and_then(|(_, function)| Some(returned(function).last()?.span));
+        let function = self.parsed.written_trial().and_then(|function| Some(returned(function).last()?.span));
         function.or(self.script.last().map(|(index, _)| self.parsed.span(*index))).unwrap_or_default()
     }
 }
@@ -40,7 +40,7 @@ pub fn check(plan: &Plan) -> Fallible {
     let functions = entry::functions(module);
     let mut waiting: Vec<(Option<&Function>, &Expression)> = Vec::new();
     let mut followed = Vec::from_iter(plan.parsed.function);
-    if let Some((_, function)) = plan.parsed.definition() {
+    if let Some(function) = plan.parsed.written_trial() {
         check_function(plan, function)?;
         waiting.extend(returned(function).into_iter().map(|value| (Some(function), value)));
     } else if let Some(S::Return(value)) = module.statements.last().map(|top| &top.statement.kind) {

@@ -1,6 +1,7 @@
 //! Sorts the settings into arguments and globals, and refuses those that could not mean what the user thinks.
 
 use super::literal::Literal;
+use super::methods::Classes;
 use super::{Parsed, entry};
 use crate::mention::SET;
 use crate::model::diagnostic::{DiagnosticKind, Fallible, Fault, fault, listed, shortened};
@@ -30,7 +31,7 @@ impl Settings {
             let value = value.map_err(|fault| fault.reword(|cause| format!("{SET} {}: {cause}", shortened(name))));
             values.insert(name, value.map_err(|fault| fault.blame(DiagnosticKind::Setting))?);
         }
-        let (mut sorted, parameters) = (Self::default(), parameters(parsed));
+        let (mut sorted, parameters) = (Self::default(), parsed.parameters());
         for (name, value) in values {
             if settings.iter().any(|(own, text)| own == name && value == Literal::Text(text.trim().into())) {
                 sorted.bare_words.push(name.clone());
@@ -85,9 +86,13 @@ impl Settings {
 
     /// Refuses a name that is not among the parameters or these globals, and a parameter that has no value.
     pub fn check_names(&self, parsed: &Parsed, globals: &BTreeSet<u32>) -> Fallible {
-        let (functions, parameters) = (entry::functions(&parsed.module), parameters(parsed));
-        let is_value =
-            |global: &&u32| !functions.contains_key(*global) && !parsed.module.globals[**global as usize].is_library;
+        let (functions, parameters) = (entry::functions(&parsed.module), parsed.parameters());
+        let classes = Classes::of(&parsed.module).0;
+        let is_value = |global: &&u32| {
+            !functions.contains_key(*global)
+                && !classes.contains_key(*global)
+                && !parsed.module.globals[**global as usize].is_library
+        };
         let names = globals.iter().filter(is_value).map(|&global| parsed.name(global));
         let names = parameters.iter().copied().chain(names.filter(|name| !parameters.contains(name)));
         let there_are = || match listed(names.clone()) {
@@ -102,12 +107,14 @@ impl Settings {
             return Err(fault.help(help).blame(DiagnosticKind::Setting));
         }
         let Some((_, function)) = parsed.definition() else { return Ok(()) };
+        let parameters: Vec<&str> = function.signature.names().collect();
         let is_set = |name: &str| self.arguments.iter().any(|(own, _)| own == name);
         let required = function.signature.parameters.iter().filter(|(_, optional)| !optional);
         let missing: Vec<&str> = required.map(|(name, _)| &**name).filter(|name| !is_set(name)).collect();
         if !missing.is_empty() {
             let options: Vec<String> = missing.iter().take(8).map(|name| SET.with(format!("{name}=VALUE"))).collect();
-            let fault = fault!("`{}` needs a value for {}", function.name, listed(missing)).at(function.span);
+            let fault = fault!("`{}` needs a value for {}", function.name, listed(missing));
+            let fault = fault.at(parsed.written_trial().unwrap_or(function).span);
             return Err(fault
                 .help(format!("add {}; {}", options.join(" "), there_are()))
                 .blame(DiagnosticKind::Setting));
@@ -155,10 +162,6 @@ pub fn overwritten(name: &str) -> Fault {
 fn word_for_several(text: &str) -> Fault {
     fault!("`{}` is a string, where the model has several values", shortened(text))
         .help("write them out, as in [1, 2]; for a string, put it in quotes")
-}
-
-fn parameters(parsed: &Parsed) -> Vec<&str> {
-    parsed.definition().into_iter().flat_map(|(_, function)| function.signature.names()).collect()
 }
 
 fn value_of(parsed: &Parsed, name: &str, text: &str, notices: &mut Vec<Fault>) -> Fallible<Literal> {

@@ -53,7 +53,7 @@ pub struct Part<'a> {
 }
 
 /// All the texts of a model.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Texts<'a> {
     pub file: Part<'a>,
     /// It can use `random`, `math` and the helpers without importing them, and its last expression becomes a `return`.
@@ -62,18 +62,24 @@ pub struct Texts<'a> {
     pub beside: Vec<(&'a str, Part<'a>)>,
     /// The values of `--set` that may be expressions.
     pub values: Vec<Part<'a>>,
+    /// A function that has been written to call the trial. It is defined before the file runs.
+    pub caller: Option<Part<'a>>,
 }
 
 /// Reads the texts as one module. Gives the number of statements before the snippet's too.
 ///
 /// Unless it `is_checked`, anything that the parser can read passes.
-pub fn parse(Texts { file, snippet, beside, values }: Texts<'_>, is_checked: bool) -> Fallible<(Module, usize)> {
+pub fn parse(texts: Texts<'_>, is_checked: bool) -> Fallible<(Module, usize)> {
+    let Texts { file, snippet, beside, values, caller } = texts;
     stacker::maybe_grow(STACK / 2, STACK, || {
         let suite = |part| suite(part, is_checked);
         let (mut file_suite, mut snippet_suite) = (suite(file)?, snippet.map(suite).transpose()?.unwrap_or_default());
         let beside = beside::Files::new(&beside, [&mut file_suite, &mut snippet_suite], is_checked)?;
-        let mut lowering = Lowering::new(beside.with_copies(Bindings::of(file_suite.iter().chain(&snippet_suite))));
+        let caller_suite = caller.map(suite).transpose()?.unwrap_or_default();
+        let bindings = Bindings::of(file_suite.iter().chain(&snippet_suite).chain(&caller_suite));
+        let mut lowering = Lowering::new(beside.with_copies(bindings));
         lowering.beside = beside;
+        lowering.top_level(&caller_suite, caller.unwrap_or_default().start);
         lowering.top_level(&file_suite, file.start);
         snippet_suite.iter().for_each(|statement| lowering.run_imports(statement));
         lowering.note_aliases();

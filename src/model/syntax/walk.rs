@@ -1,7 +1,7 @@
 //! The parts of statements and expressions, for code that treats most kinds alike.
 
 use super::tree::{
-    Expression, ExpressionKind as E, Piece, Statement, StatementKind as S, Target, TargetKind, Variable,
+    Expression, ExpressionKind as E, Piece, StandsFor, Statement, StatementKind as S, Target, TargetKind, Variable,
 };
 
 impl Statement {
@@ -75,6 +75,20 @@ impl Target {
 }
 
 impl Expression {
+    /// What a `def` or a `class` makes before its decorators, even if it is written in a way that the language lacks.
+    pub fn undecorated(&self) -> &Self {
+        let mut value = self;
+        loop {
+            let inner = match &value.kind {
+                E::Unsupported(outer) if matches!(outer.stands_for, StandsFor::Same) => outer.parts.last(),
+                E::Call(call) if call.is_decorator => call.positional.last(),
+                _ => None,
+            };
+            let Some(inner) = inner else { return value };
+            value = inner;
+        }
+    }
+
     /// The expressions right inside it, but not the body of a function or a generator.
     pub fn parts(&self) -> Vec<&Self> {
         match &self.kind {
