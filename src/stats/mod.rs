@@ -26,6 +26,7 @@ pub use replicates::Replicates;
 pub use tally::{Outcome, Record, Tally};
 #[cfg(feature = "model")]
 pub(crate) use {
+    quantiles::sketch::{BLOCK_TRIALS, Sketch},
     quantiles::{MOST_DISTINCT, Ranked},
     spread::{LEAST_SQUARES, Spread, scale_for},
 };

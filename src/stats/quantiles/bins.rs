@@ -17,15 +17,13 @@ pub(super) fn most_pages(count: u64) -> usize {
 }
 
 /// The least further shift that leaves at most `most` of these ascending pages.
-fn bits_to_drop(pages: &[u64], most: usize) -> u32 {
+pub(super) fn bits_to_drop(pages: &[u64], most: usize) -> u32 {
     // Neighbours stay apart until the shift passes the highest bit in which they differ.
     let mut joined_at = [0; 65];
     for pair in pages.windows(2) {
         joined_at[(u64::BITS - (pair[0] ^ pair[1]).leading_zeros()) as usize] += 1;
     }
-    (0..LARGEST_SHIFT)
-        .find(|&bits| joined_at[bits as usize + 1..].iter().sum::<usize>() < most)
-        .unwrap_or(LARGEST_SHIFT)
+    (0..u64::BITS).find(|&bits| joined_at[bits as usize + 1..].iter().sum::<usize>() < most).unwrap_or(u64::BITS)
 }
 
 #[derive(Clone, Debug)]

@@ -5,6 +5,8 @@ mod bins;
 mod counting;
 mod frequent;
 mod ranked;
+#[cfg(feature = "model")]
+pub(crate) mod sketch;
 mod stored;
 mod table;
 

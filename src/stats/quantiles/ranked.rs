@@ -21,6 +21,10 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    pub(super) fn new(low: f64, high: f64, count: u64) -> Self {
+        Self { low, high, count, before: 0, slack: 0 }
+    }
+
     /// The point at this fraction of the way through.
     fn at(self, fraction: f64) -> f64 {
         (self.low + (self.high - self.low) * fraction).min(self.high)
@@ -64,6 +68,46 @@ impl Ranked {
         ranked
     }
 
+    /// Of exact values with their counts, and of layers of ascending bins. Bins of different layers may overlap, and
+    /// are then cut at each other's edges. The numbers run from `min` to `max`.
+    #[cfg(feature = "model")]
+    pub(super) fn of_layers(mut values: Vec<(f64, u64)>, layers: &[Vec<Span>], (min, max): (f64, f64)) -> Self {
+        values.retain(|&(_, count)| count > 0);
+        values.extend(layers.iter().flatten().flat_map(|bin| [(bin.low, 0), (bin.high, 0)]));
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let binned: u64 = layers.iter().flatten().map(|bin| bin.count).sum();
+        // For each layer, its bins that reach beyond the last edge, and the count of the others.
+        let mut layers: Vec<(&[Span], u64)> = layers.iter().map(|bins| (&bins[..], 0)).collect();
+        let (mut ranked, mut placed, mut from) = (Self::default(), 0, min);
+        for equal in values.chunk_by(|a, b| a.0 == b.0) {
+            let edge = equal[0].0;
+            let mut below = 0;
+            for (bins, passed) in &mut layers {
+                while let [bin, rest @ ..] = *bins
+                    && bin.high <= edge
+                {
+                    (*bins, *passed) = (rest, *passed + bin.count);
+                }
+                let inside = bins.first().filter(|bin| bin.low < edge);
+                let part = |bin: &Span| ((edge - bin.low) / (bin.high - bin.low) * bin.count as f64).round() as u64;
+                below += *passed + inside.map_or(0, |bin| part(bin).min(bin.count));
+            }
+            // The least and the greatest number are known, though they lie in bins.
+            let at_min = u64::from(ranked.spans.is_empty() && below > placed);
+            let exact: u64 = equal.iter().map(|&(_, count)| count).sum();
+            let is_last = below == binned && values[values.len() - 1].0 == edge;
+            let at_max = u64::from(is_last && exact == 0 && below > placed + at_min);
+            ranked.push(min, min, at_min);
+            ranked.push(from, edge, below - placed - at_min - at_max);
+            ranked.push(edge, edge, exact);
+            ranked.push(max, max, at_max);
+            (placed, from) = (below, edge);
+        }
+        let slack = ranked.count() / 1_000;
+        ranked.spans.iter_mut().filter(|span| span.low < span.high).for_each(|span| span.slack = slack);
+        ranked
+    }
+
     /// Adds `count` numbers. Some are these ascending values, and the rest are taken to be evenly spread around them.
     fn push_bin(&mut self, low: f64, high: f64, count: u64, values: &[(f64, u64)]) {
         let rest = values.iter().fold(count, |rest, &(_, times)| rest.saturating_sub(times));
@@ -84,7 +128,7 @@ impl Ranked {
 
     fn push(&mut self, low: f64, high: f64, count: u64) {
         if count > 0 {
-            self.spans.push(Span { low, high, count, before: self.count(), slack: 0 });
+            self.spans.push(Span { before: self.count(), ..Span::new(low, high, count) });
         }
     }
 

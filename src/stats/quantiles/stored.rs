@@ -41,10 +41,15 @@ impl Previous {
 }
 
 fn pack<const WIDTH: usize>(table: &Table<WIDTH>) -> String {
+    pack_rows(table.sorted().into_iter().map(|(key, &counts)| (key, counts)))
+}
+
+/// The rows must be ascending.
+pub(super) fn pack_rows<const WIDTH: usize>(rows: impl ExactSizeIterator<Item = (u64, [u64; WIDTH])>) -> String {
     let mut packer = Packer::default();
     let mut previous = Previous::default();
-    packer.put(table.len() as u64, 0);
-    for (key, &counts) in table.sorted() {
+    packer.put(rows.len() as u64, 0);
+    for (key, counts) in rows {
         packer.put(key - previous.key, previous.gap_order());
         (previous.key, previous.gap) = (key, key - previous.key);
         for count in counts {
@@ -58,7 +63,7 @@ fn pack<const WIDTH: usize>(table: &Table<WIDTH>) -> String {
 }
 
 /// The rows, and the sum of their counts.
-fn unpack<const WIDTH: usize>(text: &str, most_rows: usize) -> Option<(Table<WIDTH>, u64)> {
+pub(super) fn unpack<const WIDTH: usize>(text: &str, most_rows: usize) -> Option<(Table<WIDTH>, u64)> {
     let mut unpacker = Unpacker::new(text)?;
     let mut previous = Previous::default();
     let mut total = 0_u64;
@@ -81,7 +86,7 @@ fn unpack<const WIDTH: usize>(text: &str, most_rows: usize) -> Option<(Table<WID
     Some((table, total))
 }
 
-fn is_number(key: u64) -> bool {
+pub(super) fn is_number(key: u64) -> bool {
     value_of(key).is_finite() && key_of(value_of(key)) == key
 }
 
