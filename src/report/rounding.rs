@@ -6,34 +6,71 @@ use crate::Estimate;
 /// The digits that a float can be trusted with.
 const MOST_DIGITS: i32 = 15;
 
+/// A smaller chance is written as 4.4e-8, since nobody can count the zeros of its percentage.
+const LEAST_PERCENTAGE: f64 = 1e-6;
+
 /// Where to cut numbers off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rounding {
     /// The power of ten of the last digit that is shown. `None` shows a number as it is.
     place: Option<i32>,
-    is_percentage: bool,
+    notation: Notation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Notation {
+    Plain,
+    Percentage,
+    Scientific,
 }
 
 impl Rounding {
-    pub const EXACT: Self = Self { place: None, is_percentage: false };
+    pub const EXACT: Self = Self { place: None, notation: Notation::Plain };
 
     /// Keeps this many digits of a size, such as an error or a spread.
     pub fn to_digits_of(size: f64, digits: i32) -> Self {
-        Self { place: magnitude(size).map(|magnitude| magnitude + 1 - digits), is_percentage: false }
+        Self { place: magnitude(size).map(|magnitude| magnitude + 1 - digits), ..Self::EXACT }
     }
 
-    /// Two digits of an estimate's error. A chance is shown as a percentage.
+    /// Two digits of an estimate's error.
     pub fn of(estimate: &Estimate, is_chance: bool) -> Self {
         let rounding = match estimate.half_width() {
             Some(error) => Self::to_digits_of(error, 2),
             None => Self::to_digits_of(estimate.value(), 4),
         };
-        if is_chance { rounding.as_percentage() } else { rounding }
+        if is_chance { rounding.as_chance(Self::size_of_chance(estimate)) } else { rounding }
+    }
+
+    /// The chance, or for one that never came up the end of its interval.
+    pub fn size_of_chance(chance: &Estimate) -> f64 {
+        chance.interval().filter(|_| chance.value() == 0.0).map_or(chance.value().abs(), |(_, high)| high)
+    }
+
+    /// The least of some chances that is not zero.
+    pub fn least_chance(chances: impl Iterator<Item = f64>) -> f64 {
+        chances.filter(|&chance| chance > 0.0).fold(1.0, f64::min)
+    }
+
+    /// The finest of a column's cuts, if they are near enough for all rows to share their decimals.
+    pub fn shared(rows: impl Iterator<Item = Self>) -> Option<Self> {
+        let places: Vec<i32> = rows.filter_map(|row| row.place).collect();
+        let (&finest, &coarsest) = (places.iter().min()?, places.iter().max()?);
+        (finest < 0 && coarsest - finest <= 1).then_some(Self { place: Some(finest), ..Self::EXACT })
     }
 
     /// The same cut, for fractions that are to be shown as percentages.
     pub fn as_percentage(self) -> Self {
-        Self { place: self.place.map(|place| (place + 2).min(0)), is_percentage: true }
+        Self { place: self.place.map(|place| place.min(-2)), notation: Notation::Percentage }
+    }
+
+    /// The same cut, with an exponent for every number but zero.
+    pub fn as_scientific(self) -> Self {
+        Self { notation: Notation::Scientific, ..self }
+    }
+
+    /// The same cut, in the one notation that suits a column of chances of which this is the least.
+    pub fn as_chance(self, least: f64) -> Self {
+        if least > 0.0 && least < 0.999 * LEAST_PERCENTAGE { self.as_scientific() } else { self.as_percentage() }
     }
 
     /// Whichever shows fewer digits.
@@ -50,12 +87,18 @@ impl Rounding {
         if !value.is_finite() {
             return NONE.into();
         }
-        if self.is_percentage && value == 1.0 {
-            return "100%".into();
-        }
-        let (value, unit) = if self.is_percentage { (100.0 * value, "%") } else { (value, "") };
-        let size = magnitude(value).unwrap_or(self.place.unwrap_or(0));
-        let text = match self.place {
+        let (value, place, unit) = match self.notation {
+            Notation::Plain => (value, self.place, ""),
+            Notation::Percentage if value == 1.0 => return "100%".into(),
+            Notation::Percentage => (100.0 * value, self.place.map(|place| place + 2), "%"),
+            Notation::Scientific => {
+                let Some(size) = magnitude(value) else { return "0".into() };
+                let digits = self.place.map_or(1, |place| size - place).clamp(0, MOST_DIGITS - 1) as usize;
+                return format!("{value:.digits$e}");
+            }
+        };
+        let size = magnitude(value).unwrap_or(place.unwrap_or(0));
+        let text = match place {
             Some(place) if place > size - MOST_DIGITS => cut(value, size, place),
             _ if value.fract() == 0.0 && size < MOST_DIGITS + 1 => cut(value, 0, 0),
             _ => without_trailing_zeros(&cut(value, size, size + 1 - MOST_DIGITS)),
@@ -120,6 +163,14 @@ mod tests {
         ] {
             assert_eq!(Rounding::to_digits_of(error, 2).show(value), shown);
         }
+    }
+
+    #[test]
+    fn a_tiny_chance_has_an_exponent() {
+        let chance = Estimate::new(4.4e-8, Some((3.28e-8, 5.91e-8)));
+        assert_eq!(Rounding::of(&chance, true).interval(&chance), "3.3e-8 to 5.9e-8");
+        let never = Estimate::new(0.0, Some((0.0, 3.84e-9)));
+        assert_eq!(Rounding::of(&never, true).interval(&never), "0 to 3.8e-9");
     }
 
     #[test]

@@ -12,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// The most values that get a row each, unless all are asked for.
 const MOST_VALUES: usize = 25;
+const MOST_WHOLE_VALUES: usize = 60;
 const MOST_BARS: usize = 18;
 const GAP: &str = "  ";
 /// With less room than this for bars, a table gives up a column.
@@ -63,13 +64,15 @@ pub fn percentiles_in_full(output: &Summary, level: &str) -> Vec<String> {
 /// A row for each value if they are few or all are asked for, and otherwise a histogram.
 pub fn distribution(output: &Summary, level: &str, in_full: bool, width: usize) -> Vec<String> {
     let repeats = |outcomes: &[Frequency]| wording::is_whole(output) || 2 * outcomes.len() as u64 <= output.count;
+    let most = if wording::is_whole(output) { MOST_WHOLE_VALUES } else { MOST_VALUES };
     match (&output.outcomes, &output.shape) {
-        (Some(outcomes), _) if (in_full || outcomes.len() <= MOST_VALUES) && repeats(outcomes) => {
+        (Some(outcomes), _) if (in_full || outcomes.len() <= most) && repeats(outcomes) => {
             let mut rows = chance_rows("Value", &outcomes.iter().collect::<Vec<_>>(), level, in_full);
             let mut left = output.count;
+            let least = outcomes.last().map_or(1.0, |last| last.probability.value());
             rows[0].0[3] = "At least".into();
             for ((cells, _), outcome) in rows[1..].iter_mut().zip(outcomes) {
-                cells[3] = share(left as f64 / output.count as f64);
+                cells[3] = share(left as f64 / output.count as f64, least);
                 left -= outcome.count;
             }
             with_bars(rows, 0, width)
@@ -95,7 +98,8 @@ pub fn labels(output: &Summary, level: &str, style: TextStyle, width: usize) -> 
     }
     let mut lines = with_bars(rows, 1, width);
     if !rest.is_empty() {
-        let together = share(rest.iter().map(|outcome| outcome.probability.value()).sum());
+        let together = rest.iter().map(|outcome| outcome.probability.value()).sum();
+        let together = share(together, together);
         lines.push(format!(
             "and {}, with {together} in all; {} lists them",
             counted(rest.len() as u64, "rarer labels"),
@@ -114,12 +118,13 @@ type Row = ([String; 4], f64);
 /// A heading, and then each value with its chance and error. The last column is left empty.
 fn chance_rows(heading: &str, outcomes: &[&Frequency], level: &str, with_intervals: bool) -> Vec<Row> {
     let widest = outcomes.iter().filter_map(|outcome| outcome.probability.half_width()).fold(0.0, f64::max);
+    let least = Rounding::least_chance(outcomes.iter().map(|outcome| outcome.probability.value()));
     let row = |outcome: &&Frequency| {
         let chance: &Estimate = &outcome.probability;
         let value = chance.value();
         let error = chance.half_width().unwrap_or(f64::NAN);
         // The rows share their decimals, but for those whose chance or error would then look like zero.
-        let rounding = Rounding::to_digits_of(widest, 2).finer(Rounding::to_digits_of(error, 1)).as_percentage();
+        let rounding = Rounding::to_digits_of(widest, 2).finer(Rounding::to_digits_of(error, 1)).as_chance(least);
         let error = if with_intervals { rounding.interval(chance) } else { format!("±{}", rounding.show(error)) };
         ([wording::value(&outcome.value), rounding.show(value), error, String::new()], value)
     };
@@ -145,19 +150,20 @@ fn histogram(output: &Summary, Histogram { bars, at_lowest }: &Histogram, width:
     let shares: Vec<_> = under.into_iter().chain(bars.iter().map(|bar| (label(bar), bar.share))).chain(over).collect();
 
     let mut rows = vec![(["Value", "Chance", "", "At least"].map(String::from), 0.0)];
+    let least = Rounding::least_chance(shares.iter().map(|&(_, chance)| chance).filter(|&chance| chance > 1e-14));
     for (index, (label, chance)) in shares.iter().enumerate() {
         let at_least = shares[index..].iter().map(|(_, chance)| chance).sum();
-        rows.push(([label.clone(), share(*chance), String::new(), share(at_least)], *chance));
+        rows.push(([label.clone(), share(*chance, least), String::new(), share(at_least, least)], *chance));
     }
     with_bars(rows, 0, width)
 }
 
-/// A percentage that does not look like 0 or 100 unless it is.
-fn share(fraction: f64) -> String {
+/// A chance that does not look like 0 or 100% unless it is. `least` is the least in its column.
+fn share(fraction: f64, least: f64) -> String {
     let rarer = fraction.min(1.0 - fraction);
     let rounding = Rounding::to_digits_of(0.001, 1);
     let finer = rounding.finer(Rounding::to_digits_of(rarer, 1));
-    if rarer > 1e-14 { finer } else { rounding }.as_percentage().show(fraction)
+    if rarer > 1e-14 { finer } else { rounding }.as_chance(least).show(fraction)
 }
 
 /// Lays out the rows, and fills the rest of the width with their bars.
