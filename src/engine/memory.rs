@@ -18,9 +18,11 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// That of a model's outputs, which keep their quantiles. Until it is binned, each value is kept.
-    pub fn with_quantiles(outputs: usize, trials: u64) -> Self {
-        let base = outputs as u64 * trials.saturating_mul(96).min(6 * MEGABYTE);
+    /// That of a model's outputs, which keep their quantiles. Until it is binned, each value is kept. Those that
+    /// are `sketched` take less.
+    pub fn with_quantiles(outputs: usize, sketched: usize, trials: u64) -> Self {
+        let each = |most: u64| trials.saturating_mul(96).min(most);
+        let base = outputs as u64 * each(6 * MEGABYTE) + sketched as u64 * each(MEGABYTE / 5);
         Self { base, per_thread: base / 5 }
     }
 

@@ -110,7 +110,7 @@ impl Ready {
         let resources = Resources { threads, simd: running.level().name(), tier: job.tier() };
         let mut finished = deliver(&*job, &run, Some(resources), &delivery);
         if let Some(samples) = self.samples {
-            let written = samples.write(&finished.report.run, threads, cancel);
+            let written = samples.write(&finished.report.run, job.bare_tally(run.tally()).get(), threads, cancel);
             finished.file_error = finished.file_error.or(written.err());
         }
         drop(self.claims);

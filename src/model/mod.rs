@@ -12,6 +12,7 @@ mod outputs;
 mod plan;
 mod program;
 mod python;
+mod receivers;
 mod reference;
 mod runner;
 mod study;
@@ -20,14 +21,14 @@ mod syntax;
 mod tier_choice;
 mod vector;
 
-pub use columns::{BATCH, Column, Columns, Kind, Kinds};
+pub use columns::{BATCH, Column, Columns, Kind, Kinds, MAX_POINTS, Role};
 pub use decoding::decode_source;
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, ImportedFile, MAX_SOURCE_BYTES, MEANING, Source, Tier};
 pub use diagnostic::{Caller, Diagnostic, DiagnosticKind, Place};
 pub use draws::{DrawSource, Draws};
 pub use outputs::{
     Bar, Bars, DEFAULT_PERCENTS, Failed, Frequency, MAX_LABELS, MIN_TRIALS, OutputKind, OutputValue, Outputs,
-    Percentile, ProgramModel, Shape, Summary, check_meaning,
+    Percentile, ProgramModel, Shape, Summary, check_meaning, names_output, split_point,
 };
 pub use plan::Site;
 pub use program::{Leftovers, Program};

@@ -1,5 +1,6 @@
 //! A model that is ready to run.
 
+use super::columns::Role;
 use super::definition::{Definition, MEANING, Tier};
 use super::diagnostic::{Diagnostic, Fallible, Fault};
 use super::plan::{Layout, Parsed, Plan, Site};
@@ -9,6 +10,9 @@ use super::vector::{Converted, SharedTables, VectorProgram};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
+
+/// The first [`MEANING`] under which a result could hold a series or a group.
+const FIRST_WITH_SERIES: u32 = 3;
 
 /// A model with its settings. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -124,6 +128,11 @@ impl Program {
     }
 
     pub(super) fn check_is_playable(&self) -> Result<(), Box<Diagnostic>> {
+        if self.0.layout.is_outdated {
+            let message =
+                "the model's result is now a series in some trials, which it was not when it was saved".into();
+            return Err(Box::new(Diagnostic { message, ..Diagnostic::default() }));
+        }
         self.0.refusal.clone().map_or(Ok(()), Err)
     }
 
@@ -153,6 +162,21 @@ impl Program {
     /// The names of the outputs.
     pub fn outputs(&self) -> &[String] {
         &self.0.layout.names
+    }
+
+    /// How each output is tallied.
+    pub fn roles(&self) -> &[Role] {
+        &self.0.layout.roles
+    }
+
+    /// The points of all its series, as far as a few trials show.
+    pub fn usual_points(&self) -> usize {
+        self.0.layout.usual_points
+    }
+
+    /// Whether its outputs are such as release 1.0 could tally.
+    pub fn has_plain_outputs(&self) -> bool {
+        self.0.layout.is_flat() && !self.roles().contains(&Role::Minor)
     }
 
     /// The draw calls that the model can reach, in the order of the source.
@@ -204,7 +228,7 @@ impl Compiled {
         let SetUp { plan, memory, time, converted } = leftovers.set_up(parsed, &settings)?;
         let mut plan = plan.clone();
         let mut notices: Vec<Fault> = std::mem::take(&mut plan.notices);
-        let layout = Layout::new(&plan, memory)?;
+        let layout = Layout::new(&plan, memory, definition.meaning < FIRST_WITH_SERIES)?;
         let parameters = plan.parameters(memory);
         let vector =
             (wanted != Tier::Reference).then(|| VectorProgram::new(&plan, &layout, memory, converted, &shared.tables));

@@ -1,12 +1,12 @@
 //! Runs batches of a program's trials, and transcripts.
 
-use super::diagnostic::{Diagnostic, Fallible, Fault};
+use super::diagnostic::{Diagnostic, Fault};
 use super::program::{Compiled, Program};
-use super::reference::{Machine, Memory, Value};
+use super::receivers::{Filling, Receiver, Shown, Unrecorded};
+use super::reference::{Machine, Memory};
 use super::vector::{Batch, VectorProgram, Watch};
-use super::{Columns, Draws, Kind};
+use super::{Columns, Draws, MAX_POINTS, Role};
 use crate::simd::Level;
-use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
@@ -122,7 +122,7 @@ impl Watch for SlowTrials<'_> {
     fn fails(&mut self, place: usize) -> bool {
         let (program, trial) = (self.program, self.first_trial + place as u64);
         let played = program.with_machine((self.draws, self.stop), None, trial, |machine| {
-            program.play(machine, trial, |_, _, _, _| Ok(()))
+            program.play(machine, trial, &mut Unrecorded)
         });
         played.map_err(|halt| self.failure = Some((place, halt))).is_err()
     }
@@ -142,14 +142,11 @@ impl Program {
         print: &mut dyn FnMut(&str),
         stop: &dyn Fn() -> bool,
     ) -> Result<Vec<String>, Halt> {
-        let mut shown = vec![String::new(); self.outputs().len()];
+        let mut shown = Shown(vec![String::new(); self.outputs().len()]);
         self.with_machine((draws, stop), Some(&mut |text: &str| print(text)), trial, |machine| {
-            self.play(machine, trial, |machine, output, value, _| {
-                shown[output] = value.string().or_else(|_| machine.repr(value))?;
-                Ok(())
-            })
+            self.play(machine, trial, &mut shown)
         })?;
-        Ok(shown)
+        Ok(shown.0)
     }
 
     /// Plays trials only to time them, until the time is up. Gives how many it finished.
@@ -165,7 +162,7 @@ impl Program {
         drop(self.with_machine((draws, &is_over), None, trials.start, |machine| {
             trials
                 .take_while(|_| !is_over())
-                .try_for_each(|trial| self.play(machine, trial, |_, _, _, _| Ok(())).map(|()| played += 1))
+                .try_for_each(|trial| self.play(machine, trial, &mut Unrecorded).map(|()| played += 1))
         }));
         (played, start.elapsed())
     }
@@ -179,41 +176,36 @@ impl Program {
         columns: &mut Columns,
         stop: &dyn Fn() -> bool,
     ) -> Result<(), Halt> {
-        let mut labels: FxHashMap<Arc<str>, usize> = columns.labels.iter().cloned().zip(0..).collect();
+        let labels = columns.labels.iter().cloned().zip(0..).collect();
+        let mut filling = Filling { columns, labels, place: 0 };
         self.with_machine((draws, stop), None, first_trial, |machine| {
             for (count, place) in places.into_iter().enumerate() {
                 if count % 16 == 15 && stop() {
                     return Err(Halt::Stopped);
                 }
-                self.play(machine, first_trial + place as u64, |_, output, value, (kind, mut number)| {
-                    if let Value::Text(text) = value {
-                        let text = text.get();
-                        number = labels.get(&*text.string).copied().unwrap_or_else(|| {
-                            columns.labels.push(text.string.as_str().into());
-                            labels.insert(text.string.as_str().into(), columns.labels.len() - 1);
-                            columns.labels.len() - 1
-                        }) as f64;
-                    }
-                    columns.columns[output].set(place, kind, number);
-                    Ok(())
-                })?;
+                filling.place = place;
+                self.play(machine, first_trial + place as u64, &mut filling)?;
             }
             Ok(())
-        })
+        })?;
+        columns.unify_kinds();
+        Ok(())
     }
 
-    fn play<'a>(
-        &'a self,
-        machine: &mut Machine<'a>,
-        trial: u64,
-        mut record: impl FnMut(&mut Machine<'a>, usize, &Value, (Kind, f64)) -> Fallible,
-    ) -> Result<(), Halt> {
+    fn play<'a>(&'a self, machine: &mut Machine<'a>, trial: u64, receiver: &mut impl Receiver) -> Result<(), Halt> {
         let Compiled { plan, layout, .. } = &*self.0;
         let played = machine.trial(trial, |machine| {
             let result = plan.play(machine)?;
             let returned = machine.returned.filter(|_| plan.parsed.reported.is_empty());
-            let split =
-                layout.split(&result, |output, value| record(machine, output, value, layout.classify(output, value)?));
+            let mut room = MAX_POINTS;
+            let split = layout.split(&result, |output, value| {
+                if layout.roles[output] != Role::Series {
+                    return receiver.single(machine, (output, value), layout.classify(output, value)?);
+                }
+                let point = |index, kind, number| receiver.point((output, index), kind, number);
+                let length = layout.split_series((output, value), &mut room, point)?;
+                receiver.series(machine, (output, value), length)
+            });
             split.map_err(|fault| if let Some(span) = returned { fault.at(span) } else { fault })
         });
         played.map_err(|fault| self.halt(machine.was_stopped, trial, fault))

@@ -41,7 +41,8 @@ fn size_and_depth_are_limited() {
         ("g = range(3)\nfor _ in range(5000): g = (x for x in g)\nsum(g) > 0", "1,000 deep"),
         (&format!("{}1{}", "(".repeat(300), ")".repeat(300)), "nested too deeply"),
         (&format!("{}1", "-".repeat(100_000)), "nested too deeply"),
-        ("[0] * 65", "from 1 to 64 outputs"),
+        ("{str(key): 0 for key in range(1001)}", "from 1 to 1,000 outputs"),
+        ("[0] * 4097", "at most 4,096 points"),
     ] {
         assert_refused(&snippet(code), &[cause]);
     }

@@ -9,18 +9,23 @@ use super::error::refuse;
 use super::roles::{Job, Mode, Terms};
 use super::{Delivery, JobError, JobResult, ModelError, Models, Moment, Notice, Notify, Percentiles};
 use crate::engine::Footprint;
-use crate::mention::{QUANTILES, SAVE, SWEEP};
-use crate::model::{Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Tier};
+use crate::mention::{Mention, QUANTILES, SAVE, SWEEP};
+use crate::model::{Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Role, Tier};
 use crate::random::Sampling;
 use crate::report::diagnostic::render;
 use crate::report::model::wording;
+use crate::report::numbers::grouped;
 use crate::report::study::grid::{Grid, Point, check_points, describe};
 use serde::{Deserialize, Serialize};
 
 /// The most outputs, over all rows of a sweep, that may keep quantiles. Each takes about a megabyte on each thread.
 const MOST_WITH_QUANTILES: usize = 128;
-/// Beyond these counts of outputs, a saved sweep may pass its limit of 16 MiB.
+/// The same for points and minor outputs, which take a few kilobytes; and for all of them without quantiles.
+const MOST_SKETCHED: usize = 16_384;
+const MOST_IN_ALL: usize = 640_000;
+/// Beyond these counts of outputs, a saved run may pass its limit of 16 MiB.
 const SURELY_SAVED_WITH_QUANTILES: usize = 24;
+const SURELY_SAVED_SKETCHED: usize = 800;
 const SURELY_SAVED: usize = 20_000;
 /// How often the memory that is left is looked at, while the rows are compiled.
 const ROWS_BETWEEN_CHECKS: usize = 16;
@@ -68,9 +73,14 @@ impl ModelJob {
                 told.push(&notice.place);
             }
         }
-        let surely_saved = if job.keeps_quantiles() { SURELY_SAVED_WITH_QUANTILES } else { SURELY_SAVED };
-        if mode == Mode::Sweep && delivery.save.is_some() && job.outputs() > surely_saved {
-            notify(Notice::Warning(format!("{SAVE} holds at most 16 MiB, which may be too little for so many rows")));
+        let Size { main, sketched } = job.size();
+        let may_be_too_large = match job.keeps_quantiles() {
+            true => mode == Mode::Sweep && main > SURELY_SAVED_WITH_QUANTILES || sketched > SURELY_SAVED_SKETCHED,
+            false => main + sketched > SURELY_SAVED,
+        };
+        if delivery.save.is_some() && may_be_too_large {
+            let many = if mode == Mode::Sweep { "rows" } else { "points and outputs" };
+            notify(Notice::Warning(format!("{SAVE} holds at most 16 MiB, which may be too little for so many {many}")));
         }
         Ok(job)
     }
@@ -84,7 +94,9 @@ impl ModelJob {
         let mut leftovers = Leftovers::default();
         for row in 0..rows {
             if row % ROWS_BETWEEN_CHECKS == 1 {
-                check(rows * job.programs[0].outputs().len())?;
+                let Size { main, sketched } = Size::of(&job.programs[..1]);
+                check_size(rows * (main + sketched), MOST_IN_ALL, SWEEP, "outputs and points")?;
+                check(rows * (main + sketched))?;
             }
             let program = match row % points {
                 0 => Program::compile(&job.definition(row), job.settings.tier),
@@ -93,11 +105,11 @@ impl ModelJob {
             let program = program.map_err(|cause| job.error(row, *cause, Moment::Compiling))?;
             job.programs.push(program);
         }
-        if mode == Mode::Sweep && job.keeps_quantiles() && job.outputs() > MOST_WITH_QUANTILES {
-            refuse!(
-                "{QUANTILES} takes at most {MOST_WITH_QUANTILES} outputs over all rows, and there are {}; sweep fewer values",
-                job.outputs()
-            );
+        let Size { main, sketched } = job.size();
+        check_size(main + sketched, MOST_IN_ALL, SWEEP, "outputs and points")?;
+        if mode == Mode::Sweep && job.keeps_quantiles() {
+            check_size(main, MOST_WITH_QUANTILES, QUANTILES, "outputs")?;
+            check_size(sketched, MOST_SKETCHED, QUANTILES, "points and grouped outputs")?;
         }
         Ok(job)
     }
@@ -127,15 +139,37 @@ impl ModelJob {
         JobError::Model(Box::new(ModelError { cause, definition, row, moment }))
     }
 
-    /// Over all rows.
-    fn outputs(&self) -> usize {
-        self.programs.iter().map(|program| program.outputs().len()).sum()
+    fn size(&self) -> Size {
+        Size::of(&self.programs)
     }
 
     /// A sweep keeps them only if it was asked to.
     fn keeps_quantiles(&self) -> bool {
         self.mode != Mode::Sweep || self.settings.quantiles.is_some()
     }
+}
+
+/// What is tallied, over all rows.
+struct Size {
+    main: usize,
+    /// Minor outputs, and the points that series usually have.
+    sketched: usize,
+}
+
+impl Size {
+    fn of(programs: &[Program]) -> Self {
+        let count = |role| programs.iter().flat_map(Program::roles).filter(|&&own| own == role).count();
+        let points: usize = programs.iter().map(Program::usual_points).sum();
+        Self { main: count(Role::Main), sketched: count(Role::Minor) + points }
+    }
+}
+
+fn check_size(count: usize, most: usize, option: Mention, what: &str) -> JobResult {
+    if count > most {
+        let [most, count] = [most, count].map(grouped);
+        refuse!("{option} takes at most {most} {what} over all rows, and there are {count}; sweep fewer values");
+    }
+    Ok(())
 }
 
 impl Job for ModelJob {

@@ -1,6 +1,6 @@
 //! What the engine runs for models.
 
-use super::ModelJob;
+use super::{ModelJob, Size};
 use crate::Error;
 use crate::engine::Footprint;
 use crate::job::erased::{AnyModel, Restorable, erase};
@@ -52,9 +52,10 @@ impl Playing for ModelJob {
     }
 
     fn footprint(&self, trials: u64) -> Option<Footprint> {
+        let Size { main, sketched } = self.size();
         Some(match self.keeps_quantiles() {
-            true => Footprint::with_quantiles(self.outputs(), trials),
-            false => Footprint::without_quantiles(self.outputs(), !self.settings.sampling.is_random()),
+            true => Footprint::with_quantiles(main, sketched, trials),
+            false => Footprint::without_quantiles(main + sketched, !self.settings.sampling.is_random()),
         })
     }
 

@@ -4,7 +4,7 @@ use super::{ModelJob, Settings};
 use crate::job::erased::AnyTally;
 use crate::job::roles::{Job, Mode, Storing};
 use crate::job::{JobError, JobResult, Percentiles};
-use crate::model::{Compared, Definition, MEANING, Outputs, Sensitivities, Tier, check_meaning};
+use crate::model::{Compared, Definition, MEANING, Outputs, Program, Sensitivities, Tier, check_meaning};
 use crate::random::Sampling;
 use crate::report::study::grid::Grid;
 use crate::simd::Level;
@@ -26,8 +26,8 @@ struct OneModel {
 }
 
 impl ModelJob {
-    /// Version 2 holds imported files.
-    pub const NEWEST_VERSION: u32 = 2;
+    /// Version 2 holds imported files, and version 3 series and groups.
+    pub const NEWEST_VERSION: u32 = 3;
 
     pub fn restore(mode: Mode, saved: &Value) -> serde_json::Result<Box<dyn Job>> {
         let settings = if mode == Mode::Sweep {
@@ -68,7 +68,10 @@ impl Storing for ModelJob {
     }
 
     fn version(&self) -> u32 {
-        if self.settings.models.iter().all(|model| model.source.imports.is_empty()) { 1 } else { Self::NEWEST_VERSION }
+        if !self.programs.iter().all(Program::has_plain_outputs) {
+            return 3;
+        }
+        if self.settings.models.iter().all(|model| model.source.imports.is_empty()) { 1 } else { 2 }
     }
 
     fn is_outdated(&self) -> bool {

@@ -2,7 +2,8 @@
 
 use super::pairwise::batches;
 use super::program_model::ProgramModel;
-use super::tally::{Outputs, Recorder};
+use super::recorder::Recorder;
+use super::tally::Outputs;
 use crate::model::{Change, Columns, Diagnostic, Draws, Program};
 use crate::random::Sampling;
 use crate::{Confidence, Estimate};
@@ -66,7 +67,7 @@ fn replay(
     let mut recorder = Recorder::new(&mut tally, false, row.level, Sampling::Random);
     for batch in batches(trials.clone()).take_while(|_| !is_late()) {
         match program.runner(row.level).run(draws, batch.clone(), &mut columns, &is_late) {
-            Ok(()) => recorder.record(0, batch.start, &columns),
+            Ok(()) => recorder.record((0, program.roles()), batch.start, &columns),
             Err(_) if is_late() => break,
             Err(_) => return Some(false),
         }

@@ -54,6 +54,30 @@ pub(crate) fn merge_each<T: Tally>(tallies: &mut [T], later: &[T]) {
     tallies.iter_mut().zip(later).for_each(|(tally, later)| tally.merge(later));
 }
 
+/// A tally for each point of a series. A point that a batch did not reach has the empty one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ByPoint<T>(pub Vec<T>);
+
+impl<T: Tally + Default> Tally for ByPoint<T> {
+    fn merge(&mut self, later: &Self) {
+        merge_growing(&mut self.0, &later.0);
+    }
+}
+
+impl<T: Tally + Default> Pairwise<ByPoint<T>> {
+    /// For a width of one: the tallies of the first points.
+    pub fn finish_points(self, points: usize) -> Vec<T> {
+        let mut tallies = self.finish().pop().unwrap_or_default().0;
+        tallies.resize(points, T::default());
+        tallies
+    }
+}
+
+pub(crate) fn merge_growing<T: Tally + Default>(tallies: &mut Vec<T>, later: &[T]) {
+    tallies.resize(tallies.len().max(later.len()), T::default());
+    merge_each(tallies, later);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,8 +2,9 @@
 
 use super::failed::Failed;
 use super::pairwise::batches;
+use super::recorder::Recorder;
 use super::summary::Summary;
-use super::tally::{Outputs, Recorder};
+use super::tally::Outputs;
 use crate::model::columns::Columns;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::draws::{DrawSource, Draws};
@@ -54,12 +55,12 @@ impl ProgramModel {
 
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
     pub fn could_give(&self, tally: &Outputs, trials: Range<u64>) -> bool {
-        tally.is_possible(self.program.outputs().len(), trials.end - trials.start, true, self.sampling())
+        tally.is_possible(self.program.roles(), trials, true, self.sampling())
     }
 
     /// The same for a tally that was abridged.
     pub fn could_give_abridged(&self, tally: &Outputs, trials: Range<u64>) -> bool {
-        tally.is_possible(self.program.outputs().len(), trials.end - trials.start, false, self.sampling())
+        tally.is_possible(self.program.roles(), trials, false, self.sampling())
     }
 
     /// The estimates for each output, with these percentiles.
@@ -72,8 +73,8 @@ impl ProgramModel {
         confidence: Confidence,
         percents: &[f64],
     ) -> Result<Vec<Summary>, Box<Diagnostic>> {
-        let names = self.program.outputs().iter().enumerate();
-        names.map(|(output, name)| tally.summary(output, name, confidence, percents)).collect()
+        let outputs = self.program.outputs().iter().zip(self.program.roles()).enumerate();
+        outputs.map(|(output, (name, &role))| tally.summary((output, role), name, confidence, percents)).collect()
     }
 }
 
@@ -96,7 +97,7 @@ impl Model for ProgramModel {
             if let Err(halt) = runner.run(&draws, batch.clone(), &mut columns, &|| chunk.should_stop()) {
                 return Failed::report(halt, None, chunk);
             }
-            recorder.record(0, batch.start, &columns);
+            recorder.record((0, self.program.roles()), batch.start, &columns);
         }
         recorder.finish(chunk.trials());
     }
@@ -122,7 +123,6 @@ impl Model for ProgramModel {
     }
 
     fn check(&self, tally: &Outputs) -> Result<(), Error> {
-        let mut names = self.program.outputs().iter().enumerate();
-        names.try_for_each(|(output, name)| tally.check(output, name)).map_err(|cause| Failed::of_run(*cause, None))
+        tally.check_all(0, self.program.outputs()).map_err(|cause| Failed::of_run(*cause, None))
     }
 }

@@ -30,6 +30,12 @@ pub(crate) struct Sums {
     sums: [f64; REPLICATES],
 }
 
+impl Default for Sums {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
 impl Sums {
     pub fn count(&self) -> u64 {
         self.counts.into_iter().fold(0, u64::saturating_add)

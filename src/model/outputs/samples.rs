@@ -8,6 +8,9 @@ use std::ops::Range;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
+/// The most values in a batch, whose text each thread holds twice.
+const MOST_FIELDS: usize = 1 << 16;
+
 impl ProgramModel {
     /// Writes what `format` makes of each batch, given its first trial. Trials count from 0.
     ///
@@ -25,7 +28,8 @@ impl ProgramModel {
         // A few trials of a slow model are spread over all threads too.
         let count = trials.end - trials.start;
         let threads = threads.max(1);
-        let length = count.div_ceil(4 * threads as u64).clamp(1, BATCH as u64);
+        let fields = self.program().outputs().len() + self.program().usual_points();
+        let length = count.div_ceil(4 * threads as u64).clamp(1, BATCH.min(MOST_FIELDS / fields).max(1) as u64);
         let starts = &trials.clone().step_by(length as usize);
         thread::scope(|scope| {
             // The threads take the batches in turn, so reading from them in turn gives the trials in order.

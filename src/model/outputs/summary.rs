@@ -3,9 +3,11 @@
 use super::replicates::Value;
 use super::shape::Shape;
 use super::tally::{Outputs, refined};
+use crate::model::columns::Role;
 use crate::model::diagnostic::Diagnostic;
 use crate::stats::{Confidence, Estimate, MOST_DISTINCT, Part, Proportion, Ranked, Spread};
 use serde::Serialize;
+use std::iter::repeat;
 
 /// The percentiles that a report shows unless others are asked for.
 pub const DEFAULT_PERCENTS: [f64; 9] = [1.0, 5.0, 10.0, 25.0, 50.0, 75.0, 90.0, 95.0, 99.0];
@@ -20,6 +22,8 @@ pub enum OutputKind {
     Number,
     /// Strings.
     Label,
+    /// Lists of numbers or booleans.
+    Series,
 }
 
 /// The estimates for one output.
@@ -41,12 +45,16 @@ pub struct Summary {
     pub min: Option<f64>,
     /// The greatest number.
     pub max: Option<f64>,
+    /// The median of numbers, whichever percentiles were asked for.
+    pub median: Option<f64>,
     /// The percentiles of numbers, in the order asked for.
     pub quantiles: Option<Vec<Percentile>>,
     /// Each value's probability, ascending. Numbers have these only if at most 4,096 differ.
     pub outcomes: Option<Vec<Frequency>>,
     /// How numbers are spread, for histograms.
     pub shape: Option<Shape>,
+    /// Those of a series, from index 0. They have no outcomes and no shape.
+    pub points: Vec<Self>,
 }
 
 /// A percentile, and the mean of the tail that leads from it away from the median.
@@ -97,7 +105,7 @@ impl Outputs {
     /// Fails for an output whose values cannot be summed up together.
     pub(crate) fn summary(
         &self,
-        output: usize,
+        (output, role): (usize, Role),
         name: &str,
         confidence: Confidence,
         percents: &[f64],
@@ -123,11 +131,21 @@ impl Outputs {
             sd: None,
             min: None,
             max: None,
+            median: None,
             quantiles: None,
             outcomes: None,
             shape: None,
+            points: Vec::new(),
         };
-        if totals.labels > 0 {
+        if role == Role::Series {
+            (summary.kind, summary.estimate) = (OutputKind::Series, None);
+            for (points, index) in
+                self.series.get(&output).into_iter().flat_map(|it| repeat(it).zip(0..it.totals.len()))
+            {
+                let point = points.summary((index, Role::Minor), &format!("{name}[{index}]"), confidence, percents)?;
+                summary.points.push(Summary { outcomes: None, shape: None, ..point });
+            }
+        } else if totals.labels > 0 {
             let outcome = |(label, count, probability): (&str, _, _)| Frequency {
                 value: OutputValue::Label(label.into()),
                 count,
@@ -146,6 +164,7 @@ impl Outputs {
             if let Some(ranked) = self.ranked(output) {
                 let spans = ranked.spans();
                 let percentile = |&percent: &f64| Percentile::of(&ranked, percent, confidence);
+                summary.median = Some(ranked.value_at(0.5));
                 summary.quantiles = Some(percents.iter().map(percentile).collect());
                 summary.outcomes = (spans.len() <= MOST_DISTINCT && spans.iter().all(|span| span.low == span.high))
                     .then(|| spans.iter().map(|span| frequency(OutputValue::Number(span.low), span.count)).collect());
@@ -157,8 +176,12 @@ impl Outputs {
 
     /// An output's numbers and booleans in order, if its quantiles were kept.
     fn ranked(&self, output: usize) -> Option<Ranked> {
-        let mut quantiles = self.details(output)?.quantiles.clone()?;
         let totals = &self.totals[output];
+        if let Some(sketch) = self.sketches.get(output) {
+            let booleans = [(0.0, totals.misses()), (1.0, totals.hits)];
+            return Some(sketch.ranked((totals.min, totals.max), &booleans));
+        }
+        let mut quantiles = self.details(output)?.quantiles.clone()?;
         quantiles.add(0.0, totals.misses());
         quantiles.add(1.0, totals.hits);
         Some(quantiles.ranked())

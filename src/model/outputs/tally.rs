@@ -1,18 +1,20 @@
 //! The tally of a model's outputs.
 
 use super::details::{Details, MAX_LABELS};
-use super::moments::Scratch;
-use super::pairwise::{Pairwise, merge_each};
-use super::replicates::{Parts, Summing, Sums, Value};
-use super::totals::{Totalling, Totals};
+use super::pairwise::{merge_each, merge_growing};
+use super::replicates::{Parts, Sums, Value};
+use super::sketches::Sketches;
+use super::totals::Totals;
 use crate::Error;
 use crate::engine::Abridge;
-use crate::model::columns::{Columns, Kind};
-use crate::model::diagnostic::{Diagnostic, listed, shortened};
+use crate::model::columns::{MAX_POINTS, Role};
+use crate::model::diagnostic::{Diagnostic, shortened};
+use crate::model::plan::too_many_points;
 use crate::random::Sampling;
-use crate::simd::Level;
 use crate::stats::{Confidence, Estimate, Proportion, Tally};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// What some trials gave for each output. In a study, the outputs of all rows follow one another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,22 +24,34 @@ pub struct Outputs {
     pub(crate) totals: Vec<Totals>,
     /// Empty until some output has any, which spares a large sweep the room.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    details: Vec<Details>,
+    pub(super) details: Vec<Details>,
     /// Empty except under Sobol sampling.
     #[serde(default, with = "super::packed", skip_serializing_if = "Vec::is_empty")]
-    replicates: Vec<Sums>,
+    pub(super) replicates: Vec<Sums>,
+    /// In place of the details' quantiles, for minor outputs and for points.
+    #[serde(default, skip_serializing_if = "Sketches::is_empty")]
+    pub(super) sketches: Sketches,
+    /// For each series, a tally whose outputs are its points. The series' own totals are those of its length.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) series: BTreeMap<usize, Self>,
 }
 
 impl Outputs {
     pub(crate) fn new(outputs: usize) -> Self {
-        Self { trials: 0, totals: vec![Totals::default(); outputs], details: Vec::new(), replicates: Vec::new() }
+        let (details, replicates, sketches, series) = Default::default();
+        Self { trials: 0, totals: vec![Totals::default(); outputs], details, replicates, sketches, series }
+    }
+
+    /// The greatest length that a series has had.
+    pub fn points_of(&self, output: usize) -> usize {
+        self.totals[output].max.max(0.0) as usize
     }
 
     pub(crate) fn details(&self, output: usize) -> Option<&Details> {
         self.details.get(output)
     }
 
-    fn all_details(&mut self, outputs: usize) -> &mut [Details] {
+    pub(super) fn all_details(&mut self, outputs: usize) -> &mut [Details] {
         self.details.resize_with(outputs, Details::default);
         &mut self.details
     }
@@ -67,29 +81,15 @@ impl Outputs {
         counts.filter(|_| self.totals[output].booleans == 0)?.parts(value)
     }
 
-    /// What a precision on an output must hold for. An output without values never meets it.
-    pub(crate) fn estimates_of(&self, output: usize, confidence: Confidence) -> Vec<Estimate> {
-        if self.totals[output].labels > 0 {
-            self.labels(output, confidence).map(|(.., probability)| probability).collect()
-        } else {
-            vec![self.estimate(output, confidence).unwrap_or(Estimate::new(f64::NAN, None))]
+    /// Refuses a model's outputs, from this one on, if they cannot be summed up.
+    pub(crate) fn check_all(&self, first_output: usize, names: &[String]) -> Result<(), Box<Diagnostic>> {
+        let series = self.series.range(first_output..first_output + names.len());
+        if series.map(|(_, points)| points.totals.len()).sum::<usize>() > MAX_POINTS {
+            let fault = too_many_points();
+            let (message, help) = (fault.message().into(), fault.advice().map(Into::into));
+            return Err(Box::new(Diagnostic { message, help, ..Diagnostic::default() }));
         }
-    }
-
-    /// The estimates of every output with this name, given the names of all.
-    pub(crate) fn estimates_among<'a>(
-        &self,
-        names: impl Iterator<Item = &'a str> + Clone,
-        wanted: &str,
-        confidence: Confidence,
-    ) -> Result<Vec<Estimate>, Error> {
-        let mut outputs = names.clone().enumerate().filter(|&(_, name)| name == wanted).peekable();
-        if outputs.peek().is_none() {
-            let names = listed(names.collect::<std::collections::BTreeSet<_>>());
-            let reason = format!("there is no output named `{}`; the outputs are {names}", shortened(wanted));
-            return Err(Error::invalid("precision", reason));
-        }
-        Ok(outputs.flat_map(|(output, _)| self.estimates_of(output, confidence)).collect())
+        (first_output..).zip(names).try_for_each(|(output, name)| self.check(output, name))
     }
 
     /// Refuses an output whose values cannot be summed up together.
@@ -116,16 +116,38 @@ impl Outputs {
         Err(Box::new(Diagnostic { message, help: Some(help.into()), ..Diagnostic::default() }))
     }
 
-    /// Whether this could be the tally of so many outputs and trials.
-    pub(crate) fn is_possible(&self, outputs: usize, trials: u64, keeps_quantiles: bool, sampling: Sampling) -> bool {
-        let none = Details::default();
-        let is_possible = |(output, totals): (usize, &Totals)| {
-            totals.is_possible(trials) && self.details(output).unwrap_or(&none).agrees_with(totals, keeps_quantiles)
+    /// Whether this could be the tally of such outputs in these trials.
+    pub(crate) fn is_possible(
+        &self,
+        roles: &[Role],
+        trials: Range<u64>,
+        keeps_quantiles: bool,
+        sampling: Sampling,
+    ) -> bool {
+        let (none, outputs, count) = (Details::default(), roles.len(), trials.end - trials.start);
+        let is_possible = |(output, (totals, &role)): (usize, (&Totals, &Role))| {
+            let details = self.details(output).unwrap_or(&none);
+            totals.is_possible(count) && details.agrees_with(totals, keeps_quantiles && role == Role::Main)
         };
-        (self.trials, self.totals.len()) == (trials, outputs)
+        let sketched = |(totals, &role): (&Totals, &Role)| match keeps_quantiles && role == Role::Minor {
+            true => totals.numbers.count as u64,
+            false => 0,
+        };
+        let has_points = |(&output, points): (&usize, &Self)| {
+            let (length, own) = (self.points_of(output), &self.totals[output]);
+            length <= MAX_POINTS
+                && own.count() == own.numbers.count as u64
+                && points.is_possible(&vec![Role::Minor; length], trials.clone(), keeps_quantiles, sampling)
+                && points.totals.iter().all(|totals| totals.labels == 0 && totals.count() <= own.count())
+        };
+        let series = (0..outputs).filter(|&output| roles[output] == Role::Series && count > 0);
+        (self.trials, self.totals.len()) == (count, outputs)
             && [0, outputs].contains(&self.details.len())
-            && self.totals.iter().enumerate().all(is_possible)
-            && if sampling.is_random() || trials == 0 {
+            && self.totals.iter().zip(roles).enumerate().all(is_possible)
+            && self.sketches.is_possible(&trials, self.totals.iter().zip(roles).map(sketched))
+            && self.series.keys().copied().eq(series)
+            && self.series.iter().all(has_points)
+            && if sampling.is_random() || count == 0 {
                 self.replicates.is_empty()
             } else {
                 self.replicates.iter().map(Sums::count).eq(self.totals.iter().map(Totals::count))
@@ -141,11 +163,15 @@ pub(super) fn refined(plain: Estimate, parts: Option<Parts>, confidence: Confide
 impl Tally for Outputs {
     fn merge(&mut self, later: &Self) {
         self.trials = self.trials.saturating_add(later.trials);
-        merge_each(&mut self.totals, &later.totals);
+        merge_growing(&mut self.totals, &later.totals);
+        self.sketches.merge(&later.sketches);
+        for (&output, points) in &later.series {
+            self.series.entry(output).and_modify(|own| own.merge(points)).or_insert_with(|| points.clone());
+        }
         if self.replicates.is_empty() {
             self.replicates.clone_from(&later.replicates);
         } else {
-            merge_each(&mut self.replicates, &later.replicates);
+            merge_growing(&mut self.replicates, &later.replicates);
         }
         if !later.details.is_empty() {
             merge_each(self.all_details(self.totals.len()), &later.details);
@@ -165,70 +191,7 @@ impl Abridge for Outputs {
         });
         let totals = self.totals.clone();
         let replicates = self.replicates.clone();
-        Self { trials: self.trials, totals, details: details.collect(), replicates }
-    }
-}
-
-/// Fills in the tally of one chunk, a batch at a time.
-pub(crate) struct Recorder<'a> {
-    tally: &'a mut Outputs,
-    outputs: usize,
-    totals: Pairwise<Totals>,
-    replicates: Option<Pairwise<Sums>>,
-    keeps_quantiles: bool,
-    level: Level,
-    pub scratch: Scratch,
-}
-
-impl<'a> Recorder<'a> {
-    pub fn new(tally: &'a mut Outputs, keeps_quantiles: bool, level: Level, sampling: Sampling) -> Self {
-        // A large sweep cannot spare the room for empty totals as well.
-        let outputs = std::mem::take(&mut tally.totals).len();
-        let replicates = (sampling == Sampling::Sobol).then(|| Pairwise::new(outputs));
-        Self {
-            outputs,
-            totals: Pairwise::new(outputs),
-            replicates,
-            tally,
-            keeps_quantiles,
-            level,
-            scratch: Scratch::default(),
-        }
-    }
-
-    /// Takes a batch of the outputs from `first_output` on. Each batch must give all outputs, in order.
-    pub fn record(&mut self, first_output: usize, first_trial: u64, Columns { columns, labels }: &Columns) {
-        let Self { tally, scratch, level, .. } = self;
-        for (output, column) in (first_output..).zip(columns) {
-            let totals = level.run(Totalling { column, scratch });
-            if totals.numbers.count > 0.0 && self.keeps_quantiles {
-                tally.all_details(self.outputs)[output].record_numbers(column, scratch, *level);
-            }
-            if totals.labels > 0 {
-                tally.all_details(self.outputs)[output].record_labels(column, labels, scratch, *level);
-            }
-            self.totals.push(totals);
-
-            let Some(replicates) = &mut self.replicates else { continue };
-            replicates.push(level.run(Summing { column, first_trial }));
-            if totals.numbers.count > 0.0 && self.keeps_quantiles {
-                let counts = tally.all_details(self.outputs)[output].by_replicate.get_or_insert_default();
-                counts.record((column, first_trial), Kind::Number, Value::Number);
-            }
-            if totals.labels > 0 {
-                let counts = tally.all_details(self.outputs)[output].by_replicate.get_or_insert_default();
-                counts.record((column, first_trial), Kind::Label, |index| {
-                    Value::Label(labels[index as usize].to_string())
-                });
-            }
-        }
-    }
-
-    pub fn finish(self, trials: u64) {
-        (self.tally.trials, self.tally.totals) = (trials, self.totals.finish());
-        self.tally.replicates = self.replicates.map_or_else(Vec::new, Pairwise::finish);
-        for quantiles in self.tally.details.iter_mut().filter_map(|details| details.quantiles.as_mut()) {
-            quantiles.shrink(self.level);
-        }
+        let series = self.series.iter().map(|(&output, points)| (output, points.abridged())).collect();
+        Self { trials: self.trials, totals, details: details.collect(), replicates, series, ..Self::new(0) }
     }
 }

@@ -1,110 +1,226 @@
 //! The outputs of a model: their names, and how a trial's result is split into them.
 
 use super::Plan;
-use super::entry::functions;
+use super::forms::{self, Forms, Seen};
 use super::results::returned;
-use crate::model::diagnostic::{Fallible, Fault, fault, listed};
-use crate::model::reference::{Host, Machine, Memory, Value};
-use crate::model::syntax::tree::{Collection, Expression, ExpressionKind as E, StatementKind, Variable};
-use crate::model::{Draws, Kind};
+use crate::model::diagnostic::{Fallible, Fault, fault, listed, shortened};
+use crate::model::reference::{Memory, Value};
+use crate::model::syntax::tree::{Expression, ExpressionKind as E, StatementKind};
+use crate::model::{Kind, MAX_POINTS, Role};
+use std::ops::Range;
 
-pub const MOST_OUTPUTS: usize = 64;
+pub const MOST_OUTPUTS: usize = 1_000;
+/// A longer list that is the whole result is a series.
+pub const MOST_NUMBERED: usize = 64;
+/// The most outputs that a report shows in full.
+const MOST_MAIN: usize = 8;
 /// The most bytes in an output's name or label.
 const LONGEST_LABEL: usize = 1_000;
-/// The steps that may be spent on finding the form of the result, and the least that a trial counts for.
-const PROBE_STEPS: u64 = 3_000_000;
-const LEAST_STEPS: u64 = 100;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Form {
+    #[default]
     Single,
+    Series,
     /// A tuple or list of this length.
     Sequence(usize),
     /// A dict with these keys.
     Keys(Vec<String>),
 }
 
-#[derive(Debug)]
+/// The result, or a value inside it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub form: Form,
+    /// One for each item or key.
+    pub inner: Vec<Part>,
+    pub outputs: Range<usize>,
+}
+
+#[derive(Debug, Default)]
 pub struct Layout {
     pub form: Form,
+    /// One for each item or key.
+    pub inner: Vec<Part>,
     pub names: Vec<String>,
+    pub roles: Vec<Role>,
+    /// The points of all series, as far as a few trials show.
+    pub usual_points: usize,
+    /// Whether it is that of a saved run, and lacks a series or a group that the model now has.
+    pub is_outdated: bool,
 }
 
 impl Layout {
-    /// Reads the form from the source where that shows it, and else from a few trials that are the same for every seed.
-    pub fn new(plan: &Plan, memory: &mut Memory) -> Fallible<Self> {
+    /// With `is_flat`, it is as before there were series and groups.
+    pub fn new(plan: &Plan, memory: &mut Memory, is_flat: bool) -> Fallible<Self> {
         let parsed = &*plan.parsed;
-        if !parsed.reported.is_empty() {
-            let names: Vec<String> = parsed.reported.iter().map(|&global| parsed.name(global).into()).collect();
-            return Ok(Self { form: Form::Sequence(names.len()), names });
-        }
         let function = parsed.written_trial();
         let results = match (function, parsed.module.statements.last().map(|top| &top.statement.kind)) {
+            _ if !parsed.reported.is_empty() => Vec::new(),
             (Some(function), _) => returned(function),
             (None, Some(StatementKind::Return(value))) => vec![value],
             _ => Vec::new(),
         };
-        if let Some(function) = function.filter(|_| results.is_empty()) {
+        if let Some(function) = function.filter(|_| results.is_empty() && parsed.reported.is_empty()) {
             let fault = fault!("`{}` returns nothing", function.name).at(function.span);
             return Err(fault.help("end it with `return` and what happened in the trial, such as True or a number"));
         }
-        let written = results.iter().find_map(|result| written_form(plan, result, 0));
-        let form = written.or_else(|| probe(plan, memory)).unwrap_or(Form::Single);
-        let names = match &form {
-            Form::Keys(keys) => keys.clone(),
-            Form::Single => vec![variable_name(plan, results.iter().copied()).unwrap_or("result").into()],
-            Form::Sequence(len) => {
-                let at = |place: usize| {
-                    results.iter().filter_map(move |result| match &result.kind {
-                        E::Display(_, items) if items.len() == *len => items.get(place),
-                        _ => None,
-                    })
-                };
-                let names: Vec<_> =
-                    (0..*len.min(&(MOST_OUTPUTS + 1))).map(|place| variable_name(plan, at(place))).collect();
-                let is_usable = |name: &&str| {
-                    names.iter().filter(|other| **other == Some(name)).count() == 1 && !name.starts_with("result_")
-                };
-                (1..)
-                    .zip(&names)
-                    .map(|(place, name)| name.filter(is_usable).map_or(format!("result_{place}"), String::from))
-                    .collect()
-            }
-        };
-        if !(1..=MOST_OUTPUTS).contains(&names.len()) || names.iter().any(|name| name.len() > LONGEST_LABEL) {
-            let fault = fault!(
-                "a model must have from 1 to {MOST_OUTPUTS} outputs, with names of at most {LONGEST_LABEL} bytes"
-            );
-            let fault = fault.help("return what you want to know about the trial, such as len(items) or max(items)");
-            return Err(results.first().map_or(fault.clone(), |result| fault.at(result.span)));
+        let Forms { first, last } = forms::find(plan, memory, &results);
+        let mut layout = Self::of(plan, &results, &last);
+        if is_flat && !layout.is_flat() {
+            layout = Self { is_outdated: true, ..Self::of(plan, &results, &flattened(first)) };
         }
-        Ok(Self { form, names })
+        layout.check().map_err(|fault| results.first().map_or(fault.clone(), |result| fault.at(result.span)))?;
+        Ok(layout)
+    }
+
+    fn of(plan: &Plan, results: &[&Expression], seen: &Seen) -> Self {
+        let mut layout = Self::default();
+        let mut names = match seen {
+            _ if !plan.parsed.reported.is_empty() => {
+                plan.parsed.reported.iter().map(|&global| plan.parsed.name(global).into()).collect()
+            }
+            Seen::Keys(parts) => parts.keys().cloned().collect(),
+            Seen::Sequence(parts) => names_of_items(plan, results, parts.len()),
+            _ => vec![variable_name(plan, results.iter().copied()).unwrap_or("result").into()],
+        };
+        let (form, parts): (_, Vec<_>) = match seen {
+            Seen::Keys(parts) => (Form::Keys(names.clone()), parts.values().collect()),
+            Seen::Sequence(parts) => (Form::Sequence(parts.len()), parts.iter().collect()),
+            _ => (layout.add(names.remove(0), seen, Role::Main).form, Vec::new()),
+        };
+        layout.inner = names.into_iter().zip(parts).map(|(name, part)| layout.add(name, part, Role::Main)).collect();
+        layout.form = form;
+        // Outputs that are many need the lighter tally, but for those that had the full one in release 1.0.
+        let count = layout.names.len();
+        let mut main = 0;
+        for role in layout.roles.iter_mut().filter(|role| **role != Role::Series) {
+            main += usize::from(*role == Role::Main);
+            let is_main = count <= MOST_MAIN || *role == Role::Main && (count <= MOST_NUMBERED || main <= MOST_MAIN);
+            *role = if is_main { Role::Main } else { Role::Minor };
+        }
+        layout
+    }
+
+    /// Adds the outputs of a part.
+    fn add(&mut self, name: String, seen: &Seen, role: Role) -> Part {
+        let first = self.names.len();
+        let (form, role) = match seen {
+            Seen::Keys(parts) => {
+                let inner = parts.iter().map(|(key, part)| self.add(format!("{name}.{key}"), part, Role::Minor));
+                let (inner, form) = (inner.collect(), Form::Keys(parts.keys().cloned().collect()));
+                return Part { form, inner, outputs: first..self.names.len() };
+            }
+            Seen::Series(length) => {
+                self.usual_points += length;
+                (Form::Series, Role::Series)
+            }
+            Seen::Nothing | Seen::Single | Seen::Sequence(_) => (Form::Single, role),
+        };
+        self.names.push(name);
+        self.roles.push(role);
+        Part { form, inner: Vec::new(), outputs: first..first + 1 }
+    }
+
+    fn check(&self) -> Fallible {
+        const { assert!(MOST_OUTPUTS == 1_000 && LONGEST_LABEL == 1_000) };
+        let mut seen = rustc_hash::FxHashSet::default();
+        if !(1..=MOST_OUTPUTS).contains(&self.names.len()) || self.names.iter().any(|name| name.len() > LONGEST_LABEL) {
+            Err(fault!("a model must have from 1 to 1,000 outputs, with names of at most 1,000 bytes")
+                .help("return what you want to know about the trial, such as len(items) or max(items)"))
+        } else if let Some(name) = self.names.iter().find(|name| !seen.insert(*name)) {
+            Err(fault!("two outputs are named `{}`", shortened(name)).help("give one of them another key"))
+        } else if self.usual_points > MAX_POINTS {
+            Err(too_many_points())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether it has no series and no group.
+    pub fn is_flat(&self) -> bool {
+        self.form != Form::Series && self.inner.iter().all(|part| part.form == Form::Single)
     }
 
     /// Calls `output` with the number and the value of each output.
     #[inline]
     pub fn split(&self, result: &Value, mut output: impl FnMut(usize, &Value) -> Fallible) -> Fallible {
-        match (&self.form, result) {
-            (Form::Single, _) | (_, Value::None) => (0..self.names.len()).try_for_each(|index| output(index, result)),
+        match self.form {
+            Form::Single | Form::Series => output(0, result),
+            _ => self.split_part((&self.form, &self.inner, 0..self.names.len()), result, &mut output),
+        }
+    }
+
+    fn split_part(
+        &self,
+        (form, inner, mut outputs): (&Form, &[Part], Range<usize>),
+        value: &Value,
+        output: &mut impl FnMut(usize, &Value) -> Fallible,
+    ) -> Fallible {
+        let mut pass_on = |part: &Part, value: &Value| match part.form {
+            Form::Single | Form::Series => output(part.outputs.start, value),
+            _ => self.split_part((&part.form, &part.inner, part.outputs.clone()), value, output),
+        };
+        match (form, value) {
+            (_, Value::None) => outputs.try_for_each(|index| output(index, value)),
             (Form::Sequence(len), Value::Tuple(items) | Value::List(items)) if items.get().len() == *len => {
-                items.get().iter().enumerate().try_for_each(|(index, item)| output(index, item))
+                inner.iter().zip(items.get().iter()).try_for_each(|(part, item)| pass_on(part, item))
             }
             (Form::Keys(keys), Value::Dict(table)) if table.get().len() == keys.len() => {
-                table.get().iter().try_for_each(|(key, value)| {
+                table.get().iter().enumerate().try_for_each(|(place, (key, item))| {
                     let is_key = |name: &String| matches!(&key.value, Value::Text(text) if text.get().string == *name);
-                    output(keys.iter().position(is_key).ok_or_else(|| self.differs(result))?, value)
+                    let place = if is_key(&keys[place]) { Some(place) } else { keys.iter().position(is_key) };
+                    pass_on(&inner[place.ok_or_else(|| self.differs(value, outputs.clone()))?], item)
                 })
             }
-            _ => Err(self.differs(result)),
+            _ => Err(self.differs(value, outputs)),
         }
     }
 
     #[cold]
-    fn differs(&self, result: &Value) -> Fault {
-        let size = result.len().map_or(String::new(), |len| format!(" of length {len}"));
-        let names = listed(self.names.iter().map(String::as_str));
-        fault!("this trial gave {}{size}, which does not match the model's outputs: {names}", result.described())
-            .help("return the same number of values, or the same keys, every time; None stands for a missing one")
+    fn differs(&self, value: &Value, outputs: Range<usize>) -> Fault {
+        let size = value.len().map_or(String::new(), |len| format!(" of length {len}"));
+        let names = listed(self.names[outputs].iter().map(String::as_str));
+        let help = match (&self.form, value) {
+            (Form::Sequence(_), Value::List(_)) => {
+                "return the same number of values every time; for a series whose length varies, return {\"name\": the_list}"
+            }
+            _ => "return the same number of values, or the same keys, every time; None stands for a missing one",
+        };
+        fault!("this trial gave {}{size}, which does not match the model's outputs: {names}", value.described())
+            .help(help)
+    }
+
+    /// Calls `point` with the index, the kind and the number of each item of a series. Gives their count, or `None` if
+    /// the trial is left out. `room` is the points that the trial may still have.
+    #[inline]
+    pub fn split_series(
+        &self,
+        (output, value): (usize, &Value),
+        room: &mut usize,
+        mut point: impl FnMut(usize, Kind, f64) -> Fallible,
+    ) -> Fallible<Option<usize>> {
+        let name = &self.names[output];
+        let items = match value {
+            Value::None => return Ok(None),
+            Value::Tuple(items) | Value::List(items) => items.get(),
+            _ => {
+                return Err(fault!("the output `{name}` is a series, but this trial gave {}", value.described())
+                    .help("return a list every time; None leaves a trial out"));
+            }
+        };
+        *room = room.checked_sub(items.len()).ok_or_else(too_many_points)?;
+        for (index, item) in items.iter().enumerate() {
+            match number_of(item) {
+                Some((kind, number)) if number.is_finite() => point(index, kind, number)?,
+                Some((_, number)) => return Err(not_finite(&format!("{name}[{index}]"), number)),
+                None => {
+                    let fault = fault!("`{name}[{index}]` is {}, in a series", item.described());
+                    return Err(fault.help("a series holds numbers, bools and None; for more, return a dict of lists"));
+                }
+            }
+        }
+        Ok(Some(items.len()))
     }
 
     /// An output's kind and number. A label's number is left to the caller.
@@ -112,22 +228,68 @@ impl Layout {
     pub fn classify(&self, output: usize, value: &Value) -> Fallible<(Kind, f64)> {
         let name = &self.names[output];
         match value {
-            Value::None => Ok((Kind::Missing, 0.0)),
-            _ if value.is_numpy() => self.classify(output, &value.plain()),
-            Value::Bool(truth) => Ok((Kind::Bool, f64::from(u8::from(*truth)))),
-            Value::Int(int) => Ok((Kind::Number, *int as f64)),
-            // The two zeros are one outcome.
-            Value::Float(float) if float.is_finite() => Ok((Kind::Number, float + 0.0)),
-            Value::Float(float) => Err(fault!("the output `{name}` is {}", if float.is_nan() { "NaN" } else { "infinite" })
-                .help("an output must be a finite number; to leave such a trial out, return None")),
+            _ if let Some((kind, number)) = number_of(value) => {
+                if number.is_finite() { Ok((kind, number)) } else { Err(not_finite(name, number)) }
+            }
             Value::Text(text) if text.get().string.len() <= LONGEST_LABEL => Ok((Kind::Label, 0.0)),
             Value::Text(_) => Err(fault!("the output `{name}` is a string of over {LONGEST_LABEL} bytes").help("return a short label")),
             Value::Function(_) | Value::Builtin(..) => Err(value.misplaced(fault!("the output `{name}` is a function"))),
+            Value::List(_) | Value::Tuple(_) => Err(fault!("the output `{name}` is {} here, and was not in the first trials", value.described())
+                .help("return a list every time; if it is rare or the trial is slow, write list(...) round it in the `return`")),
             _ => Err(fault!("the output `{name}` is {}", value.described()).help(
-                "an output is a bool, a number, a string or None; for several, return a flat tuple, or a dict with string keys",
+                "an output is a bool, a number, a string, a list of numbers or None; for several, return a tuple, or a dict with string keys",
             )),
         }
     }
+}
+
+#[inline(always)]
+fn number_of(value: &Value) -> Option<(Kind, f64)> {
+    match *value {
+        Value::None => Some((Kind::Missing, 0.0)),
+        Value::Bool(truth) | Value::NumpyBool(truth) => Some((Kind::Bool, f64::from(u8::from(truth)))),
+        Value::Int(int) | Value::NumpyInt(int) => Some((Kind::Number, int as f64)),
+        // The two zeros are one outcome.
+        Value::Float(float) | Value::NumpyFloat(float) => Some((Kind::Number, float + 0.0)),
+        _ => None,
+    }
+}
+
+#[cold]
+fn not_finite(name: &str, number: f64) -> Fault {
+    fault!("the output `{name}` is {}", if number.is_nan() { "NaN" } else { "infinite" })
+        .help("an output must be a finite number; to leave such a trial out, return None")
+}
+
+#[cold]
+pub fn too_many_points() -> Fault {
+    const { assert!(MAX_POINTS == 4_096) };
+    fault!("a model's series can have at most 4,096 points in all")
+        .help("return fewer of them, such as path[::10] or path[:1000]")
+}
+
+fn flattened(seen: Seen) -> Seen {
+    match seen {
+        Seen::Sequence(parts) => Seen::Sequence(vec![Seen::Single; parts.len()]),
+        Seen::Keys(parts) => Seen::Keys(parts.into_keys().map(|key| (key, Seen::Single)).collect()),
+        Seen::Nothing | Seen::Single | Seen::Series(_) => Seen::Single,
+    }
+}
+
+fn names_of_items(plan: &Plan, results: &[&Expression], count: usize) -> Vec<String> {
+    let at = |place: usize| {
+        results.iter().filter_map(move |result| match &result.kind {
+            E::Display(_, items) if items.len() == count => items.get(place),
+            _ => None,
+        })
+    };
+    let names: Vec<_> = (0..count).map(|place| variable_name(plan, at(place))).collect();
+    let is_usable =
+        |name: &&str| names.iter().filter(|other| **other == Some(name)).count() == 1 && !name.starts_with("result_");
+    (1..)
+        .zip(&names)
+        .map(|(place, name)| name.filter(is_usable).map_or(format!("result_{place}"), String::from))
+        .collect()
 }
 
 /// The name of the one variable that these results are, leaving constants aside.
@@ -137,59 +299,4 @@ fn variable_name<'a>(plan: &'a Plan, results: impl Iterator<Item = &'a Expressio
         .map(|result| matches!(result.kind, E::Variable(_)).then(|| plan.parsed.sources.text(result.span)));
     let first = names.next()??;
     names.all(|name| name == Some(first)).then_some(first)
-}
-
-fn written_form(plan: &Plan, result: &Expression, depth: u32) -> Option<Form> {
-    let module = &plan.parsed.module;
-    match &result.kind {
-        E::Bool(_) | E::Int(_) | E::Float(_) | E::Text(_) | E::Format(_) | E::Compare(..) | E::Prefix(..) => {
-            Some(Form::Single)
-        }
-        E::Display(Collection::Tuple | Collection::List, items) if !items.iter().any(Expression::is_starred) => {
-            Some(Form::Sequence(items.len()))
-        }
-        E::Conditional(parts) => parts[1..].iter().find_map(|part| written_form(plan, part, depth)),
-        E::Call(call) if depth < 2 => match call.callee.kind {
-            E::Variable(Variable::Global(global)) if !plan.settings.pinned.contains_key(&global) => {
-                let results = returned(functions(module).get(&global)?.1);
-                results.iter().take(8).find_map(|result| written_form(plan, result, depth + 1))
-            }
-            _ => None,
-        },
-        E::Dict(entries) if entries.len() <= 2 * MOST_OUTPUTS => {
-            let key = |(key, _): &(Option<Expression>, _)| match key.as_ref()?.kind {
-                E::Text(number) => Some(module.texts[number as usize].clone()),
-                _ => None,
-            };
-            let keys: indexmap::IndexSet<String> = entries.iter().map(key).collect::<Option<_>>()?;
-            Some(Form::Keys(keys.into_iter().collect()))
-        }
-        _ => None,
-    }
-}
-
-fn probe(plan: &Plan, memory: &mut Memory) -> Option<Form> {
-    let draws = Draws::new(0, plan.sites.len());
-    let mut machine =
-        Machine::new(Host { max_steps: PROBE_STEPS, ..plan.host(Some(&draws), &|| false) }, std::mem::take(memory));
-    let form_of = |result: Value| match result {
-        Value::None => None,
-        Value::Tuple(items) | Value::List(items) => Some(Form::Sequence(items.get().len())),
-        Value::Dict(table) => {
-            let keys = table.get().keys().take(MOST_OUTPUTS + 1).map(|key| key.value.string()).collect::<Fallible<_>>();
-            Some(keys.map_or(Form::Single, Form::Keys))
-        }
-        _ => Some(Form::Single),
-    };
-    // Code without loops or calls makes no steps, but a lot of it still takes time.
-    let source_bytes = plan.parsed.module.statements.last().map_or(0, |last| last.statement.span.end);
-    let least_steps = LEAST_STEPS.max(u64::from(source_bytes) / 100);
-    let (mut form, mut trial) = (None, 0);
-    while form.is_none() && machine.host.max_steps > 0 {
-        form = machine.trial(trial, |machine| plan.play(machine).map(form_of)).ok().flatten();
-        machine.host.max_steps = machine.host.max_steps.saturating_sub(machine.steps().max(least_steps));
-        trial += 1;
-    }
-    *memory = machine.memory;
-    form
 }

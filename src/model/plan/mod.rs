@@ -5,6 +5,7 @@ mod carried;
 mod coverage;
 mod effects;
 mod entry;
+mod forms;
 mod lacking;
 mod layout;
 mod literal;
@@ -20,7 +21,7 @@ mod set_up;
 mod settings;
 mod unknown;
 
-pub(super) use layout::{Form, Layout};
+pub(super) use layout::{Form, Layout, too_many_points};
 pub(super) use parsed::Parsed;
 
 use super::diagnostic::{Fallible, Fault, fault};

@@ -106,7 +106,7 @@ impl Plan {
         })
     }
 
-    fn play_as_written<'a>(&'a self, machine: &mut Machine<'a>) -> Fallible<Value> {
+    pub(super) fn play_as_written<'a>(&'a self, machine: &mut Machine<'a>) -> Fallible<Value> {
         if let Some(global) = self.parsed.function {
             return machine.call_with_arguments(&machine.memory.globals[global as usize].clone());
         }

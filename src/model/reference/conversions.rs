@@ -51,30 +51,6 @@ impl Machine<'_> {
         self.builtin_on_plain(builtin, site, Given { values: &values, ..given }).map(Some)
     }
 
-    /// A trial's result, with built-in values in place of the objects that stand for them.
-    #[inline]
-    pub fn plain_result(&mut self, result: Value) -> Fallible<Value> {
-        if !self.memory.has_classes {
-            return Ok(result);
-        }
-        let (result, mut has_objects) = (self.plain_of(&result)?, false);
-        result.each_part(&mut |part| has_objects |= part.is_object());
-        match &result {
-            Value::Tuple(_) | Value::List(_) if has_objects => {
-                self.collect(&result)?.iter().map(|item| self.plain_of(item)).collect::<Fallible<_>>().map(Value::tuple)
-            }
-            Value::Dict(_) if has_objects => {
-                let table = Shared::empty();
-                for (key, value) in self.entries(&result)?.iter() {
-                    let (key, value) = (self.plain_of(&key.value)?, self.plain_of(value)?);
-                    self.insert_in_new(&table, &key, value.into_operand())?;
-                }
-                Ok(Value::Dict(table))
-            }
-            _ => Ok(result),
-        }
-    }
-
     fn list_or_index_of(&mut self, value: &Value) -> Fallible<Value> {
         if !value.is_own_sequence() {
             return self.index_of(value);

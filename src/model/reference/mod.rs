@@ -35,6 +35,7 @@ mod operand;
 mod parts;
 mod random;
 mod reductions;
+mod results;
 mod seeds;
 mod set;
 mod set_up;

@@ -1,12 +1,12 @@
 //! A sweep or a comparison: several programs, called rows, on the same random numbers.
 
 use super::extremes::{Extremes, FindingExtremes};
-use super::pair::{LabelPairs, Pair, Pairing};
+use super::pair::{LabelPairs, Pair, Pairing, pair_points};
 use crate::engine::Abridge;
-use crate::model::columns::{Column, Columns, Kind, Kinds};
-use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
+use crate::model::columns::{Column, Columns, Kind, Kinds, Role};
+use crate::model::outputs::pairwise::{ByPoint, Pairwise, batches, merge_each, merge_growing};
+use crate::model::outputs::recorder::Recorder;
 use crate::model::outputs::replicates::{Parts, Value};
-use crate::model::outputs::tally::Recorder;
 use crate::model::outputs::{
     CHUNK_SIZES, Failed, OutputKind, OutputValue, Outputs, ProgramModel, Summary, packed, trials_of,
 };
@@ -25,6 +25,7 @@ pub struct Comparison {
     starts: Vec<usize>,
     /// For each output, the one of the first row that it is compared with.
     partners: Vec<Option<usize>>,
+    roles: Vec<Role>,
     keeps_quantiles: bool,
 }
 
@@ -41,7 +42,14 @@ pub struct Compared {
     /// Under Sobol sampling, one for each output. Empty if some of the trials were saved without them.
     #[serde(default, with = "packed", skip_serializing_if = "Vec::is_empty")]
     extremes: Vec<Extremes>,
+    /// For the series that have a partner.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    point_pairs: BTreeMap<usize, PointPairs>,
 }
+
+/// One for each point that either of two series has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct PointPairs(#[serde(with = "packed")] Vec<Pair>);
 
 /// The estimates for one output of one row.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +60,8 @@ pub struct Row {
     pub difference: Option<Estimate>,
     /// The same for each label that this row or the first gave, in alphabetical order.
     pub label_differences: Vec<(String, Estimate)>,
+    /// The same for the points of a series, as far as both rows reach.
+    pub point_differences: Vec<Option<Estimate>>,
 }
 
 impl Compared {
@@ -74,7 +84,11 @@ impl Comparison {
             partners.extend(names.iter().map(|name| first.iter().position(|other| other == name || are_lone)));
             starts.push(partners.len());
         }
-        Self { rows, starts, partners, keeps_quantiles }
+        let roles: Vec<Role> = rows.iter().flat_map(|row| row.program().roles()).copied().collect();
+        for (partner, &role) in partners.iter_mut().zip(&roles) {
+            *partner = partner.filter(|&partner| (roles[partner] == Role::Series) == (role == Role::Series));
+        }
+        Self { rows, starts, partners, roles, keeps_quantiles }
     }
 
     /// What it plays.
@@ -85,11 +99,11 @@ impl Comparison {
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
     pub fn could_give(&self, tally: &Compared, trials: Range<u64>) -> bool {
         let outputs = self.partners.len();
-        let trials = trials.end - trials.start;
-        tally.outputs.is_possible(outputs, trials, self.keeps_quantiles, self.sampling())
+        let pairs = tally.pairs.iter().chain(tally.point_pairs.values().flat_map(|pairs| &pairs.0));
+        tally.outputs.is_possible(&self.roles, trials.clone(), self.keeps_quantiles, self.sampling())
             && tally.pairs.len() == outputs
             && [0, outputs].contains(&tally.extremes.len())
-            && tally.pairs.iter().all(|pair| pair.is_possible(trials))
+            && pairs.into_iter().all(|pair| pair.is_possible(trials.end - trials.start))
     }
 
     /// For each row, the estimates for each of its outputs.
@@ -105,7 +119,7 @@ impl Comparison {
         let mut rows: Vec<Vec<Row>> = Vec::with_capacity(self.rows.len());
         for row in 0..self.rows.len() {
             let summary = |(output, name)| {
-                let summary = tally.outputs.summary(output, name, confidence, percents);
+                let summary = tally.outputs.summary((output, self.roles[output]), name, confidence, percents);
                 let summary = summary.map_err(|cause| Failed::of_run(*cause, Some(row)))?;
                 let partner = self.partners[output].map(|partner| (partner, &rows[0][partner].summary));
                 Ok(tally.compare((output, summary), partner, confidence))
@@ -131,21 +145,21 @@ impl Compared {
         confidence: Confidence,
     ) -> Row {
         let mut difference = None;
-        let mut label_differences = Vec::new();
+        let (mut label_differences, mut point_differences) = (Vec::new(), Vec::new());
         match first {
             Some((partner, first)) if first.estimate.is_some() && summary.estimate.is_some() => {
-                let moments = [partner, output].map(|output| self.outputs.totals[output].as_numbers().numbers);
-                let is_chance = first.kind == OutputKind::Chance && summary.kind == OutputKind::Chance;
-                let plain = self.pairs[output].estimate(moments, is_chance, confidence);
-                // Where a row's own spread is not known, nor is that of the difference.
-                let are_known = [first, &summary].iter().all(|row| row.estimate.and_then(|it| it.interval()).is_some());
-                let plain = if are_known { plain } else { Estimate::new(plain.value(), None) };
-                let rows = [(first.estimate, partner), (summary.estimate, output)];
-                let rows = rows.map(|(estimate, output)| estimate.zip(self.outputs.means(output)));
                 let range = self.extremes.get(output).and_then(|extremes| extremes.range());
-                // A chance may yet differ by a whole hit, and a lone value counts in full.
-                let range = range.filter(|_| !is_chance && !self.pairs[output].has_lone_values());
-                difference = Some(refined(plain, rows, range, confidence));
+                let rows = [(&self.outputs, partner, first), (&self.outputs, output, &summary)];
+                difference = difference_between(rows, &self.pairs[output], range, confidence);
+            }
+            Some((partner, first)) if let Some(PointPairs(pairs)) = self.point_pairs.get(&output) => {
+                for (index, (pair, (before, after))) in
+                    pairs.iter().zip(first.points.iter().zip(&summary.points)).enumerate()
+                {
+                    let series = &self.outputs.series;
+                    let rows = [(&series[&partner], index, before), (&series[&output], index, after)];
+                    point_differences.push(difference_between(rows, pair, None, confidence));
+                }
             }
             Some((partner, first)) if first.kind == OutputKind::Label && summary.kind == OutputKind::Label => {
                 let pairs = self.label_pairs.get(&output).cloned().unwrap_or_default();
@@ -162,8 +176,27 @@ impl Compared {
             }
             _ => {}
         }
-        Row { summary, difference, label_differences }
+        Row { summary, difference, label_differences, point_differences }
     }
+}
+
+/// The second probability or mean less the first. Each comes with its tally and its place there.
+fn difference_between(
+    rows: [(&Outputs, usize, &Summary); 2],
+    pair: &Pair,
+    range: Option<f64>,
+    confidence: Confidence,
+) -> Option<Estimate> {
+    let estimates = [rows[0].2.estimate?, rows[1].2.estimate?];
+    let moments = rows.map(|(tally, place, _)| tally.totals[place].as_numbers().numbers);
+    let is_chance = rows.iter().all(|(.., summary)| summary.kind == OutputKind::Chance);
+    let plain = pair.estimate(moments, is_chance, confidence);
+    // Where a row's own spread is not known, nor is that of the difference.
+    let are_known = estimates.iter().all(|estimate| estimate.interval().is_some());
+    let plain = if are_known { plain } else { Estimate::new(plain.value(), None) };
+    // A chance may yet differ by a whole hit, and a lone value counts in full.
+    let range = range.filter(|_| !is_chance && !pair.has_lone_values());
+    Some(refined(plain, rows.map(|(tally, place, it)| it.estimate.zip(tally.means(place))), range, confidence))
 }
 
 /// A difference with its interval from the replicates, if both rows have them.
@@ -212,6 +245,9 @@ impl Tally for Compared {
         for (&output, pairs) in &later.label_pairs {
             self.label_pairs.entry(output).or_default().merge(pairs);
         }
+        for (&output, pairs) in &later.point_pairs {
+            merge_growing(&mut self.point_pairs.entry(output).or_default().0, &pairs.0);
+        }
     }
 
     fn estimates(&self, confidence: Confidence) -> Result<Vec<Estimate>, Error> {
@@ -229,6 +265,7 @@ impl Model for Comparison {
             pairs: vec![Pair::default(); outputs],
             label_pairs: BTreeMap::new(),
             extremes: Vec::new(),
+            point_pairs: BTreeMap::new(),
         }
     }
 
@@ -240,6 +277,7 @@ impl Model for Comparison {
         let mut later = Columns::default();
         let mut differences = Vec::new();
         let mut draws = BTreeMap::new();
+        let mut point_pairs = BTreeMap::new();
         if self.sampling() == Sampling::Sobol {
             tally.extremes = vec![Extremes::NONE; self.partners.len()];
         }
@@ -264,13 +302,18 @@ impl Model for Comparison {
                     continue;
                 }
                 let columns = if row == 0 { &first } else { &later };
-                recorder.record(self.starts[row], batch.start, columns);
+                recorder.record((self.starts[row], model.program().roles()), batch.start, columns);
                 for (index, (output, this)) in (self.starts[row]..).zip(&columns.columns).enumerate() {
                     let Some(partner) = self.partners[output] else {
                         pairs.push(Pair::default());
                         continue;
                     };
-                    if has_labels(this) || has_labels(&first.columns[partner]) {
+                    if self.roles[output] == Role::Series {
+                        let series = [&first.points[partner][..], &columns.points[index]];
+                        let paired = pair_points(series, &mut differences, &mut recorder.scratch, level);
+                        point_pairs.entry(output).or_insert_with(|| Pairwise::new(1)).push(ByPoint(paired));
+                        pairs.push(Pair::default());
+                    } else if has_labels(this) || has_labels(&first.columns[partner]) {
                         tally.label_pairs.entry(output).or_default().record([(&first, partner), (columns, index)]);
                         pairs.push(Pair::default());
                     } else {
@@ -289,6 +332,10 @@ impl Model for Comparison {
         }
         recorder.finish(chunk.trials());
         tally.pairs = pairs.finish();
+        for (output, pairs) in point_pairs {
+            let lengths = self.partners[output].into_iter().chain([output]).map(|it| tally.outputs.points_of(it));
+            tally.point_pairs.insert(output, PointPairs(pairs.finish_points(lengths.max().unwrap_or(0))));
+        }
     }
 
     fn chunk_sizes(&self) -> ChunkSizes {
@@ -314,7 +361,7 @@ impl Model for Comparison {
 
     fn check(&self, tally: &Compared) -> Result<(), Error> {
         (0..self.rows.len()).try_for_each(|row| {
-            let checked = self.outputs_of(row).try_for_each(|(output, name)| tally.outputs.check(output, name));
+            let checked = tally.outputs.check_all(self.starts[row], self.rows[row].program().outputs());
             checked.map_err(|cause| Failed::of_run(*cause, Some(row)))
         })
     }

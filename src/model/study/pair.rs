@@ -4,7 +4,7 @@ use crate::model::columns::{Column, Columns, Kind, Kinds};
 use crate::model::outputs::details::ByLabel;
 use crate::model::outputs::moments::{Moments, Scratch};
 use crate::model::outputs::packed::Words;
-use crate::simd::{Kernel, Simd};
+use crate::simd::{Kernel, Level, Simd};
 use crate::stats::{Confidence, Estimate, Tally, scale_for};
 use serde::{Deserialize, Serialize};
 
@@ -149,6 +149,22 @@ impl Kernel for Pairing<'_> {
             moments_of_any(&this.values, this_alone, scratch),
         ])
     }
+}
+
+/// The pairs of a batch for each point that either of two series has.
+pub(super) fn pair_points(
+    series: [&[Column]; 2],
+    differences: &mut Vec<f64>,
+    scratch: &mut Scratch,
+    level: Level,
+) -> Vec<Pair> {
+    let trials = series.iter().find_map(|points| points.first()).map_or(0, |point| point.values.len());
+    let missing = Column { values: vec![0.0; trials], kinds: Kinds::All(Kind::Missing) };
+    let pair = |index: usize| {
+        let [first, this] = series.map(|points| points.get(index).unwrap_or(&missing));
+        level.run(Pairing { first, this, differences, scratch })
+    };
+    (0..series[0].len().max(series[1].len())).map(pair).collect()
 }
 
 #[inline(always)]

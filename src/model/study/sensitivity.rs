@@ -3,16 +3,17 @@
 use super::variance_shares::{Levels, Shares, Sharing};
 use crate::engine::Abridge;
 use crate::mention::SENSITIVITY;
-use crate::model::columns::{Column, Columns, Kind, Kinds};
+use crate::model::columns::{Column, Columns, Kind, Kinds, Role};
 use crate::model::diagnostic::{Diagnostic, shortened};
 use crate::model::draws::Draws;
 use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
-use crate::model::outputs::tally::Recorder;
+use crate::model::outputs::recorder::Recorder;
 use crate::model::outputs::{CHUNK_SIZES, Failed, Outputs, ProgramModel, packed, trials_of};
 use crate::model::runner::Halt;
 use crate::random::Sampling;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -37,8 +38,11 @@ pub struct Sensitivities {
     /// A row of outputs with all inputs redrawn, then one for each input.
     #[serde(with = "packed")]
     shares: Vec<Shares>,
-    /// A bit for each output that was ever a label or `None`, and so has no variance to share out.
+    /// A bit for each of the first 64 outputs that was ever a label, a series or `None`, and so has no variance to share
+    /// out. Then the numbers of such later outputs.
     unsuitable: u64,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    later_unsuitable: BTreeSet<usize>,
 }
 
 /// What one input does to one output.
@@ -71,7 +75,10 @@ impl Sensitivity {
         output: usize,
         confidence: Confidence,
     ) -> Result<Vec<Influence>, &'static str> {
-        if tally.unsuitable >> output & 1 == 1 {
+        if self.model.program().roles()[output] == Role::Series {
+            return Err("is a series");
+        }
+        if tally.is_unsuitable(output) {
             return Err(if tally.outputs.totals[output].labels > 0 { "is text" } else { "is None in some trials" });
         }
         let influence = |input: usize| {
@@ -132,12 +139,29 @@ fn is_numeric(column: &Column) -> bool {
 }
 
 impl Sensitivities {
+    fn is_unsuitable(&self, output: usize) -> bool {
+        if output < u64::BITS as usize {
+            self.unsuitable >> output & 1 == 1
+        } else {
+            self.later_unsuitable.contains(&output)
+        }
+    }
+
+    fn mark_unsuitable(&mut self, output: usize) {
+        if output < u64::BITS as usize {
+            self.unsuitable |= 1 << output;
+        } else {
+            self.later_unsuitable.insert(output);
+        }
+    }
+
     /// Sums over the indices of labels mean nothing, and would differ with the batches.
     fn clear_unsuitable(&mut self) {
-        let outputs = (0..self.outputs.totals.len().min(64)).cycle();
-        for (shares, _) in self.shares.iter_mut().zip(outputs).filter(|(_, output)| self.unsuitable >> output & 1 == 1)
-        {
-            *shares = Shares::default();
+        let outputs = self.outputs.totals.len();
+        for output in 0..outputs {
+            if self.is_unsuitable(output) {
+                self.shares.iter_mut().skip(output).step_by(outputs).for_each(|shares| *shares = Shares::default());
+            }
         }
     }
 }
@@ -149,6 +173,7 @@ impl Tally for Sensitivities {
         self.outputs.merge(&later.outputs);
         merge_each(&mut self.shares, &later.shares);
         self.unsuitable |= later.unsuitable;
+        self.later_unsuitable.extend(&later.later_unsuitable);
         self.clear_unsuitable();
     }
 
@@ -162,7 +187,7 @@ impl Model for Sensitivity {
 
     fn empty_tally(&self) -> Sensitivities {
         let shares = vec![Shares::default(); self.outputs() * (self.inputs() + 1)];
-        Sensitivities { outputs: self.model.empty_tally(), shares, unsuitable: 0 }
+        Sensitivities { outputs: self.model.empty_tally(), shares, unsuitable: 0, later_unsuitable: BTreeSet::new() }
     }
 
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Sensitivities) {
@@ -172,7 +197,8 @@ impl Model for Sensitivity {
         let mut draws = vec![plain.clone(), plain.redrawn(0..self.inputs())];
         draws.extend((0..self.inputs()).map(|input| plain.redrawn(input..input + 1)));
 
-        let mut runner = self.model.program().runner(level);
+        let (mut runner, roles) = (self.model.program().runner(level), self.model.program().roles());
+        let mut unsuitable: Vec<bool> = roles.iter().map(|&role| role == Role::Series).collect();
         let mut recorder = Recorder::new(&mut tally.outputs, true, level, Sampling::Random);
         let (mut shares, mut levels): (_, Levels) =
             (Pairwise::new(tally.shares.len()), Box::new(bytemuck::Zeroable::zeroed()));
@@ -201,10 +227,10 @@ impl Model for Sensitivity {
                     continue;
                 }
                 if pass == 0 {
-                    recorder.record(0, trials.start, latest);
+                    recorder.record((0, roles), trials.start, latest);
                 }
                 for (output, column) in latest.columns.iter_mut().enumerate() {
-                    tally.unsuitable |= u64::from(!is_numeric(column)) << output;
+                    unsuitable[output] |= !is_numeric(column);
                     column.values.resize(column.values.len().next_power_of_two().max(2), 0.0);
                 }
                 for (output, &centre) in centres.iter().enumerate().filter(|_| pass > 0) {
@@ -220,6 +246,7 @@ impl Model for Sensitivity {
         }
         recorder.finish(chunk.trials());
         tally.shares = shares.finish();
+        (0..roles.len()).filter(|&output| unsuitable[output]).for_each(|output| tally.mark_unsuitable(output));
         tally.clear_unsuitable();
     }
 
@@ -246,12 +273,17 @@ impl Model for Sensitivity {
 
     fn check(&self, tally: &Sensitivities) -> Result<(), Error> {
         self.model.check(&tally.outputs)?;
-        if (tally.unsuitable.count_ones() as usize) < self.outputs() {
+        let roles = self.model.program().roles();
+        if (0..roles.len()).any(|output| roles[output] != Role::Series && !tally.is_unsuitable(output)) {
             return Ok(());
         }
+        let help = match roles.contains(&Role::Series) {
+            true => "a series has no one variance to share out; return one of its points too, such as path[-1]",
+            false => "text and None have no variance to share out; return a test such as `result == \"win\"`",
+        };
         let cause = Diagnostic {
             message: format!("{SENSITIVITY} needs an output that is a number, True or False in every trial"),
-            help: Some("text and None have no variance to share out; return a test such as `result == \"win\"`".into()),
+            help: Some(help.into()),
             ..Diagnostic::default()
         };
         Err(Failed::of_run(cause, None))

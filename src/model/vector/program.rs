@@ -50,6 +50,10 @@ impl VectorProgram {
         kept: &mut Option<Converted>,
         tables: &Arc<SharedTables>,
     ) -> Fallible<Self> {
+        if !layout.is_flat() {
+            let fault = fault!("a series or a group of outputs cannot be vectorised").at(plan.result_span());
+            return Err(fault.help("return single values"));
+        }
         let (mut ir, legend) = compile(plan, layout, memory, kept, tables)?;
         let first = passes::prepare(&mut ir).and_then(|()| Version::new(&ir, Overflows::default()));
         let first = first.map_err(|rule| fault!("montecarlo has a fault in its vector compiler: {rule}"))?;

@@ -17,7 +17,7 @@ pub fn write(outputs: &[Summary], out: &mut dyn Write) -> io::Result<()> {
     writer.flush()
 }
 
-/// The rows of one output.
+/// The rows of one output, and then those of its points.
 pub fn rows(output: &Summary) -> Vec<[String; 5]> {
     let mut statistics = Vec::new();
     statistics.extend(output.estimate.map(|estimate| (main_statistic(output).into(), estimate)));
@@ -32,7 +32,8 @@ pub fn rows(output: &Summary) -> Vec<[String; 5]> {
     for outcome in output.outcomes.iter().flatten() {
         statistics.extend(outcome_statistic(&outcome.value).map(|name| (name, outcome.probability)));
     }
-    statistics.iter().map(|(statistic, estimate): &(String, _)| row(&output.name, statistic, estimate)).collect()
+    let own = statistics.iter().map(|(statistic, estimate): &(String, _)| row(&output.name, statistic, estimate));
+    own.chain(output.points.iter().flat_map(rows)).collect()
 }
 
 pub fn row(output: &str, statistic: &str, estimate: &Estimate) -> [String; 5] {

@@ -8,6 +8,7 @@ use crate::{Confidence, Estimate, Proportion};
 
 /// The text and the picture follow this many of an output's likeliest labels.
 const MOST_LABELS: usize = 3;
+const MOST_OF_MANY: usize = 3;
 
 /// `stages` has the outputs as they stood at each count.
 pub fn curves(outputs: &[Summary], stages: &[(u64, Vec<Summary>)], confidence: Confidence) -> Vec<Curve> {
@@ -29,8 +30,18 @@ pub fn curves(outputs: &[Summary], stages: &[(u64, Vec<Summary>)], confidence: C
             exact: None,
             steps,
         };
+        if output.kind == OutputKind::Series {
+            let (points, shown) = (&output.points, wording::last_point(output));
+            for (place, point) in points.iter().enumerate() {
+                let heading = (shown == Some(place)).then(|| heading_of(point));
+                let steps = steps(&|then| then.points.get(place)?.estimate);
+                let (output, is_chance) = (point.name.clone(), point.kind == OutputKind::Chance);
+                curves.push(Curve { output, is_chance, ..curve(csv::main_statistic(point).into(), heading, steps) });
+            }
+            continue;
+        }
         if output.kind != OutputKind::Label {
-            let heading = format!("the {} of {name}", if is_chance { "chance" } else { "mean" });
+            let heading = heading_of(output);
             curves.push(curve(csv::main_statistic(output).into(), Some(heading), steps(&|then| then.estimate)));
             continue;
         }
@@ -43,7 +54,17 @@ pub fn curves(outputs: &[Summary], stages: &[(u64, Vec<Summary>)], confidence: C
             curves.push(curve(statistic, heading, steps(&|then| chance_of(label, then, confidence))));
         }
     }
+    // With many outputs, the text and the picture follow the first few.
+    if outputs.len() > wording::MOST_IN_FULL {
+        let headed = curves.iter_mut().filter(|curve| curve.heading.is_some());
+        headed.skip(MOST_OF_MANY).for_each(|curve| curve.heading = None);
+    }
     curves
+}
+
+fn heading_of(output: &Summary) -> String {
+    let name = shortened(&output.name, wording::WIDEST_NAME);
+    format!("the {} of {name}", if output.kind == OutputKind::Chance { "chance" } else { "mean" })
 }
 
 /// A label's chance at an earlier count, when it may not have come up yet.

@@ -42,6 +42,27 @@ pub struct OutputKeys<'a> {
     outcomes: Option<Vec<OutcomeKeys<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     convergence: Option<Vec<Step>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Vec<PointKeys>>,
+}
+
+#[derive(Serialize)]
+struct PointKeys {
+    index: usize,
+    count: u64,
+    estimate: Option<f64>,
+    interval: Option<(f64, f64)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    random_trials: Option<f64>,
+    sd: Option<f64>,
+    min: Option<f64>,
+    max: Option<f64>,
+    quantiles: Option<Vec<QuantileKeys>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    convergence: Option<Vec<Step>>,
+    /// Absent outside a study and in its first row, and null where there is nothing to compare.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<Option<Estimate>>,
 }
 
 #[derive(Serialize)]
@@ -93,6 +114,23 @@ impl<'a> OutputKeys<'a> {
             random_trials: random_trials(probability, trials),
             convergence: None,
         };
+        let point = |(index, point)| {
+            let OutputKeys { count, estimate, interval, random_trials, sd, min, max, quantiles, .. } = Self::new(point);
+            let (convergence, difference) = (None, None);
+            PointKeys {
+                index,
+                count,
+                estimate,
+                interval,
+                random_trials,
+                sd,
+                min,
+                max,
+                quantiles,
+                convergence,
+                difference,
+            }
+        };
         Self {
             name: &summary.name,
             kind,
@@ -107,13 +145,24 @@ impl<'a> OutputKeys<'a> {
             quantiles: summary.quantiles.as_ref().map(|quantiles| quantiles.iter().map(quantile).collect()),
             outcomes: summary.outcomes.as_ref().map(|outcomes| outcomes.iter().map(outcome).collect()),
             convergence: None,
+            points: (kind == OutputKind::Series).then(|| summary.points.iter().enumerate().map(point).collect()),
         }
     }
 
-    /// Takes the next curve, or for labels one for each.
+    /// For a later row of a study.
+    pub fn with_point_differences(mut self, differences: &[Option<Estimate>]) -> Self {
+        for point in self.points.iter_mut().flatten() {
+            point.difference = Some(differences.get(point.index).copied().flatten());
+        }
+        self
+    }
+
+    /// Takes the next curve, or for labels and points one for each.
     pub fn with_steps(mut self, curves: &mut impl Iterator<Item = Vec<Step>>) -> Self {
         if self.kind == OutputKind::Label {
             self.outcomes.iter_mut().flatten().for_each(|outcome| outcome.convergence = curves.next());
+        } else if let Some(points) = &mut self.points {
+            points.iter_mut().for_each(|point| point.convergence = curves.next());
         } else {
             self.convergence = curves.next();
         }

@@ -1,11 +1,14 @@
 //! The report of a user's model.
 
+mod compact;
 pub mod csv;
 mod curves;
+mod figures;
 mod histogram;
 pub mod json;
 mod percentile_marks;
 pub mod plot;
+mod series_table;
 mod tables;
 pub mod text;
 pub mod wording;
@@ -31,7 +34,11 @@ pub struct ModelResults<Output> {
 
 impl<Output> ModelResults<Output> {
     pub(super) fn detail(&self, style: TextStyle) -> Detail {
-        Detail { style, percentiles: style.stats || self.has_chosen_percents }
+        Detail {
+            style,
+            percentiles: style.stats || self.has_chosen_percents,
+            has_chosen_percents: self.has_chosen_percents,
+        }
     }
 
     pub(super) fn settings_keys(&self) -> SettingsKeys<'_> {

@@ -54,7 +54,9 @@ pub fn draw(title: &str, run: &RunFacts, outputs: &[Summary], has_chosen_percent
 }
 
 fn has_nothing_to_draw(output: &Summary) -> bool {
-    output.count == 0 || output.kind == OutputKind::Number && output.min == output.max
+    output.count == 0
+        || output.kind == OutputKind::Series
+        || output.kind == OutputKind::Number && output.min == output.max
 }
 
 /// The height of an output's panel.
@@ -62,6 +64,7 @@ fn height(output: &Summary, marks: &PercentileMarks) -> u32 {
     let rows = match output.kind {
         _ if has_nothing_to_draw(output) => return ABOVE as u32,
         OutputKind::Number => return HISTOGRAM_HEIGHT + marks.list_height(),
+        OutputKind::Series => return ABOVE as u32,
         OutputKind::Chance => 1,
         OutputKind::Label => output.outcomes.as_ref().map_or(0, Vec::len).min(MOST_LABELS),
     };

@@ -1,6 +1,6 @@
 //! A model's report as text.
 
-use super::{tables, wording};
+use super::{compact, series_table, tables, wording};
 use crate::Weakness;
 use crate::model::{OutputKind, Summary};
 use crate::report::numbers::{counted, grouped};
@@ -19,10 +19,27 @@ pub struct Detail {
     pub style: TextStyle,
     /// The percentiles' intervals and tail means.
     pub percentiles: bool,
+    /// Whether the user chose the percentiles. If not, a row has room for only some.
+    pub has_chosen_percents: bool,
+}
+
+impl Detail {
+    /// The columns that a table may fill.
+    pub fn width(self) -> usize {
+        self.style.width.min(WIDEST).saturating_sub(INDENT.len())
+    }
+
+    /// Whether each of these outputs gets only a row.
+    pub fn is_compact(self, outputs: usize) -> bool {
+        outputs > wording::MOST_IN_FULL && !self.style.stats
+    }
 }
 
 pub fn write(title: &str, run: &RunFacts, outputs: &[Summary], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     write_heading(title, run, out)?;
+    if detail.is_compact(outputs.len()) {
+        return writeln!(out, "\n{}", compact::lines(outputs, detail).join("\n"));
+    }
     let mut follows_one_line = false;
     for output in outputs {
         let lines = block(output, run, detail);
@@ -56,7 +73,7 @@ fn write_speed(run: &RunFacts, out: &mut dyn Write) -> io::Result<()> {
 /// The lines for one output.
 pub fn block(output: &Summary, run: &RunFacts, detail: Detail) -> Vec<String> {
     let level = run.level();
-    let width = detail.style.width.min(WIDEST).saturating_sub(INDENT.len());
+    let width = detail.width();
     let mut body = remarks(output, run);
     let mut add = |table: Vec<String>| body.extend((!table.is_empty()).then(String::new).into_iter().chain(table));
     match output.kind {
@@ -68,6 +85,7 @@ pub fn block(output: &Summary, run: &RunFacts, detail: Detail) -> Vec<String> {
             add(tables::distribution(output, &level, detail.style.stats, width));
         }
         OutputKind::Label => add(tables::labels(output, &level, detail.style, width)),
+        OutputKind::Series => add(series_table::lines(output, run, detail)),
         OutputKind::Number | OutputKind::Chance => {}
     }
     let indented = body.into_iter().map(|line| format!("{INDENT}{line}").trim_end().to_owned());
@@ -92,8 +110,12 @@ fn remarks(output: &Summary, run: &RunFacts) -> Vec<String> {
         let left_out = grouped(output.left_out);
         lines.push(format!("This counts {count}, and leaves out {left_out} that gave None."));
     }
-    let of_labels = || sobol::gain_on_widest(output.outcomes.iter().flatten().map(|outcome| &outcome.probability));
-    let gain = output.estimate.map_or_else(of_labels, |estimate| estimate.sobol_gain());
+    let of_parts = || {
+        let chances = output.outcomes.iter().flatten().map(|outcome| &outcome.probability);
+        let varying = output.points.iter().filter_map(|point| point.estimate.as_ref());
+        sobol::gain_on_widest(chances.chain(varying.filter(|estimate| estimate.sobol_gain().is_some())))
+    };
+    let gain = output.estimate.map_or_else(of_parts, |estimate| estimate.sobol_gain());
     lines.extend(gain.map(|gain| sobol::sentence(gain, run.trials, run.unit)));
     let Some(estimate) = &output.estimate else { return lines };
     if let Some(weakness) = estimate.weakness() {

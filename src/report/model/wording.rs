@@ -12,6 +12,9 @@ const RARE: f64 = 0.05;
 /// The widest that a user's name, label or value is shown.
 pub const WIDEST_NAME: usize = 40;
 
+/// With more outputs than this, each gets only a row.
+pub const MOST_IN_FULL: usize = 8;
+
 /// What was run, such as `birthday.py: trial, with people=23`.
 pub fn title(definition: &Definition, program: &Program) -> String {
     with_parameters(&model_name(definition, program.function()), program.parameters())
@@ -49,6 +52,7 @@ pub fn headline(output: &Summary, level: &str) -> String {
     let name = shortened(&output.name, WIDEST_NAME);
     let Some(estimate) = &output.estimate else {
         return match &output.outcomes {
+            _ if output.kind == OutputKind::Series && output.count > 0 => format!("{name}: {}", extent_of(output)),
             Some(labels) if output.count > 0 => format!("{name}: {}", counted(labels.len() as u64, "labels")),
             _ => format!("{name}: no values"),
         };
@@ -71,6 +75,18 @@ pub fn headline(output: &Summary, level: &str) -> String {
     }
 }
 
+/// Such as "a series of 70 points".
+pub fn extent_of(series: &Summary) -> String {
+    let is_full = series.points.last().is_none_or(|last| last.count == series.count);
+    format!("a series of {}{}", if is_full { "" } else { "up to " }, counted(series.points.len() as u64, "points"))
+}
+
+/// The point that stands for a series where there is room for one: the last that half as many trials reach as any.
+pub fn last_point(series: &Summary) -> Option<usize> {
+    let most = series.points.iter().map(|point| point.count).max()?;
+    series.points.iter().rposition(|point| point.count >= most.div_ceil(2).max(1))
+}
+
 /// "1 in 310" for a rare chance, and "all but 1 in 310" for a near certainty.
 pub fn odds(chance: &Estimate) -> Option<String> {
     let value = chance.value();
@@ -78,7 +94,16 @@ pub fn odds(chance: &Estimate) -> Option<String> {
     let (rare, opening) = if value < 0.5 { (value, "") } else { (1.0 - value, "all but ") };
     let rounding = Rounding::to_digits_of(error / (rare * rare), 1).coarser(Rounding::to_digits_of(1.0, 1));
     let rounding = rounding.finer(Rounding::to_digits_of(1.0 / rare, 2));
-    (rare > 0.0 && rare < RARE).then(|| format!("{opening}1 in {}", rounding.show(1.0 / rare)))
+    let count = if rare > 1e-6 { rounding.show(1.0 / rare) } else { large_count(1.0 / rare) };
+    (rare > 0.0 && rare < RARE).then(|| format!("{opening}1 in {count}"))
+}
+
+/// Two digits, as in "23 million".
+pub fn large_count(count: f64) -> String {
+    let count: f64 = format!("{count:.1e}").parse().unwrap_or(count);
+    let units = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| count >= size).unwrap_or((1.0, ""));
+    Rounding::to_digits_of(count / size, 2).show_trimmed(count / size) + unit
 }
 
 pub fn value(value: &OutputValue) -> String {

@@ -118,9 +118,12 @@ impl SweepRows for ModelRows {
         let mut front = vec![text_cell(self.model_name(row))];
         front.extend(Dimension::values_at(self.grid.dimensions(), row).into_iter().map(cell));
         let mut lines = Vec::new();
-        for Row { summary, difference, label_differences } in &self.rows[row] {
+        for Row { summary, difference, label_differences, point_differences } in &self.rows[row] {
             lines.extend(csv::rows(summary));
             lines.extend(difference.map(|difference| csv::row(&summary.name, "difference", &difference)));
+            for (point, difference) in summary.points.iter().zip(point_differences) {
+                lines.extend(difference.map(|difference| csv::row(&point.name, "difference", &difference)));
+            }
             for (label, difference) in label_differences {
                 lines.push(csv::row(&summary.name, &format!("difference_P({})", printable(label)), difference));
             }
@@ -221,10 +224,11 @@ struct LabelKeys<'a> {
 }
 
 impl<'a> RowKeys<'a> {
-    fn new(Row { summary, difference, label_differences }: &'a Row, is_first: bool) -> Self {
+    fn new(Row { summary, difference, label_differences, point_differences }: &'a Row, is_first: bool) -> Self {
         let labels = label_differences.iter().map(|(value, difference)| LabelKeys { value, difference: *difference });
+        let output = OutputKeys::new(summary);
         Self {
-            output: OutputKeys::new(summary),
+            output: if is_first { output } else { output.with_point_differences(point_differences) },
             difference: (!is_first).then_some(*difference),
             label_differences: labels.collect(),
         }

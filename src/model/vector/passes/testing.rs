@@ -16,7 +16,7 @@ pub fn built(code: &str) -> Ir {
         meaning: MEANING,
     };
     let (plan, mut memory) = Plan::new(&Arc::new(Parsed::new(&definition, true).unwrap()), &[]).unwrap();
-    let layout = Layout::new(&plan, &mut memory).unwrap();
+    let layout = Layout::new(&plan, &mut memory, false).unwrap();
     compile(&plan, &layout, &mut memory, &mut None, &Default::default()).unwrap().0
 }
 
