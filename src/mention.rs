@@ -23,7 +23,8 @@ macro_rules! mentions {
 }
 
 mentions! {
-    AIM "aim", ALLOW_PARTIAL "allow_partial", CONVERGENCE "convergence", FORMAT "format", FRESH_STATE "fresh_state",
+    AIM "aim", ALLOW_PARTIAL "allow_partial", CHART "chart", CONVERGENCE "convergence",
+    FORMAT "format", FRESH_STATE "fresh_state",
     MAX_STEPS "max_steps", MIN_TRIALS "min_trials", MPI "mpi", OUTPUT "output", PLOT "plot", PRECISION "precision",
     QUANTILES "quantiles", RELATIVE_PRECISION "relative_precision", SAMPLES "samples", SAMPLING "sampling",
     SAVE "save", SAVE_EVERY "save_every", SEED "seed", SENSITIVITY "sensitivity", SET "set", SHARD "shard",

@@ -2,7 +2,7 @@
 
 use super::batch::Rendered;
 use super::failure::CliResult;
-use super::options::{PercentilesOption, ReportingOptions, SavingOptions};
+use super::options::{ReportingOptions, SavedModelOptions, SavingOptions};
 use crate::job::{self, Finished, Gaps};
 use clap::Args;
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ pub struct MergeOptions {
     pub reporting: ReportingOptions,
 
     #[command(flatten)]
-    pub percentiles: PercentilesOption,
+    pub model: SavedModelOptions,
 }
 
 pub fn merge(args: &MergeOptions) -> CliResult {
@@ -46,7 +46,7 @@ fn join(args: &MergeOptions, as_it_is: bool) -> CliResult {
         true => Gaps::Allow,
         false => Gaps::Refuse,
     };
-    let delivery = args.reporting.delivery(&args.saving, args.percentiles.quantiles.clone());
+    let delivery = args.reporting.delivery(&args.saving, Some(&args.model));
     let Finished { report, file_error, .. } = job::merge(&job::Merge { files: args.files.clone(), gaps, delivery })?;
     Rendered::new(&report, &args.reporting).print(file_error, args.quiet)
 }

@@ -4,7 +4,7 @@ use super::count::parse_count;
 use super::sweep::SweepOption;
 use super::{console, values};
 use crate::Confidence;
-use crate::job::{self, Delivery, Notice, Percentiles, PrecisionRequest, Request, Subject};
+use crate::job::{self, ChartKind, Delivery, Notice, Percentiles, PrecisionRequest, Request, Subject};
 use crate::simd::Level;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource;
@@ -131,13 +131,35 @@ pub struct ReportingOptions {
     pub plot: Option<PathBuf>,
 }
 
-/// For a saved run. It stands apart from [`ReportingOptions`] because only models take it.
+/// It stands apart from [`ReportingOptions`] because only models take it.
 #[derive(Args)]
 #[command(next_help_heading = "Reporting")]
-pub struct PercentilesOption {
+pub struct ChartOption {
+    /// How --plot shows a model's numbers. `exceedance` is the chance of more than each amount. A study overlays its rows
+    #[arg(long, value_name = "KIND", ignore_case = true, default_value = "auto", requires = "plot")]
+    #[arg(value_parser = PossibleValuesParser::new(["auto", "histogram", "cumulative", "exceedance"]).map(chart_kind))]
+    pub chart: ChartKind,
+}
+
+fn chart_kind(name: String) -> ChartKind {
+    match name.to_lowercase().as_str() {
+        "histogram" => ChartKind::Histogram,
+        "cumulative" => ChartKind::Cumulative,
+        "exceedance" => ChartKind::Exceedance,
+        _ => ChartKind::Auto,
+    }
+}
+
+/// For a saved run. It stands apart from [`ReportingOptions`] because only models take these.
+#[derive(Args)]
+#[command(next_help_heading = "Reporting")]
+pub struct SavedModelOptions {
     /// The percentiles to report of a model, such as 10,50,90 [default: the saved run's]
     #[arg(long, value_name = "P,P", value_parser = values::percentiles, allow_hyphen_values = true)]
     pub quantiles: Option<Percentiles>,
+
+    #[command(flatten)]
+    pub chart: ChartOption,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -189,13 +211,14 @@ impl RunningOptions {
 }
 
 impl ReportingOptions {
-    pub fn delivery(&self, saving: &SavingOptions, percentiles: Option<Percentiles>) -> Delivery {
+    pub fn delivery(&self, saving: &SavingOptions, model: Option<&SavedModelOptions>) -> Delivery {
         Delivery {
             save: saving.save.clone(),
             overwrite: saving.force,
             plot: self.plot.clone(),
             confidence: self.confidence,
-            percentiles,
+            chart: model.map_or(ChartKind::Auto, |model| model.chart.chart),
+            percentiles: model.and_then(|model| model.quantiles.clone()),
             is_brief: !self.stats && self.format.unwrap_or_default() == Format::Text,
         }
     }

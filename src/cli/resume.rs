@@ -3,7 +3,7 @@
 use super::batch;
 use super::count::parse_count;
 use super::failure::CliResult;
-use super::options::{PercentilesOption, ReportingOptions, RunningOptions, SavingOptions};
+use super::options::{ReportingOptions, RunningOptions, SavedModelOptions, SavingOptions};
 use crate::job::{self, Resume, Workers};
 use clap::Args;
 use std::path::PathBuf;
@@ -28,12 +28,12 @@ pub struct ResumeOptions {
     pub reporting: ReportingOptions,
 
     #[command(flatten)]
-    pub percentiles: PercentilesOption,
+    pub model: SavedModelOptions,
 }
 
 pub fn run(args: &ResumeOptions, workers: &Workers) -> CliResult {
-    let ResumeOptions { file, trials, running, saving, reporting, percentiles } = args;
-    let delivery = reporting.delivery(saving, percentiles.quantiles.clone());
+    let ResumeOptions { file, trials, running, saving, reporting, model } = args;
+    let delivery = reporting.delivery(saving, Some(model));
     let request = Resume { file: file.clone(), trials: *trials, running: running.request(), delivery };
     batch::run(job::prepare_resume(&request, &running.notifier())?, running, reporting, workers)
 }

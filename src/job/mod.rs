@@ -26,7 +26,7 @@ mod summary;
 mod workers;
 
 pub use crate::report::study::grid::Dimension;
-pub use crate::report::{Report, Resources, RunFacts, TextStyle};
+pub use crate::report::{ChartKind, Report, Resources, RunFacts, TextStyle};
 pub use board_file::read_board;
 pub use error::{JobError, JobResult, ModelError, Moment};
 pub use merge::merge;

@@ -6,6 +6,7 @@ use crate::games::{darts, skeeball};
 use crate::mention::{Mention, PRECISION, RELATIVE_PRECISION};
 use crate::model::{Definition, Tier};
 use crate::random::Sampling;
+use crate::report::ChartKind;
 use crate::report::study::grid::Dimension;
 use crate::simd::Level;
 use serde::{Deserialize, Serialize};
@@ -120,6 +121,8 @@ pub struct Delivery {
     pub overwrite: bool,
     /// Where to write the picture.
     pub plot: Option<PathBuf>,
+    /// How it shows a model's numbers.
+    pub chart: ChartKind,
     /// The intervals' level. The default is 95%, or the saved run's.
     pub confidence: Option<Confidence>,
     /// Those to report of a model.
@@ -142,7 +145,7 @@ pub struct PrecisionRequest {
 }
 
 /// Percentiles to report: ascending, and each from 0 to 100.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<f64>")]
 pub struct Percentiles(Vec<f64>);
 

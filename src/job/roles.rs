@@ -1,9 +1,11 @@
 //! What the shared code needs to know of a game or of models, with a trait for each purpose.
 
 use super::erased::{AnyModel, AnyTally, erase};
+use super::error::refuse;
 use super::{JobError, JobResult, Percentiles, PrecisionRequest};
 use crate::Error;
 use crate::engine::{Footprint, Staged, WithStages};
+use crate::mention::CHART;
 use crate::report::convergence::Convergence;
 use crate::report::{Results, RunFacts, TierUse};
 use crate::simd::Level;
@@ -94,6 +96,11 @@ pub trait Storing: Any {
 pub trait Reporting {
     /// Takes other percentiles than those that were saved.
     fn set_percentiles(&mut self, percentiles: &Percentiles) -> JobResult;
+
+    /// Refuses a choice of chart, unless there are distributions to draw.
+    fn check_chart(&self) -> JobResult {
+        refuse!("{CHART} is for models; a game has its own picture")
+    }
 
     /// The estimates, with their course if there are stages.
     fn results(&self, counts: &Counts<'_, AnyTally>) -> (Box<dyn Results>, Option<Convergence>);

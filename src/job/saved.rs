@@ -4,7 +4,7 @@ use super::erased::{AnyModel, AnyTally};
 use super::game::GameJob;
 use super::model::ModelJob;
 use super::roles::{Job, Mode};
-use super::{Delivery, JobResult};
+use super::{ChartKind, Delivery, JobResult};
 use crate::games::{darts, skeeball};
 use crate::simd::Level;
 use crate::store::{Document, Ownership};
@@ -71,6 +71,9 @@ impl Opened {
         let mut opened = Self::new(Document::read(path)?, path, level)?;
         if let Some(percentiles) = &delivery.percentiles {
             opened.job.set_percentiles(percentiles)?;
+        }
+        if delivery.chart != ChartKind::Auto {
+            opened.job.check_chart()?;
         }
         Ok(opened)
     }

@@ -7,7 +7,7 @@ use super::precision::{requested_precision, rounded_count};
 use super::roles::{Job, Mode};
 use super::run::{Origin, Ready, threads};
 use super::samples::{self, Samples};
-use super::{JobError, JobResult, Models, Notify, Request, Subject};
+use super::{ChartKind, JobError, JobResult, Models, Notify, Request, Subject};
 use crate::engine::{MAX_TRIALS, random_seed};
 use crate::mention::{CONVERGENCE, SAMPLES, SAMPLING, SAVE, SAVE_EVERY, SEED, SENSITIVITY, SHARD, SWEEP, TRIALS};
 use crate::report::study::grid::Grid;
@@ -21,6 +21,9 @@ const INSTANT_TRIALS: u64 = 4_096;
 pub fn prepare(request: &Request, notify: Notify<'_>) -> JobResult<Ready> {
     let Request { shard, running, delivery, .. } = request;
     let (job, samples) = new_job(request, notify)?;
+    if delivery.chart != ChartKind::Auto {
+        job.check_chart()?;
+    }
     let count = request.trials.or((samples.is_some() && running.has_own_end()).then_some(samples::DEFAULT_CAP));
     if shard.is_some() && count.is_none() {
         refuse!("{SHARD} needs a count: give {TRIALS}");
@@ -64,7 +67,7 @@ fn new_job(request: &Request, notify: Notify<'_>) -> JobResult<(Box<dyn Job>, Op
     let mode = request.mode()?;
     let grid =
         Grid::try_from(request.sweep.clone()).map_err(|reason| JobError::Request(format!("{SWEEP}: {reason}")))?;
-    if request.delivery.plot.is_some() {
+    if request.delivery.plot.is_some() && request.delivery.chart == ChartKind::Auto {
         plot::check(request.model_count(), grid.dimensions()).map_err(JobError::Request)?;
     }
     let game = match &request.subject {

@@ -29,7 +29,7 @@ pub fn deliver(
     let (results, convergence) =
         job.results(&Counts { run: &facts, tally: job.bare_tally(run.tally()), stages, with_exact });
     let report = Report { run: facts, results, convergence };
-    let plot = |path| Export::Plot.write(path, |out| out.write_all(report.svg()?.as_bytes())).err();
+    let plot = |path| Export::Plot.write(path, |out| out.write_all(report.svg(delivery.chart)?.as_bytes())).err();
     let file_error = delivery.plot.as_deref().and_then(plot).map(Into::into);
     Finished { report, saved_to: None, save_error: None, file_error, notice: None }
 }

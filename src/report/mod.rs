@@ -8,10 +8,12 @@ pub mod diagnostic;
 pub mod distribution;
 pub mod escape;
 mod facts;
+mod fan;
 mod fit;
 mod json;
 pub mod model;
 pub mod numbers;
+mod panels;
 pub mod plot;
 mod rounding;
 pub mod sensitivity;
@@ -40,6 +42,20 @@ pub struct TextStyle {
     pub darts_replay: Option<fn(crate::games::darts::Settings, u64, u64) -> String>,
 }
 
+/// How a picture shows a number's distribution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ChartKind {
+    /// As suits the run. A study then shows its estimates, and no distribution.
+    #[default]
+    Auto,
+    /// The chance of each range of values.
+    Histogram,
+    /// The chance of at most each value.
+    Cumulative,
+    /// The chance of more than each value, on a logarithmic axis.
+    Exceedance,
+}
+
 /// What the trials measured, in each format.
 pub trait Results: Send + Sync {
     fn write_text(&self, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()>;
@@ -50,6 +66,11 @@ pub trait Results: Send + Sync {
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()>;
 
     fn svg(&self, run: &RunFacts) -> io::Result<String>;
+
+    /// The picture with a chart that is not `Auto`.
+    fn chart(&self, _run: &RunFacts, _chart: ChartKind) -> io::Result<String> {
+        Err(io::Error::other("only a model has a choice of charts"))
+    }
 }
 
 /// All that is shown of a run.
@@ -85,8 +106,9 @@ impl Report {
     }
 
     /// The picture, as the text of an SVG file.
-    pub fn svg(&self) -> io::Result<String> {
+    pub fn svg(&self, chart: ChartKind) -> io::Result<String> {
         match &self.convergence {
+            _ if chart != ChartKind::Auto => self.results.chart(&self.run, chart),
             Some(Convergence { title, curves }) => convergence::draw(title, curves, &self.run),
             None => self.results.svg(&self.run),
         }

@@ -1,5 +1,6 @@
 //! Numbers for people.
 
+use super::rounding::Rounding;
 use crate::Estimate;
 use num_format::{Locale, ToFormattedStr, ToFormattedString};
 
@@ -13,6 +14,14 @@ pub fn grouped(count: impl ToFormattedStr) -> String {
 /// "1 game" or "2,000 games", from the plural.
 pub fn counted(count: u64, plural: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { plural.trim_end_matches('s') } else { plural })
+}
+
+/// Two digits, as in "23 million".
+pub fn large_count(count: f64) -> String {
+    let count: f64 = format!("{count:.1e}").parse().unwrap_or(count);
+    let units = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| count >= size).unwrap_or((1.0, ""));
+    Rounding::to_digits_of(count / size, 2).show_trimmed(count / size) + unit
 }
 
 /// A fraction that the user gave, as a percentage with the same digits.

@@ -69,7 +69,7 @@ fn a_run_gives_every_format_and_its_text_fits_the_width() {
     let mut csv = Vec::new();
     report.write_csv(&mut csv).unwrap();
     assert!(String::from_utf8(csv).unwrap().contains(&format!("\nresult,mean,{mean},")));
-    assert!(report.svg().unwrap().contains("10,000 trials, seed 1"));
+    assert!(report.svg(Default::default()).unwrap().contains("10,000 trials, seed 1"));
     let widest = |width| as_text(&report, width).lines().map(|line| line.chars().count()).max();
     assert_eq!([60, 90].map(widest), [Some(59), Some(89)]);
 }

@@ -47,6 +47,7 @@ fn start(definitions: Vec<Definition>, options: &Options, workers: &Workers) -> 
     };
     let mut request = options.batch.request(Subject::Models(models), options.trials, &options.sweep);
     request.delivery.percentiles = options.quantiles.clone();
+    request.delivery.chart = options.chart.chart;
     let Some(definition) = to_replay else { return batch::start(&request, &options.batch, workers) };
     request.check_is_no_study(if options.transcript { &"--transcript" } else { &"--trial" })?;
     transcript::print(definition, options)

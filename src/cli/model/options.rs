@@ -1,7 +1,7 @@
 //! The options of `montecarlo run` and `montecarlo eval`.
 
 use crate::cli::count::parse_count;
-use crate::cli::options::{BATCH_ONLY, BatchOptions};
+use crate::cli::options::{BATCH_ONLY, BatchOptions, ChartOption};
 use crate::cli::sampling::SamplingOption;
 use crate::cli::sweep::SweepOption;
 use crate::cli::values;
@@ -90,6 +90,9 @@ pub struct Options {
 
     #[command(flatten)]
     pub batch: BatchOptions,
+
+    #[command(flatten)]
+    pub chart: ChartOption,
 
     /// The percentiles to report [default: 1,5,10,25,50,75,90,95,99]
     #[arg(long, value_name = "P,P", value_parser = values::percentiles, allow_hyphen_values = true)]

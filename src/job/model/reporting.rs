@@ -8,7 +8,7 @@ use crate::job::erased::AnyTally;
 use crate::job::error::refuse;
 use crate::job::roles::{Counts, Mode, Reporting};
 use crate::job::{JobResult, Percentiles};
-use crate::mention::QUANTILES;
+use crate::mention::{CHART, QUANTILES};
 use crate::model::{Compared, DEFAULT_PERCENTS, Outputs, Sensitivities, Sensitivity, Summary};
 use crate::report::Results;
 use crate::report::convergence::Convergence;
@@ -23,6 +23,13 @@ impl Reporting for ModelJob {
             refuse!("{QUANTILES}: this study kept none, since it was started without {QUANTILES}");
         }
         self.settings.quantiles = Some(percentiles.clone());
+        Ok(())
+    }
+
+    fn check_chart(&self) -> JobResult {
+        if self.mode == Mode::Sweep {
+            refuse!("{CHART} is for one model");
+        }
         Ok(())
     }
 

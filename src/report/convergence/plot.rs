@@ -2,7 +2,7 @@
 
 use super::{Curve, Step, headed};
 use crate::report::RunFacts;
-use crate::report::chart::{Axis, Chart, GREY};
+use crate::report::chart::{Axis, Chart, GREY, extent};
 use crate::report::plot::{BLUE, Canvas, Drawn, HEADING, SKY_BLUE, VERMILION, font, picture};
 use crate::report::rounding::Rounding;
 use plotters::prelude::*;
@@ -77,8 +77,4 @@ fn errors(curve: &Curve, x: Axis, run: &RunFacts, canvas: &Canvas<'_>) -> Drawn 
 fn dotted_line(chart: &Chart<'_, '_>, points: &[(f64, f64)]) -> Drawn {
     chart.line(points.iter().copied(), BLUE.stroke_width(2))?;
     points.iter().try_for_each(|&point| chart.canvas.draw(&Circle::new(chart.pixel(point), 3, BLUE.filled())))
-}
-
-fn extent(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
-    values.filter(|value| value.is_finite()).map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

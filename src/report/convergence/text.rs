@@ -32,8 +32,10 @@ fn write_table(curve: &Curve, run: &RunFacts, out: &mut dyn Write) -> io::Result
     let last = if curve.exact.is_some() { "Off by" } else { "" };
     let mut rows = vec![[&unit, "Estimate", &format!("{} interval", run.level()), "Error", last].map(String::from)];
     let mut rounding = Rounding::EXACT;
+    let least = Rounding::least_chance(curve.steps.iter().map(|step| Rounding::size_of_chance(&step.estimate)));
     for Step { trials, estimate } in &curve.steps {
-        rounding = Rounding::of(estimate, curve.is_chance);
+        rounding = Rounding::of(estimate, false);
+        rounding = if curve.is_chance { rounding.as_chance(least) } else { rounding };
         let error = estimate.half_width().map_or(NONE.into(), |error| format!("±{}", rounding.show(error)));
         let off = curve.exact.map(|exact| rounding.show(estimate.value() - exact));
         let off = off.map(|off| if off.starts_with('-') { off } else { format!("+{off}") }).unwrap_or_default();

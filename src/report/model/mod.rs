@@ -1,22 +1,21 @@
 //! The report of a user's model.
 
-mod compact;
+pub mod compact;
 pub mod csv;
 mod curves;
 mod figures;
 mod histogram;
 pub mod json;
-mod percentile_marks;
 pub mod plot;
-mod series_table;
-mod tables;
+pub mod series_table;
+pub mod tables;
 pub mod text;
 pub mod wording;
 
 pub use curves::curves;
 
 use super::convergence::Curve;
-use super::{Results, RunFacts, TextStyle};
+use super::{ChartKind, Results, RunFacts, TextStyle};
 use crate::model::{Program, Summary};
 use crate::random::Sampling;
 use json::{Keys, OutputKeys, SettingsKeys};
@@ -41,6 +40,11 @@ impl<Output> ModelResults<Output> {
         }
     }
 
+    /// The picture of these outputs.
+    pub(super) fn draw(&self, outputs: &[&Summary], run: &RunFacts, chart: ChartKind) -> io::Result<String> {
+        plot::draw(&self.title, outputs, plot::Style { run, chart, has_chosen_percents: self.has_chosen_percents })
+    }
+
     pub(super) fn settings_keys(&self) -> SettingsKeys<'_> {
         SettingsKeys::new(&self.program, self.sampling)
     }
@@ -62,6 +66,10 @@ impl Results for ModelResults<Summary> {
     }
 
     fn svg(&self, run: &RunFacts) -> io::Result<String> {
-        plot::draw(&self.title, run, &self.outputs, self.has_chosen_percents)
+        self.chart(run, ChartKind::Auto)
+    }
+
+    fn chart(&self, run: &RunFacts, chart: ChartKind) -> io::Result<String> {
+        self.draw(&Vec::from_iter(&self.outputs), run, chart)
     }
 }

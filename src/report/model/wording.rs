@@ -3,7 +3,7 @@
 use crate::Estimate;
 use crate::model::{Definition, Entry, Frequency, OutputKind, OutputValue, Percentile, Program, Summary};
 use crate::report::escape::{printable, shortened};
-use crate::report::numbers::counted;
+use crate::report::numbers::{counted, large_count};
 use crate::report::rounding::Rounding;
 use serde_json::Value;
 
@@ -98,14 +98,6 @@ pub fn odds(chance: &Estimate) -> Option<String> {
     (rare > 0.0 && rare < RARE).then(|| format!("{opening}1 in {count}"))
 }
 
-/// Two digits, as in "23 million".
-pub fn large_count(count: f64) -> String {
-    let count: f64 = format!("{count:.1e}").parse().unwrap_or(count);
-    let units = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")];
-    let (size, unit) = units.into_iter().find(|&(size, _)| count >= size).unwrap_or((1.0, ""));
-    Rounding::to_digits_of(count / size, 2).show_trimmed(count / size) + unit
-}
-
 pub fn value(value: &OutputValue) -> String {
     match value {
         OutputValue::Bool(truth) => as_python(&Value::Bool(*truth)),
@@ -129,10 +121,11 @@ pub fn is_whole(output: &Summary) -> bool {
 
 /// For one of an output's own values, such as its highest: three digits of it, or of the output's spread.
 pub fn value_rounding(output: &Summary, value: f64) -> Rounding {
-    let Some(shape) = output.shape.as_ref().filter(|_| !is_whole(output) && value != 0.0) else {
+    if is_whole(output) || value == 0.0 || output.quantiles.is_none() {
         return Rounding::EXACT;
-    };
-    let spread = Some(shape.quantile(0.9) - shape.quantile(0.1)).filter(|&spread| spread > 0.0).or(output.sd);
+    }
+    let spread = output.shape.as_ref().map(|shape| shape.quantile(0.9) - shape.quantile(0.1));
+    let spread = spread.filter(|&spread| spread > 0.0).or(output.sd);
     let by_spread = Rounding::to_digits_of(spread.unwrap_or(0.0), 3);
     // Values that span many decades need more decimals at the small end. Those that merely cross zero do not.
     if value > 0.0 && output.min.is_some_and(|min| min >= 0.0) {

@@ -7,7 +7,7 @@ use super::model::json::{Keys, OutputKeys};
 use super::model::text::{self, Detail};
 use super::model::{ModelResults, csv, wording};
 use super::rounding::Rounding;
-use super::{Results, RunFacts, TextStyle, json, table};
+use super::{ChartKind, Results, RunFacts, TextStyle, json, table};
 use crate::Estimate;
 use crate::model::{Influence, Site, Summary};
 use crate::report::escape::shortened;
@@ -86,7 +86,11 @@ impl Results for ModelResults<Analysis> {
     }
 
     fn svg(&self, run: &RunFacts) -> io::Result<String> {
-        plot::draw(&self.title, run, &self.outputs)
+        plot::draw(&self.title, run, &Vec::from_iter(&self.outputs))
+    }
+
+    fn chart(&self, run: &RunFacts, chart: ChartKind) -> io::Result<String> {
+        self.draw(&self.outputs.iter().map(|output| &output.summary).collect::<Vec<_>>(), run, chart)
     }
 }
 

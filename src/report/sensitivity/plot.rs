@@ -4,9 +4,9 @@ use super::{Analysis, Input, ranked, show};
 use crate::report::RunFacts;
 use crate::report::chart::{Axis, Chart};
 use crate::report::escape::shortened;
-use crate::report::model::plot::WIDTH;
 use crate::report::model::wording::WIDEST_NAME;
-use crate::report::plot::{BLUE, Canvas, Drawn, HEADING, SKY_BLUE, font, picture};
+use crate::report::panels::{self, Panel, WIDTH};
+use crate::report::plot::{BLUE, Canvas, Drawn, SKY_BLUE};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::io;
@@ -19,34 +19,23 @@ const ABOVE: i32 = 78;
 const BELOW: i32 = 62;
 const COLOURS: [RGBColor; 2] = [BLUE, SKY_BLUE];
 
-pub fn draw(title: &str, run: &RunFacts, outputs: &[Analysis]) -> io::Result<String> {
-    let size = (WIDTH, HEADING + outputs.iter().map(height).sum::<u32>());
-    picture(run, title, size, &|canvas| {
-        let mut top = HEADING;
-        for output in outputs {
-            let panel = canvas.clone().shrink((0, top), (WIDTH, height(output)));
-            let name = shortened(&output.summary.name, WIDEST_NAME);
-            let heading = match &output.inputs {
-                Ok(inputs) => {
-                    bars(&ranked(inputs)[..inputs.len().min(MOST_INPUTS)], &run.level(), &panel)?;
-                    let cut = if inputs.len() > MOST_INPUTS {
-                        format!(": the first {MOST_INPUTS} inputs")
-                    } else {
-                        String::new()
-                    };
-                    format!("Where the uncertainty in {name} comes from{cut}")
-                }
-                Err(reason) => format!("{name} {reason}"),
-            };
-            panel.draw_text(&heading, &font(20), (24, 14))?;
-            top += height(output);
-        }
-        Ok(())
-    })
+pub fn draw(title: &str, run: &RunFacts, outputs: &[&Analysis]) -> io::Result<String> {
+    let panels: Vec<_> = outputs.iter().map(|output| panel(output, run.level())).collect();
+    panels::draw(title, run, &panels, usize::MAX)
 }
 
-fn height(output: &Analysis) -> u32 {
-    output.inputs.as_ref().map_or(ROW, |inputs| ABOVE + ROW * inputs.len().min(MOST_INPUTS) as i32 + BELOW) as u32
+fn panel(output: &Analysis, level: String) -> Panel<'_> {
+    let name = shortened(&output.summary.name, WIDEST_NAME);
+    let mut inputs = match &output.inputs {
+        Ok(inputs) => ranked(inputs),
+        Err(reason) => return Panel::remark(format!("{name} {reason}")),
+    };
+    let cut = if inputs.len() > MOST_INPUTS { format!(": the first {MOST_INPUTS} inputs") } else { String::new() };
+    inputs.truncate(MOST_INPUTS);
+    let height = ABOVE + ROW * inputs.len() as i32 + BELOW;
+    Panel::new(format!("Where the uncertainty in {name} comes from{cut}"), height, move |canvas| {
+        bars(&inputs, &level, canvas)
+    })
 }
 
 fn bars(inputs: &[&Input], level: &str, canvas: &Canvas<'_>) -> Drawn {
@@ -56,7 +45,7 @@ fn bars(inputs: &[&Input], level: &str, canvas: &Canvas<'_>) -> Drawn {
     let highest = inputs.iter().map(|input| ends(&input.first_order).1.max(ends(&input.total).1)).fold(0.0, f64::max);
     let chart = Chart {
         canvas,
-        across: 40 + 8 * widest..WIDTH as i32 - 90,
+        across: 40 + 8 * widest..WIDTH - 90,
         down: ABOVE..ABOVE + ROW * inputs.len() as i32,
         x: Axis::linear(0.0, (1.05 * highest).min(1.0)).percentages(true),
         y: Axis::linear(0.0, inputs.len() as f64),
@@ -69,8 +58,7 @@ fn bars(inputs: &[&Input], level: &str, canvas: &Canvas<'_>) -> Drawn {
             let (low, high) = ends(&share);
             let corners = [(0.0, y + 0.19), (share.value(), y - 0.19)].map(|corner| chart.pixel(corner));
             canvas.draw(&Rectangle::new(corners, colour.filled()))?;
-            let whisker = [(low, 0.1), (low, -0.1), (low, 0.0), (high, 0.0), (high, 0.1), (high, -0.1)];
-            chart.line(whisker.map(|(x, offset)| (x, y + offset)), BLACK.stroke_width(1))?;
+            chart.whisker_across((low, high), y, 0.1)?;
             let (right, level) = chart.pixel((high, y));
             chart.text(&show(&share), (right + 8, level), HPos::Left, BLACK)?;
         }

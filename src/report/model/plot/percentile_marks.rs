@@ -1,8 +1,8 @@
 //! The percentiles on a histogram. Each gets its value shown, above the chart if all fit there and otherwise below it.
 
-use super::wording;
 use crate::model::{Percentile, Summary};
-use crate::report::chart::{Chart, GREY};
+use crate::report::chart::{Chart, GREY, spread_out};
+use crate::report::model::wording;
 use crate::report::plot::Drawn;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
@@ -101,31 +101,4 @@ impl PercentileMarks {
 
 fn width(text: &str) -> i32 {
     CHARACTER * text.len() as i32 + GAP
-}
-
-/// The centres of labels that fit side by side in `room`, given each one's wanted centre and width, ascending.
-fn spread_out(labels: &[(i32, i32)], room: &Range<i32>) -> Vec<i32> {
-    let mut lefts = Vec::new();
-    let mut free_from = room.start;
-    let mut free_to = room.end;
-    for &(centre, width) in labels {
-        let left = (centre - width / 2).max(free_from);
-        lefts.push(left);
-        free_from = left + width;
-    }
-    for (left, &(_, width)) in lefts.iter_mut().zip(labels).rev() {
-        *left = (*left).min(free_to - width);
-        free_to = *left;
-    }
-    lefts.iter().zip(labels).map(|(left, (_, width))| left + width / 2).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn labels_move_only_to_clear_each_other_and_the_edges() {
-        assert_eq!(spread_out(&[(0, 20), (50, 20), (52, 20), (200, 20), (200, 40)], &(0..200)), [10, 50, 70, 150, 180]);
-    }
 }
