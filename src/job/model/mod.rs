@@ -7,15 +7,16 @@ mod storing;
 
 use super::error::refuse;
 use super::roles::{Job, Mode, Terms};
-use super::{Delivery, JobError, JobResult, ModelError, Models, Moment, Notice, Notify, Percentiles};
+use super::{ChartKind, Delivery, JobError, JobResult, ModelError, Models, Moment, Notice, Notify, Percentiles};
 use crate::engine::Footprint;
-use crate::mention::{Mention, QUANTILES, SAVE, SWEEP};
+use crate::mention::{CHART, Mention, QUANTILES, SAVE, SWEEP};
 use crate::model::{Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Role, Tier};
 use crate::random::Sampling;
 use crate::report::diagnostic::render;
 use crate::report::model::wording;
 use crate::report::numbers::grouped;
 use crate::report::study::grid::{Grid, Point, check_points, describe};
+use crate::report::study::overlays::MOST_OVERLAID;
 use serde::{Deserialize, Serialize};
 
 /// The most outputs, over all rows of a sweep, that may keep quantiles. Each takes about a megabyte on each thread.
@@ -59,7 +60,13 @@ impl ModelJob {
     /// Compiles every row, and tells their notices.
     pub fn new(models: Models, mode: Mode, sweep: Grid, delivery: &Delivery, notify: Notify<'_>) -> JobResult<Self> {
         let Models { definitions, sampling, tier, .. } = models;
-        let settings = Settings { models: definitions, sweep, sampling, tier, quantiles: delivery.percentiles.clone() };
+        // A sweep keeps its distributions only if it has percentiles, so for a chart it gets an empty list of them.
+        let for_chart = (mode == Mode::Sweep && delivery.chart != ChartKind::Auto).then(Percentiles::default);
+        let quantiles = delivery.percentiles.clone().or(for_chart);
+        let settings = Settings { models: definitions, sweep, sampling, tier, quantiles };
+        if mode == Mode::Sweep && delivery.chart != ChartKind::Auto {
+            check_overlay(settings.sweep.len().saturating_mul(settings.models.len()))?;
+        }
         // The compiled rows alone could pass a cap on memory.
         let fits =
             |outputs| Ok(Footprint::without_quantiles(outputs, !sampling.is_random()).threads_that_fit(1).map(drop)?);
@@ -162,6 +169,16 @@ impl Size {
         let points: usize = programs.iter().map(Program::usual_points).sum();
         Self { main: count(Role::Main), sketched: count(Role::Minor) + points }
     }
+}
+
+fn check_overlay(rows: usize) -> JobResult {
+    if rows > MOST_OVERLAID {
+        refuse!(
+            "{CHART} overlays at most {MOST_OVERLAID} rows, and there are {}; for more, use {QUANTILES}",
+            grouped(rows)
+        );
+    }
+    Ok(())
 }
 
 fn check_size(count: usize, most: usize, option: Mention, what: &str) -> JobResult {

@@ -2,7 +2,7 @@
 //!
 //! A run or a merge whose outputs have no summaries has ended with that error by now, so it is passed over here.
 
-use super::{ModelJob, Settings};
+use super::{ModelJob, Settings, check_overlay};
 use crate::Confidence;
 use crate::job::erased::AnyTally;
 use crate::job::error::refuse;
@@ -27,10 +27,10 @@ impl Reporting for ModelJob {
     }
 
     fn check_chart(&self) -> JobResult {
-        if self.mode == Mode::Sweep {
-            refuse!("{CHART} is for one model");
+        if !self.keeps_quantiles() {
+            refuse!("{CHART}: this study kept no distributions, since it was started without {CHART} or {QUANTILES}");
         }
-        Ok(())
+        check_overlay(self.programs.len())
     }
 
     fn results(&self, counts: &Counts<'_, AnyTally>) -> (Box<dyn Results>, Option<Convergence>) {

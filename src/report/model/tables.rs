@@ -14,6 +14,7 @@ use unicode_width::UnicodeWidthStr;
 const MOST_VALUES: usize = 25;
 const MOST_WHOLE_VALUES: usize = 60;
 const MOST_BARS: usize = 18;
+pub const TAIL_MEANS: &str = "A tail mean averages the values beyond the percentile, away from the median.";
 const GAP: &str = "  ";
 /// With less room than this for bars, a table gives up a column.
 const SHORTEST_BAR: usize = 10;
@@ -32,8 +33,22 @@ pub fn percentiles(output: &Summary, width: usize) -> Vec<String> {
 
 /// A row for each percentile, with its interval and its tail's mean.
 pub fn percentiles_in_full(output: &Summary, level: &str) -> Vec<String> {
+    let rows: Vec<_> = [percentile_heading(level)].into_iter().chain(percentile_rows(output)).collect();
+    let mut lines = table::lines(&rows, 0, GAP);
+    lines.push(TAIL_MEANS.into());
+    if rows.iter().flatten().any(|cell| cell == NONE) {
+        lines.push(format!("{NONE}: too few trials lie beyond this percentile to give an interval."));
+    }
+    lines
+}
+
+pub fn percentile_heading(level: &str) -> [String; 5] {
     let interval = format!("{level} interval");
-    let mut rows = vec![["Percentile", "Value", &interval, "Tail mean", &interval].map(String::from)];
+    ["Percentile", "Value", &interval, "Tail mean", &interval].map(String::from)
+}
+
+pub fn percentile_rows(output: &Summary) -> Vec<[String; 5]> {
+    let mut rows = Vec::new();
     for quantile in output.quantiles.iter().flatten() {
         let value = &quantile.estimate;
         let tail = &quantile.tail_mean;
@@ -53,12 +68,7 @@ pub fn percentiles_in_full(output: &Summary, level: &str) -> Vec<String> {
             tail_rounding.interval(tail),
         ]);
     }
-    let mut lines = table::lines(&rows, 0, GAP);
-    lines.push("A tail mean averages the values beyond the percentile, away from the median.".into());
-    if rows.iter().flatten().any(|cell| cell == NONE) {
-        lines.push(format!("{NONE}: too few trials lie beyond this percentile to give an interval."));
-    }
-    lines
+    rows
 }
 
 /// A row for each value if they are few or all are asked for, and otherwise a histogram.

@@ -98,6 +98,11 @@ pub fn odds(chance: &Estimate) -> Option<String> {
     (rare > 0.0 && rare < RARE).then(|| format!("{opening}1 in {count}"))
 }
 
+/// An output's probability or mean, if it has one.
+pub fn estimate(output: &Summary) -> Option<String> {
+    output.estimate.map(|estimate| Rounding::of(&estimate, output.kind == OutputKind::Chance).show(estimate.value()))
+}
+
 pub fn value(value: &OutputValue) -> String {
     match value {
         OutputValue::Bool(truth) => as_python(&Value::Bool(*truth)),

@@ -1,15 +1,19 @@
 //! The rows of a sweep or a comparison of models.
 
 use super::grid::Grid;
-use super::{Cell, Dimension, Measure, Study, SweepRows};
-use crate::model::{OutputKind, OutputValue, Program, Row};
+use super::{Cell, Dimension, Measure, Study, SweepRows, overlays};
+use crate::model::{OutputKind, OutputValue, Program, Row, Summary};
 use crate::random::Sampling;
 use crate::report::csv::text_cell;
 use crate::report::escape::{printable, shortened};
 use crate::report::model::json::{OutputKeys, Parameters};
-use crate::report::model::{csv, wording};
+use crate::report::model::plot::Style;
+use crate::report::model::{csv, series_table, tables, wording};
 use crate::report::numbers::{NONE, grouped};
+use crate::report::panels::Panel;
+use crate::report::{ChartKind, RunFacts};
 use crate::{Confidence, Estimate, Proportion};
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 use std::cmp::Reverse;
@@ -17,6 +21,7 @@ use std::collections::BTreeMap;
 
 /// Each label gets a table, so the text and the plot show only an output's likeliest.
 const MOST_LABELS: usize = 8;
+const EARLIER_POINTS: usize = 4;
 
 /// A row for each model at each point of the grid.
 pub struct ModelRows {
@@ -37,7 +42,8 @@ impl ModelRows {
         let names = &self.models;
         // A folder that holds all the models tells none of them apart.
         let folders = names[0].rmatch_indices(std::path::is_separator).map(|(index, _)| &names[0][..=index]);
-        let shared = folders.filter(|folder| names.iter().all(|name| name.starts_with(folder))).map(str::len).max();
+        let is_shared = |folder: &&str| names.iter().all(|name| name.starts_with(folder));
+        let shared = folders.filter(is_shared).map(str::len).max();
         let values = names.iter().map(|name| name[shared.unwrap_or(0)..].into()).collect();
         let models = (names.len() > 1).then(|| Dimension { name: "model".into(), values });
         models.into_iter().chain(self.grid.dimensions().iter().cloned()).collect()
@@ -66,18 +72,25 @@ impl SweepRows for ModelRows {
         let models =
             if self.models.len() > 1 { dimensions[0].values.join(" against ") } else { self.models[0].clone() };
         let title = wording::with_parameters(&shortened(&models, 100), &self.fixed_parameters());
-        let mut study = Study { title, dimensions, measures: Vec::new(), notes: Vec::new(), runs_down: false };
-        for (name, outputs) in by_output(&self.rows) {
+        let outputs = by_output(&self.rows);
+        let has_many_outputs = outputs.len() > wording::MOST_IN_FULL;
+        let mut study =
+            Study { title, dimensions, measures: Vec::new(), notes: Vec::new(), runs_down: false, has_many_outputs };
+        for (name, outputs) in outputs {
+            let of_series = last_point(&name, &outputs, &self.percents);
+            let has_series = of_series.is_some();
+            study.measures.extend(of_series);
             let is_label = |row: &&Row| row.summary.kind == OutputKind::Label;
             let labels = likeliest_labels(outputs.iter().flatten().copied().filter(is_label));
-            if labels.is_empty() || outputs.iter().flatten().any(|row| row.summary.estimate.is_some()) {
-                study.measures.push(mean_or_chance(&name, &outputs, &self.percents));
+            if labels.is_empty() && !has_series || outputs.iter().flatten().any(|row| row.summary.estimate.is_some()) {
+                let rows: Vec<_> = outputs.iter().map(|row| row.map(|row| (&row.summary, row.difference))).collect();
+                study.measures.push(mean_or_chance(name.clone(), &rows, &self.percents));
             }
             for label in labels.iter().take(MOST_LABELS) {
                 let cells =
                     outputs.iter().map(|row| row.filter(is_label).map(|row| label_cell(row, label, confidence)));
                 let name = format!("{name} = {:?}", shortened(label, wording::WIDEST_NAME));
-                study.measures.push(Measure { name, is_chance: true, more: Vec::new(), cells: cells.collect() });
+                study.measures.push(Measure { name, is_chance: true, cells: cells.collect(), ..Measure::default() });
             }
             if labels.len() > MOST_LABELS {
                 let all = grouped(labels.len());
@@ -87,7 +100,18 @@ impl SweepRows for ModelRows {
                 ));
             }
         }
+        if self.rows.iter().flatten().any(|row| !row.summary.points.is_empty()) {
+            study.notes.push("A series is compared at one late point. CSV and JSON give every point.".into());
+        }
         study
+    }
+
+    fn overlays<'a>(&'a self, study: &Study, run: &'a RunFacts, chart: ChartKind) -> Vec<Panel<'a>> {
+        overlays::panels(
+            study,
+            by_output(&self.rows),
+            Style { run, chart, has_chosen_percents: !self.percents.is_empty() },
+        )
     }
 
     fn settings_keys(&self) -> impl Serialize {
@@ -134,33 +158,56 @@ impl SweepRows for ModelRows {
 
 /// Each output's name, with what each row gave for it. Rows that have one output each share it, whatever they call it.
 fn by_output(rows: &[Vec<Row>]) -> Vec<(String, Vec<Option<&Row>>)> {
-    let mut names: Vec<&str> = Vec::new();
-    for output in rows.iter().flatten() {
-        if !names.contains(&output.summary.name.as_str()) {
-            names.push(&output.summary.name);
+    let mut outputs = IndexMap::<&str, Vec<Option<&Row>>>::new();
+    for (place, row) in rows.iter().enumerate() {
+        for output in row {
+            outputs.entry(&output.summary.name).or_insert_with(|| vec![None; rows.len()])[place] = Some(output);
         }
     }
     if rows.iter().all(|row| row.len() == 1) {
-        return vec![(names.join(" or "), rows.iter().map(|row| row.first()).collect())];
+        return vec![(Vec::from_iter(outputs.into_keys()).join(" or "), rows.iter().map(|row| row.first()).collect())];
     }
-    let outputs = |name| rows.iter().map(|row| row.iter().find(|output| output.summary.name == name)).collect();
-    names.into_iter().map(|name| (name.into(), outputs(name))).collect()
+    outputs.into_iter().map(|(name, rows)| (name.into(), rows)).collect()
 }
 
-fn mean_or_chance(name: &str, outputs: &[Option<&Row>], percents: &[f64]) -> Measure {
-    let summaries = || outputs.iter().flatten().map(|row| &row.summary).filter(|summary| summary.estimate.is_some());
+/// Each row comes with its difference from the first.
+fn mean_or_chance(name: String, rows: &[Option<(&Summary, Option<Estimate>)>], percents: &[f64]) -> Measure {
+    let summaries = || rows.iter().flatten().map(|&(summary, _)| summary).filter(|summary| summary.estimate.is_some());
     let is_chance = summaries().next().is_some() && summaries().all(|summary| summary.kind == OutputKind::Chance);
     let percents = if is_chance { &[] } else { percents };
     let leaves_out = summaries().any(|summary| summary.left_out > 0);
-    let cell = |Row { summary, difference, .. }: &Row| {
+    let cell = |(summary, difference): (&Summary, _)| {
         let quantile = |index: usize| Some(wording::percentile(summary, summary.quantiles.as_ref()?.get(index)?));
         let quantiles = (0..percents.len()).map(|index| quantile(index).unwrap_or(NONE.into()));
         let more = quantiles.chain(leaves_out.then(|| grouped(summary.left_out))).collect();
-        Some(Cell { estimate: summary.estimate?, difference: *difference, exact: None, more })
+        let estimates = summary.quantiles.iter().flatten().map(|quantile| quantile.estimate);
+        let percentiles = estimates.zip(tables::percentile_rows(summary)).collect();
+        Some(Cell { more, percentiles, ..Cell::new(summary.estimate?, difference) })
     };
     let more =
         percents.iter().map(|percent| format!("P{percent}")).chain(leaves_out.then(|| "Left out".into())).collect();
-    Measure { name: name.into(), is_chance, more, cells: outputs.iter().map(|row| row.and_then(cell)).collect() }
+    let cells = rows.iter().map(|row| row.and_then(cell)).collect();
+    Measure { name, is_chance, percent: None, percents: percents.into(), more, cells }
+}
+
+/// The last point that all rows of a series reach. Without percentiles there is room for a few earlier ones.
+fn last_point(name: &str, outputs: &[Option<&Row>], percents: &[f64]) -> Option<Measure> {
+    let index = outputs.iter().flatten().filter_map(|row| wording::last_point(&row.summary)).min()?;
+    let point = |row: &Option<&'_ Row>, index: usize| {
+        row.and_then(|row| row.summary.points.get(index)).and_then(wording::estimate)
+    };
+    let rows = outputs.iter().map(|row| {
+        row.and_then(|row| Some((row.summary.points.get(index)?, row.point_differences.get(index).copied().flatten())))
+    });
+    let mut measure = mean_or_chance(format!("{name}[{index}]"), &rows.collect::<Vec<_>>(), percents);
+    let earlier = series_table::round_indexes(index + 1, EARLIER_POINTS);
+    for earlier in earlier.into_iter().filter(|&earlier| earlier > 0 && earlier < index && percents.is_empty()) {
+        measure.more.push(format!("At [{earlier}]"));
+        for (cell, row) in measure.cells.iter_mut().zip(outputs) {
+            cell.iter_mut().for_each(|cell| cell.more.push(point(row, earlier).unwrap_or(NONE.into())));
+        }
+    }
+    Some(measure)
 }
 
 fn likeliest_labels<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<&'a str> {
@@ -180,12 +227,7 @@ fn label_cell(Row { summary, label_differences, .. }: &Row, label: &str, confide
     let outcome = summary.outcomes.iter().flatten().find(|outcome| outcome.value == value);
     let unseen = || Proportion::from_counts(0, summary.count).estimate(confidence);
     let difference = label_differences.iter().find(|(other, _)| other == label).map(|(_, difference)| *difference);
-    Cell {
-        estimate: outcome.map_or_else(unseen, |outcome| outcome.probability),
-        difference,
-        exact: None,
-        more: Vec::new(),
-    }
+    Cell::new(outcome.map_or_else(unseen, |outcome| outcome.probability), difference)
 }
 
 #[derive(Serialize)]

@@ -1,16 +1,17 @@
 //! An estimate against a swept number, with its interval as a band.
 
-use super::frame::{ABOVE, WIDTH, value_axis};
+use super::frame::{ABOVE, value_axis};
 use super::{Cell, Dimension, Measure, WIDEST, abridged};
-use crate::report::chart::{Axis, Chart};
+use crate::report::chart::{Axis, Chart, GREY, colours, legend_width};
 use crate::report::escape::shortened;
-use crate::report::plot::{BLUE, Canvas, Drawn, PALETTE, VERMILION};
+use crate::report::fan::{self, Fan};
+use crate::report::panels::WIDTH;
+use crate::report::plot::{BLUE, Canvas, Drawn, VERMILION};
 use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
-use unicode_width::UnicodeWidthStr;
 
 /// With more points than this, a curve has no dots.
 const MOST_DOTS: usize = 70;
+const LEFT: i32 = 110;
 
 /// A curve along one dimension, for each value of another.
 pub(super) struct Family<'a> {
@@ -26,34 +27,59 @@ impl<'a> Family<'a> {
         Some(Self { along, numbers: along.numbers()?, each, is_along_first })
     }
 
+    /// Whether it has room for a measure's percentiles.
+    pub fn is_one_curve(&self) -> bool {
+        self.each.is_none()
+    }
+
     pub fn draw(&self, measure: &Measure, height: i32, canvas: &Canvas<'_>) -> Drawn {
-        let mut legend: Vec<(String, RGBColor)> = match self.each {
-            Some(each) => each.values.iter().map(|value| abridged(value, 24)).zip(colours()).collect(),
-            None => Vec::new(),
-        };
-        let curves = legend.len().max(1);
+        let down = ABOVE + 8..ABOVE + height;
+        let title = shortened(&self.along.name, WIDEST);
+        if self.is_one_curve() && !measure.percents.is_empty() {
+            let fan = self.fan(measure);
+            let chart =
+                Chart { canvas, across: LEFT..WIDTH - fan::LABELS, down, x: self.axis(), y: Fan::axis(fan.values()) };
+            return chart.draw_y_axis().and_then(|()| fan.draw(&chart)).and_then(|()| chart.draw_x_axis(&title));
+        }
+        let curves = self.each.map_or(1, |each| each.values.len());
+        let names = self.each.into_iter().flat_map(|each| {
+            let name = each.numbers().map_or(String::new(), |_| format!("{}=", shortened(&each.name, 16)));
+            each.values.iter().map(move |value| format!("{name}{}", abridged(value, 24)))
+        });
+        let mut legend: Vec<_> = names.zip(colours(curves)).collect();
+        let of_exact = if self.is_one_curve() { VERMILION } else { GREY };
         if measure.rows().any(|(_, cell)| cell.exact.is_some()) {
-            legend.extend([("simulated".into(), BLUE), ("exact".into(), VERMILION)]);
+            legend.extend(self.is_one_curve().then(|| ("simulated".into(), BLUE)));
+            legend.push(("exact".into(), of_exact));
         }
-        let legend_width = legend.iter().map(|(name, _)| 30 + 8 * name.width() as i32).max().unwrap_or(0);
-        let (across, down) = (110..WIDTH - 40 - legend_width, ABOVE + 8..ABOVE + height);
-        let chart = Chart { canvas, across, down, x: self.axis(), y: value_axis(measure) };
+        let across = LEFT..WIDTH - 40 - legend_width(&legend);
+        let chart = Chart { canvas, across, down, x: self.axis(), y: value_axis(measure, false) };
         chart.draw_y_axis()?;
-        for (curve, colour) in (0..curves).zip(colours()) {
-            let row =
-                |at: usize| if self.is_along_first { at * curves + curve } else { curve * self.numbers.len() + at };
-            let cell = |at| measure.cells[row(at)].as_ref().filter(|cell| cell.estimate.value().is_finite());
-            let mut points: Vec<_> =
-                self.numbers.iter().enumerate().filter_map(|(at, &x)| Some((x, cell(at)?))).collect();
-            points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            draw_curve(&points, colour, &chart)?;
+        for (curve, colour) in colours(curves).enumerate() {
+            draw_curve(&self.points(measure, curve, curves), [colour, of_exact], &chart)?;
         }
-        for ((name, colour), y) in legend.iter().zip((ABOVE + 20..).step_by(26)) {
-            let x = chart.across.end + 16;
-            canvas.draw(&PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(3)))?;
-            chart.text(name, (x + 24, y), HPos::Left, BLACK)?;
+        chart.draw_legend(&legend)?;
+        chart.draw_x_axis(&title)
+    }
+
+    /// The cells of one of so many curves, from left to right.
+    fn points<'m>(&self, measure: &'m Measure, curve: usize, curves: usize) -> Vec<(f64, &'m Cell)> {
+        let row = |at: usize| if self.is_along_first { at * curves + curve } else { curve * self.numbers.len() + at };
+        let cell = |at| measure.cells[row(at)].as_ref().filter(|cell| cell.estimate.value().is_finite());
+        let mut points: Vec<_> = self.numbers.iter().enumerate().filter_map(|(at, &x)| Some((x, cell(at)?))).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        points
+    }
+
+    fn fan(&self, measure: &Measure) -> Fan {
+        let points = self.points(measure, 0, 1);
+        let line = |place: usize| {
+            points.iter().filter_map(move |&(x, cell)| Some((x, cell.percentiles.get(place)?.0.value())))
+        };
+        Fan {
+            percentiles: measure.percents.iter().enumerate().map(|(place, &it)| (it, line(place).collect())).collect(),
+            means: points.iter().map(|&(x, cell)| (x, cell.estimate.value())).collect(),
         }
-        chart.draw_x_axis(&shortened(&self.along.name, WIDEST))
     }
 
     /// Values such as 1, 10, 100, 1000 get a log scale.
@@ -69,20 +95,13 @@ impl<'a> Family<'a> {
     }
 }
 
-/// The darker colours come first.
-fn colours() -> impl Iterator<Item = RGBColor> {
-    PALETTE.into_iter().cycle().skip(2)
-}
-
-fn draw_curve(points: &[(f64, &Cell)], colour: RGBColor, chart: &Chart<'_, '_>) -> Drawn {
-    let bands = || points.iter().filter_map(|&(x, cell)| Some((x, cell.estimate.interval()?)));
-    let outline = bands().map(|(x, (low, _))| (x, low)).chain(bands().rev().map(|(x, (_, high))| (x, high)));
-    chart.area(outline, colour.mix(0.25).filled())?;
+fn draw_curve(points: &[(f64, &Cell)], [colour, of_exact]: [RGBColor; 2], chart: &Chart<'_, '_>) -> Drawn {
+    chart.band(points.iter().filter_map(|&(x, cell)| Some((x, cell.estimate.interval()?))), colour)?;
     let estimates = || points.iter().map(|&(x, cell)| (x, cell.estimate.value()));
     chart.line(estimates(), colour.stroke_width(2))?;
     for point in estimates().filter(|_| points.len() <= MOST_DOTS) {
         chart.canvas.draw(&Circle::new(chart.pixel(point), 3, colour.filled()))?;
     }
     let exact: Vec<_> = points.iter().filter_map(|&(x, cell)| Some((x, cell.exact?))).collect();
-    if exact.is_empty() { Ok(()) } else { chart.line(exact, VERMILION.stroke_width(1)) }
+    if exact.is_empty() { Ok(()) } else { chart.line(exact, of_exact.stroke_width(1)) }
 }

@@ -3,18 +3,18 @@
 use super::Measure;
 use crate::report::chart::Axis;
 
-pub(super) const WIDTH: i32 = 900;
 /// The heights that a panel's heading and its bottom axis take.
 pub(super) const ABOVE: i32 = 48;
 pub(super) const BELOW: i32 = 62;
 
-/// An axis that holds every interval and exact answer, with a little room.
-pub(super) fn value_axis(measure: &Measure) -> Axis {
+/// An axis that holds every interval and exact answer, and the percentiles if they are drawn, with a little room.
+pub(super) fn value_axis(measure: &Measure, with_percentiles: bool) -> Axis {
     let ends = measure.rows().flat_map(|(_, cell)| {
         let value = cell.estimate.value();
         let interval = cell.estimate.interval();
         let (low, high) = interval.unwrap_or((value, value));
-        [low, high, cell.exact.unwrap_or(value)]
+        let percentiles = cell.percentiles.iter().filter(move |_| with_percentiles).map(|(it, _)| it.value());
+        percentiles.chain([low, high, cell.exact.unwrap_or(value)])
     });
     let (low, high) = ends.fold((f64::MAX, f64::MIN), |(low, high), end| (low.min(end), high.max(end)));
     let room = 0.04 * high - 0.04 * low;

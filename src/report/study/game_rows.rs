@@ -44,14 +44,15 @@ impl<Settings: Serialize + Send + Sync> SweepRows for GameRows<Settings> {
 
     fn study(&self, _confidence: Confidence) -> Study {
         let cell = |(row, difference): &(Distribution, _)| {
-            Some(Cell { estimate: row.mean, difference: *difference, exact: row.exact_mean(), more: Vec::new() })
+            Some(Cell { exact: row.exact_mean(), ..Cell::new(row.mean, *difference) })
         };
         let cells = self.rows.iter().map(cell).collect();
         Study {
             title: self.title.clone(),
             dimensions: self.grid.dimensions().into(),
-            measures: vec![Measure { name: self.output.into(), is_chance: false, more: Vec::new(), cells }],
+            measures: vec![Measure { name: self.output.into(), cells, ..Measure::default() }],
             notes: Vec::new(),
+            has_many_outputs: false,
             // As a board's y does.
             runs_down: self.grid.names().last() == Some(&"aim_y"),
         }

@@ -1,9 +1,10 @@
 //! An estimate over a grid of two dimensions, as colours.
 
-use super::frame::{ABOVE, WIDTH};
+use super::frame::ABOVE;
 use super::{Dimension, Measure, Study, WIDEST, abridged};
 use crate::report::chart::{Axis, Chart, GREY};
 use crate::report::escape::shortened;
+use crate::report::panels::WIDTH;
 use crate::report::plot::{Canvas, Drawn, font};
 use crate::report::rounding::Rounding;
 use plotters::prelude::*;
@@ -41,7 +42,7 @@ pub(super) fn draw(
     let [highest, lowest] = [ranked[0], ranked[ranked.len() - 1]].map(|(_, cell)| cell.estimate.value());
     let rounding =
         Rounding::to_digits_of(highest - lowest, 2).finer(Rounding::to_digits_of(highest.abs().max(lowest.abs()), 3));
-    let rounding = if measure.is_chance { rounding.as_percentage() } else { rounding };
+    let rounding = measure.notation(rounding);
     let has_room = |text: &str| 8 * text.len() as i32 + 4 <= width / columns as i32 && height / rows as i32 >= 20;
     let has_figures = ranked.iter().all(|(_, cell)| has_room(&rounding.show(cell.estimate.value())));
     for &(index, cell) in &ranked {
@@ -76,7 +77,7 @@ pub(super) fn draw(
     canvas.draw_text(&shortened(&dimensions[1].name, WIDEST), &upright, (left - 30, ABOVE + height / 2))?;
     draw_scale(lowest..highest, measure.is_chance, &chart)?;
 
-    let highest = Rounding::of(&cell.estimate, measure.is_chance).show(highest);
+    let highest = measure.notation(Rounding::of(&cell.estimate, false)).show(highest);
     Ok(format!(": highest {highest}, outlined, at {}", study.describe(best)))
 }
 

@@ -6,13 +6,15 @@ mod frame;
 pub mod game_rows;
 pub mod grid;
 mod heat_map;
+pub mod overlays;
 pub mod plot;
 mod text;
 
 use super::convergence::Curve;
 use super::escape::{printable, shortened};
+use super::panels::{self, Panel};
 use super::rounding::Rounding;
-use super::{Results, RunFacts, TextStyle, json};
+use super::{ChartKind, Results, RunFacts, TextStyle, json};
 use crate::{Confidence, Estimate};
 use grid::Dimension;
 use serde::Serialize;
@@ -27,6 +29,11 @@ pub trait SweepRows: Send + Sync {
 
     /// What the text and the picture show.
     fn study(&self, confidence: Confidence) -> Study;
+
+    /// Panels that show all rows together: their series, or with a chart their distributions.
+    fn overlays<'a>(&'a self, _study: &Study, _run: &'a RunFacts, _chart: ChartKind) -> Vec<Panel<'a>> {
+        Vec::new()
+    }
 
     fn settings_keys(&self) -> impl Serialize;
 
@@ -63,7 +70,17 @@ impl<R: SweepRows> Results for R {
     }
 
     fn svg(&self, run: &RunFacts) -> io::Result<String> {
-        plot::draw(&self.study(run.confidence), run)
+        let study = self.study(run.confidence);
+        plot::draw(&study, self.overlays(&study, run, ChartKind::Auto), run)
+    }
+
+    fn chart(&self, run: &RunFacts, chart: ChartKind) -> io::Result<String> {
+        let study = self.study(run.confidence);
+        let mut overlays = self.overlays(&study, run, chart);
+        if overlays.is_empty() {
+            overlays.push(Panel::remark("No output is a number with a distribution to draw.".into()));
+        }
+        panels::draw(&study.title, run, &plot::first_panels(overlays), plot::MOST_IN_ONE_COLUMN)
     }
 }
 
@@ -76,12 +93,19 @@ pub struct Study {
     pub notes: Vec<String>,
     /// Whether a heat map's second dimension runs down the page.
     pub runs_down: bool,
+    /// Whether there are too many outputs for a table each.
+    pub has_many_outputs: bool,
 }
 
 /// One thing that the rows estimate.
+#[derive(Default)]
 pub struct Measure {
     pub name: String,
     pub is_chance: bool,
+    /// The percentile that its estimates are, if they are no means or chances.
+    pub percent: Option<f64>,
+    /// Those of the cells' `percentiles`.
+    pub percents: Vec<f64>,
     /// The headings of the cells' `more`.
     pub more: Vec<String>,
     /// One for each row.
@@ -95,6 +119,14 @@ pub struct Cell {
     pub exact: Option<f64>,
     /// Further columns of the text.
     pub more: Vec<String>,
+    /// Each with its row in the text's table of tail means.
+    pub percentiles: Vec<(Estimate, [String; 5])>,
+}
+
+impl Cell {
+    pub fn new(estimate: Estimate, difference: Option<Estimate>) -> Self {
+        Self { estimate, difference, exact: None, more: Vec::new(), percentiles: Vec::new() }
+    }
 }
 
 impl Study {
@@ -108,7 +140,22 @@ impl Study {
 
 impl Measure {
     fn heading(&self) -> String {
-        format!("{} of {}", if self.is_chance { "Chance" } else { "Mean" }, shortened(&self.name, 2 * WIDEST))
+        let usual = || if self.is_chance { "Chance" } else { "Mean" }.into();
+        let statistic = self.percent.map_or_else(usual, |percent| format!("P{percent}"));
+        format!("{statistic} of {}", shortened(&self.name, 2 * WIDEST))
+    }
+
+    /// One of its percentiles, as a measure of its own.
+    fn percentile(&self, place: usize) -> Self {
+        let cell = |cell: &Option<Cell>| Some(Cell::new(cell.as_ref()?.percentiles.get(place)?.0, None));
+        let (name, percent) = (self.name.clone(), Some(self.percents[place]));
+        Self { name, percent, cells: self.cells.iter().map(cell).collect(), ..Self::default() }
+    }
+
+    /// The same cut in the notation of its estimates, which is one for all rows.
+    fn notation(&self, rounding: Rounding) -> Rounding {
+        let chances = self.rows().map(|(_, cell)| Rounding::size_of_chance(&cell.estimate));
+        if self.is_chance { rounding.as_chance(Rounding::least_chance(chances)) } else { rounding }
     }
 
     /// The rows that have an estimate.
@@ -128,8 +175,8 @@ impl Measure {
     fn rounding<'a>(&self, estimates: impl Iterator<Item = &'a Estimate>) -> Rounding {
         let mut estimates: Vec<_> = estimates.filter(|estimate| estimate.half_width() != Some(0.0)).collect();
         estimates.sort_by(|a, b| a.half_width().unwrap_or(0.0).total_cmp(&b.half_width().unwrap_or(0.0)));
-        let middling = estimates.get(estimates.len() / 2).map(|estimate| Rounding::of(estimate, self.is_chance));
-        middling.unwrap_or(Rounding::EXACT)
+        let middling = estimates.get(estimates.len() / 2).map(|estimate| Rounding::of(estimate, false));
+        middling.map_or(Rounding::EXACT, |middling| self.notation(middling))
     }
 }
 

@@ -1,21 +1,24 @@
 //! A study's picture: a panel for each measure.
 
-use super::frame::{ABOVE, BELOW, WIDTH, value_axis};
-use super::{Dimension, Measure, Study, WIDEST, abridged, curve, heat_map};
+use super::frame::{ABOVE, BELOW, value_axis};
+use super::{Cell, Dimension, Measure, Study, WIDEST, abridged, curve, heat_map};
 use crate::mention::{FORMAT, PLOT, SWEEP};
 use crate::report::RunFacts;
-use crate::report::chart::{Axis, Chart};
-use crate::report::escape::shortened;
-use crate::report::plot::{BLUE, Canvas, Drawn, HEADING, PALETTE, VERMILION, font, picture};
+use crate::report::chart::{Axis, Chart, GREY};
+use crate::report::panels::{self, Panel, WIDTH, draw_heading};
+use crate::report::plot::{BLUE, Canvas, Drawn, PALETTE, SKY_BLUE, VERMILION, font};
 use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 use std::io;
 use unicode_width::UnicodeWidthStr;
 
-const MOST_IN_ONE_COLUMN: usize = 3;
-const MOST_PANELS: usize = 64;
+pub(super) const MOST_IN_ONE_COLUMN: usize = 3;
+const MOST_PANELS: usize = 24;
+/// With more values than this in both sweeps, they make a heat map.
+const MOST_CURVES: usize = 6;
 /// The height of a row in a list, and the most rows that a list shows.
 const ROW: i32 = 34;
+const ROW_WITH_PERCENTILES: i32 = 52;
 const MOST_LISTED: usize = 40;
 
 /// How the dimensions that have several values are laid out.
@@ -37,53 +40,99 @@ pub fn check(models: usize, dimensions: &[Dimension]) -> Result<(), String> {
 }
 
 fn layout(dimensions: &[Dimension]) -> io::Result<Layout<'_>> {
-    let are_few_names = |names: &Dimension| names.numbers().is_none() && names.values.len() <= PALETTE.len();
+    let are_few =
+        |each: &Dimension| each.values.len() <= if each.numbers().is_some() { MOST_CURVES } else { PALETTE.len() };
     let curves = |along, each, is_along_first| curve::Family::new(along, each, is_along_first).map(Layout::Curves);
     match dimensions.iter().filter(|dimension| dimension.values.len() > 1).collect::<Vec<_>>()[..] {
         [] => Ok(Layout::List(dimensions.first())),
         [only] => Ok(curves(only, None, true).unwrap_or(Layout::List(Some(only)))),
         [first, second] => {
-            let by_first = || curves(second, Some(first), false).filter(|_| are_few_names(first));
-            let by_second = || curves(first, Some(second), true).filter(|_| are_few_names(second));
-            Ok(by_first().or_else(by_second).unwrap_or(Layout::HeatMap([first, second])))
+            let by_first = curves(second, Some(first), false).filter(|_| are_few(first));
+            let by_second = curves(first, Some(second), true).filter(|_| are_few(second));
+            let fewest =
+                if first.values.len() < second.values.len() { by_first.or(by_second) } else { by_second.or(by_first) };
+            Ok(fewest.unwrap_or(Layout::HeatMap([first, second])))
         }
         _ => Err(io::Error::other("a picture shows at most two things that vary")),
     }
 }
 
-pub fn draw(study: &Study, run: &RunFacts) -> io::Result<String> {
+/// The `overlays` come first.
+pub fn draw(study: &Study, overlays: Vec<Panel<'_>>, run: &RunFacts) -> io::Result<String> {
     let layout = layout(&study.dimensions)?;
-    let inside = match &layout {
-        Layout::List(names) => ROW * names.map_or(1, |names| names.values.len().min(MOST_LISTED)) as i32,
-        Layout::Curves(_) => 380,
-        Layout::HeatMap(dimensions) => heat_map::size(*dimensions).1,
+    // Where a panel has no room for the percentiles, each gets its own.
+    let has_room =
+        matches!(&layout, Layout::List(_)) || matches!(&layout, Layout::Curves(family) if family.is_one_curve());
+    let apart = |measure: &Measure| {
+        (0..measure.percents.len()).filter(|_| !has_room).map(|it| measure.percentile(it)).collect()
     };
-    let measures = &study.measures[..study.measures.len().min(MOST_PANELS)];
-    let columns = if measures.len() > MOST_IN_ONE_COLUMN { 2 } else { 1 };
-    let height = (ABOVE + inside + BELOW) as u32;
-    let size = (WIDTH as u32 * columns, HEADING + height * (measures.len() as u32).div_ceil(columns));
-    picture(run, &study.title, size, &|canvas| {
-        for (index, measure) in (0..).zip(measures) {
-            let corner = (index % columns * WIDTH as u32, HEADING + index / columns * height);
-            let panel = &canvas.clone().shrink(corner, (WIDTH as u32, height));
-            let remark = match &layout {
-                _ if measure.rows().next().is_none() => ": no values".into(),
-                Layout::List(names) => list(*names, measure, inside, panel).map(|()| list_remark(measure, run))?,
-                Layout::Curves(family) => {
-                    family.draw(measure, inside, panel).map(|()| format!(", with its {} interval", run.level()))?
-                }
-                Layout::HeatMap(dimensions) => heat_map::draw(study, *dimensions, measure, panel)?,
-            };
-            panel.draw_text(&shortened(&(measure.heading() + &remark), 100), &font(20), (24, 14))?;
-        }
-        Ok(())
-    })
+    let percentiles: Vec<Vec<Measure>> = study.measures.iter().map(apart).collect();
+    let measures =
+        study.measures.iter().zip(&percentiles).flat_map(|(measure, more)| [measure].into_iter().chain(more));
+    let own = measures.map(|measure| panel(study, &layout, measure, has_room && !measure.percents.is_empty(), run));
+    panels::draw(&study.title, run, &first_panels(overlays.into_iter().chain(own).collect()), MOST_IN_ONE_COLUMN)
 }
 
-fn list_remark(measure: &Measure, run: &RunFacts) -> String {
-    let cut =
-        if measure.cells.len() > MOST_LISTED { format!(", in the highest {MOST_LISTED} rows") } else { String::new() };
-    format!(", with its {} interval{cut}", run.level())
+/// As many as a picture can hold.
+pub(super) fn first_panels(mut panels: Vec<Panel<'_>>) -> Vec<Panel<'_>> {
+    if panels.len() > MOST_PANELS {
+        let remark = Panel::remark(format!("These are the first {MOST_PANELS} of {} panels.", panels.len()));
+        panels.splice(MOST_PANELS.., [remark]);
+    }
+    panels
+}
+
+fn panel<'a>(
+    study: &'a Study,
+    layout: &'a Layout<'_>,
+    measure: &'a Measure,
+    with_percentiles: bool,
+    run: &RunFacts,
+) -> Panel<'a> {
+    let heading = match with_percentiles {
+        true => measure.heading().replacen("Mean", "Percentiles and mean", 1),
+        false => format!("{}, with its {} interval", measure.heading(), run.level()),
+    };
+    match layout {
+        _ if measure.rows().next().is_none() => Panel::remark(measure.heading() + ": no values"),
+        Layout::List(names) => {
+            let row = if with_percentiles { ROW_WITH_PERCENTILES } else { ROW };
+            let inside = row * names.map_or(1, |names| names.values.len().min(MOST_LISTED)) as i32;
+            let cut = (measure.cells.len() > MOST_LISTED).then(|| format!(", in the highest {MOST_LISTED} rows"));
+            Panel::new(heading + &cut.unwrap_or_default(), ABOVE + inside + BELOW, move |canvas| {
+                list(*names, measure, inside, canvas)
+            })
+        }
+        Layout::Curves(family) => {
+            Panel::new(heading, ABOVE + 380 + BELOW, move |canvas| family.draw(measure, 380, canvas))
+        }
+        Layout::HeatMap(dimensions) => {
+            Panel::without_heading(ABOVE + heat_map::size(*dimensions).1 + BELOW, move |canvas| {
+                draw_heading(&(measure.heading() + &heat_map::draw(study, *dimensions, measure, canvas)?), canvas)
+            })
+        }
+    }
+}
+
+/// A bar from a row's lowest percentile to its highest, with a mark at each, and its name where there is room.
+fn draw_percentiles(cell: &Cell, percents: &[f64], middle: f64, chart: &Chart<'_, '_>) -> Drawn {
+    let marks: Vec<_> = cell.percentiles.iter().map(|(value, _)| chart.pixel((value.value(), middle))).collect();
+    let (Some(&(left, y)), Some(&(right, _))) = (marks.first(), marks.last()) else { return Ok(()) };
+    chart.canvas.draw(&Rectangle::new([(left, y - 8), (right, y + 8)], SKY_BLUE.mix(0.35).filled()))?;
+    let mut free_from = i32::MIN;
+    for (&(x, _), percent) in marks.iter().zip(percents) {
+        chart.canvas.draw(&PathElement::new([(x, y - 9), (x, y + 9)], GREY.stroke_width(2)))?;
+        let name = format!("P{percent}");
+        if x - 4 * name.len() as i32 >= free_from {
+            chart.canvas.draw_text(
+                &name,
+                &font(14).color(&GREY).pos(Pos::new(HPos::Center, VPos::Center)),
+                (x, y - 17),
+            )?;
+            free_from = x + 4 * name.len() as i32;
+        }
+    }
+    Ok(())
 }
 
 /// A line for each row, with a dot at its estimate.
@@ -93,7 +142,7 @@ fn list(names: Option<&Dimension>, measure: &Measure, height: i32, canvas: &Canv
     let name = |row: usize| names.map_or(String::new(), |names| abridged(&names.values[row], WIDEST));
     let widest = rows.iter().map(|&(row, _)| name(row).width()).max().unwrap_or(0) as i32;
     let across = 50 + 8 * widest..WIDTH - 130;
-    let (x, y) = (value_axis(measure), Axis::linear(0.0, rows.len() as f64));
+    let (x, y) = (value_axis(measure, true), Axis::linear(0.0, rows.len() as f64));
     let chart = Chart { canvas, across, down: ABOVE..ABOVE + height, x, y };
     let rounding = measure.rounding(rows.iter().map(|(_, cell)| &cell.estimate));
     for (place, &(row, cell)) in rows.iter().rev().enumerate() {
@@ -102,6 +151,7 @@ fn list(names: Option<&Dimension>, measure: &Measure, height: i32, canvas: &Canv
         let (low, high) = cell.estimate.interval().unwrap_or((value, value));
         let dot @ (_, level) = chart.pixel((value, middle));
         chart.line([(f64::MIN, middle), (f64::MAX, middle)], BLACK.mix(0.12).into())?;
+        draw_percentiles(cell, &measure.percents, middle, &chart)?;
         chart.line([(low, middle), (high, middle)], BLUE.stroke_width(3))?;
         canvas.draw(&Circle::new(dot, 5, BLUE.filled()))?;
         if let Some(exact) = cell.exact {

@@ -1,9 +1,10 @@
 //! A table for each measure of a study.
 
-use super::{Cell, Dimension, Measure, Study, WIDEST, abridged};
+use super::{Cell, Dimension, Measure, Study, WIDEST, abridged, overlays};
 use crate::Estimate;
 use crate::mention::STATS;
 use crate::report::escape::shortened;
+use crate::report::model::tables;
 use crate::report::numbers::{NONE, counted, grouped};
 use crate::report::rounding::Rounding;
 use crate::report::{RunFacts, TextStyle, sobol, table};
@@ -13,12 +14,18 @@ use std::io::{self, Write};
 /// With more rows than this, only the highest and the lowest are shown.
 const MOST_ROWS: usize = 101;
 const EXTREMES: usize = 5;
+/// With many outputs and at most this many rows, each output gets a line, with the rows side by side.
+const MOST_SIDE_BY_SIDE: usize = 8;
 
 pub fn write(study: &Study, run: &RunFacts, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
     let rows: usize = study.dimensions.iter().map(|dimension| dimension.values.len()).product();
     let trials = counted(run.trials, run.unit);
     let level = run.level();
     writeln!(out, "{}\n{} of {trials}, seed {}", study.title, counted(rows as u64, "rows"), run.seed)?;
+    if study.has_many_outputs && rows <= MOST_SIDE_BY_SIDE && !style.stats {
+        let advice = format!("{} gives each output's intervals and differences.", STATS.spelt(style.spelling));
+        return writeln!(out, "\n{}\n\n{advice}", side_by_side(study, rows).join("\n"));
+    }
     let is_cut = rows > MOST_ROWS && !style.stats;
     let mut weaknesses = BTreeSet::new();
     for measure in &study.measures {
@@ -32,9 +39,16 @@ pub fn write(study: &Study, run: &RunFacts, style: TextStyle, out: &mut dyn Writ
         if let Some(gain) = sobol::gain_on_widest(measure.rows().map(|(_, cell)| &cell.estimate)) {
             writeln!(out, "  {}", sobol::sentence(gain, run.trials, run.unit))?;
         }
+        if style.stats && !measure.percents.is_empty() {
+            writeln!(out)?;
+            tail_means(study, measure, &level).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+        }
     }
 
     let mut notes = Vec::new();
+    if style.stats && study.measures.iter().any(|measure| !measure.percents.is_empty()) {
+        notes.push(tables::TAIL_MEANS.into());
+    }
     let later_cells = || study.measures.iter().flat_map(|measure| measure.cells[1..].iter().flatten());
     if later_cells().any(|cell| cell.difference.is_some()) {
         let first = if is_cut { format!(" ({})", study.describe(0)) } else { String::new() };
@@ -61,6 +75,35 @@ pub fn write(study: &Study, run: &RunFacts, style: TextStyle, out: &mut dyn Writ
     if notes.is_empty() { Ok(()) } else { writeln!(out, "\n{}", notes.join("\n")) }
 }
 
+fn side_by_side(study: &Study, rows: usize) -> Vec<String> {
+    let names = (0..rows).map(|row| overlays::name_of(study, row));
+    let mut lines: Vec<Vec<String>> =
+        vec![["Output".into()].into_iter().chain(names).chain(["Error".into()]).collect()];
+    for measure in &study.measures {
+        let rounding = measure.rounding(measure.rows().map(|(_, cell)| &cell.estimate));
+        let values =
+            measure.cells.iter().map(|cell| rounding.show(cell.as_ref().map_or(f64::NAN, |it| it.estimate.value())));
+        let error = measure.rows().filter_map(|(_, cell)| cell.estimate.half_width()).reduce(f64::max);
+        let error = error.map(|error| format!("±{}", rounding.show(error)));
+        lines.push([shortened(&measure.name, WIDEST)].into_iter().chain(values).chain(error).collect());
+    }
+    table::lines(&lines, 1, "  ")
+}
+
+/// A line for each percentile of each row.
+fn tail_means(study: &Study, measure: &Measure, level: &str) -> Vec<String> {
+    let names = study.dimensions.iter().map(|dimension| shortened(&dimension.name, WIDEST));
+    let mut lines: Vec<Vec<String>> = vec![names.chain(tables::percentile_heading(level)).collect()];
+    for (row, cell) in measure.rows() {
+        let values = Dimension::values_at(&study.dimensions, row);
+        let line = |(_, figures): &(_, [String; 5])| {
+            values.iter().map(|it| abridged(it, WIDEST)).chain(figures.clone()).collect()
+        };
+        lines.extend(cell.percentiles.iter().map(line));
+    }
+    table::lines(&lines, study.dimensions.iter().take_while(|dimension| dimension.numbers().is_none()).count(), "  ")
+}
+
 /// `None` stands for the rows in between.
 fn extremes(measure: &Measure) -> Vec<Option<usize>> {
     let mut rows: Vec<_> = measure.ranked().into_iter().map(|(row, _)| Some(row)).collect();
@@ -77,7 +120,6 @@ fn lines(study: &Study, measure: &Measure, shown: &[Option<usize>], level: &str)
         differences: measure.rounding(
             cells().filter_map(|cell| cell.difference.as_ref().filter(|it| !is_constant(it, &cell.estimate))),
         ),
-        is_chance: measure.is_chance,
         has_exact: cells().any(|cell| cell.exact.is_some()),
         has_marks: cells().any(|cell| cell.estimate.weakness().is_some()),
     };
@@ -120,14 +162,13 @@ fn verdict(cell: &Cell) -> &'static str {
 struct ColumnStyle {
     estimates: Rounding,
     differences: Rounding,
-    is_chance: bool,
     has_exact: bool,
     has_marks: bool,
 }
 
 impl ColumnStyle {
-    fn of(&self, Cell { estimate, difference, exact, more }: &Cell) -> Vec<String> {
-        let rounding = self.visible(self.estimates, estimate);
+    fn of(&self, Cell { estimate, difference, exact, more, .. }: &Cell) -> Vec<String> {
+        let rounding = Self::visible(self.estimates, estimate);
         let mark = if estimate.weakness().is_some() {
             "*"
         } else if self.has_marks {
@@ -144,7 +185,7 @@ impl ColumnStyle {
 
     fn difference(&self, difference: &Estimate, row: &Estimate) -> String {
         let value = difference.value();
-        let rounding = self.visible(self.differences, difference);
+        let rounding = Self::visible(self.differences, difference);
         let shown = match difference.interval().map(|(low, high)| (value - low).max(high - value)) {
             Some(reach) if is_constant(difference, row) => Rounding::to_digits_of(1e3 * reach, 1).show_trimmed(value),
             Some(reach) => format!("{} ± {}", rounding.show(value), rounding.show(reach)),
@@ -154,9 +195,8 @@ impl ColumnStyle {
     }
 
     /// A column's rounding, with more digits for an estimate whose error it would hide.
-    fn visible(&self, rounding: Rounding, estimate: &Estimate) -> Rounding {
+    fn visible(rounding: Rounding, estimate: &Estimate) -> Rounding {
         let Some(error) = estimate.half_width().filter(|&error| error > 0.0) else { return rounding };
-        let least = Rounding::to_digits_of(error, 1);
-        rounding.finer(if self.is_chance { least.as_percentage() } else { least })
+        rounding.finer(Rounding::to_digits_of(error, 1))
     }
 }

@@ -38,6 +38,17 @@ pub fn panel<'a>(series: &'a Summary, style: Style<'a>) -> Panel<'a> {
     }
 }
 
+/// A fan for each row of a study, all on one scale.
+pub fn fan_panels<'a>(name: &str, rows: &[(String, &'a Summary)]) -> Vec<Panel<'a>> {
+    let rows: Vec<_> = rows.iter().map(|(row, series)| (row, *series, drawn_points(series))).collect();
+    let fans: Vec<_> = rows.iter().map(|(.., points)| fan_of(points, true)).collect();
+    let y = Fan::axis(fans.iter().flat_map(Fan::values));
+    let has_fan = |((.., points), _): &((_, _, &[Summary]), Fan)| points.len() > 1 && !are_chances(points);
+    let panel =
+        |((row, series, _), fan): ((&String, _, _), _)| fan_panel(format!("{name}, with {row}"), series, fan, y);
+    rows.into_iter().zip(fans).filter(has_fan).map(panel).collect()
+}
+
 fn drawn_points(series: &Summary) -> &[Summary] {
     let most = series.points.iter().map(|point| point.count).max().unwrap_or(0);
     let last = series.points.iter().rposition(|point| point.count >= FEWEST_TRIALS.min(most).max(1));
