@@ -23,7 +23,7 @@ macro_rules! mentions {
 }
 
 mentions! {
-    AIM "aim", ALLOW_PARTIAL "allow_partial", CHART "chart", CONVERGENCE "convergence",
+    AIM "aim", ALLOW_PARTIAL "allow_partial", CHART "chart", CONVERGENCE "convergence", DRIVERS "drivers",
     FORMAT "format", FRESH_STATE "fresh_state",
     MAX_STEPS "max_steps", MIN_TRIALS "min_trials", MPI "mpi", OUTPUT "output", PLOT "plot", PRECISION "precision",
     QUANTILES "quantiles", RELATIVE_PRECISION "relative_precision", SAMPLES "samples", SAMPLING "sampling",

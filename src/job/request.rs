@@ -56,6 +56,8 @@ pub struct Models {
     pub tier: Tier,
     /// Whether to find the share of each output's variance that is due to each input.
     pub sensitivity: bool,
+    /// The output to rank the others against.
+    pub drivers: Option<String>,
     /// A file for each trial's outputs.
     pub samples: Option<PathBuf>,
 }

@@ -9,7 +9,9 @@ use super::run::{Origin, Ready, threads};
 use super::samples::{self, Samples};
 use super::{ChartKind, JobError, JobResult, Models, Notify, Request, Subject};
 use crate::engine::{MAX_TRIALS, random_seed};
-use crate::mention::{CONVERGENCE, SAMPLES, SAMPLING, SAVE, SAVE_EVERY, SEED, SENSITIVITY, SHARD, SWEEP, TRIALS};
+use crate::mention::{
+    CONVERGENCE, DRIVERS, SAMPLES, SAMPLING, SAVE, SAVE_EVERY, SEED, SENSITIVITY, SHARD, SWEEP, TRIALS,
+};
 use crate::report::study::grid::Grid;
 use crate::report::study::plot;
 use std::fmt::Display;
@@ -104,6 +106,7 @@ impl Request {
         let conflicts = [
             (CONVERGENCE.to_string(), self.convergence),
             (SAMPLES.to_string(), self.models().is_some_and(|models| models.samples.is_some())),
+            (DRIVERS.to_string(), self.models().is_some_and(|models| models.drivers.is_some())),
             (SENSITIVITY.to_string(), sensitivity.is_some() && has_rows),
             (SAMPLING.with("sobol"), sensitivity.is_some_and(|models| !models.sampling.is_random())),
         ];

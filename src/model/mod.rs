@@ -27,7 +27,7 @@ pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, ImportedFile, MAX_SOU
 pub use diagnostic::{Caller, Diagnostic, DiagnosticKind, Place};
 pub use draws::{DrawSource, Draws};
 pub use outputs::{
-    Bar, Bars, DEFAULT_PERCENTS, Failed, Frequency, MAX_LABELS, MIN_TRIALS, OutputKind, OutputValue, Outputs,
+    Bar, Bars, DEFAULT_PERCENTS, Driver, Failed, Frequency, MAX_LABELS, MIN_TRIALS, OutputKind, OutputValue, Outputs,
     Percentile, ProgramModel, Shape, Summary, check_meaning, names_output, split_point,
 };
 pub use plan::Site;

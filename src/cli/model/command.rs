@@ -43,6 +43,7 @@ fn start(definitions: Vec<Definition>, options: &Options, workers: &Workers) -> 
         sampling: options.points.sampling,
         tier: options.tier,
         sensitivity: options.sensitivity,
+        drivers: options.drivers.clone(),
         samples: options.samples.clone(),
     };
     let mut request = options.batch.request(Subject::Models(models), options.trials, &options.sweep);

@@ -63,6 +63,10 @@ pub struct Options {
     #[arg(long)]
     pub sensitivity: bool,
 
+    /// Rank the other outputs by how they go with this one, such as a total's parts
+    #[arg(long, value_name = "NAME", value_parser = name, conflicts_with_all = ["transcript", "trial"])]
+    pub drivers: Option<String>,
+
     /// Show what the model prints, and then its outputs, trial by trial
     #[arg(long, conflicts_with_all = BATCH_ONLY, conflicts_with_all = ["quantiles", "samples"])]
     pub transcript: bool,

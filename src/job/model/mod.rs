@@ -9,10 +9,11 @@ use super::error::refuse;
 use super::roles::{Job, Mode, Terms};
 use super::{ChartKind, Delivery, JobError, JobResult, ModelError, Models, Moment, Notice, Notify, Percentiles};
 use crate::engine::Footprint;
-use crate::mention::{CHART, Mention, QUANTILES, SAVE, SWEEP};
-use crate::model::{Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Role, Tier};
+use crate::mention::{CHART, DRIVERS, Mention, QUANTILES, SAVE, SWEEP};
+use crate::model::{Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Role, Tier, split_point};
 use crate::random::Sampling;
 use crate::report::diagnostic::render;
+use crate::report::escape::shortened;
 use crate::report::model::wording;
 use crate::report::numbers::grouped;
 use crate::report::study::grid::{Grid, Point, check_points, describe};
@@ -48,6 +49,9 @@ struct Settings {
     sampling: Sampling,
     tier: Tier,
     quantiles: Option<Percentiles>,
+    /// A sweep has none.
+    #[serde(skip)]
+    drivers: Option<String>,
 }
 
 /// Compiles one model, as for a transcript, and tells its notices.
@@ -59,11 +63,11 @@ pub fn compile(definition: &Definition, tier: Tier, notify: Notify<'_>) -> JobRe
 impl ModelJob {
     /// Compiles every row, and tells their notices.
     pub fn new(models: Models, mode: Mode, sweep: Grid, delivery: &Delivery, notify: Notify<'_>) -> JobResult<Self> {
-        let Models { definitions, sampling, tier, .. } = models;
+        let Models { definitions, sampling, tier, drivers, .. } = models;
         // A sweep keeps its distributions only if it has percentiles, so for a chart it gets an empty list of them.
         let for_chart = (mode == Mode::Sweep && delivery.chart != ChartKind::Auto).then(Percentiles::default);
         let quantiles = delivery.percentiles.clone().or(for_chart);
-        let settings = Settings { models: definitions, sweep, sampling, tier, quantiles };
+        let settings = Settings { models: definitions, sweep, sampling, tier, quantiles, drivers };
         if mode == Mode::Sweep && delivery.chart != ChartKind::Auto {
             check_overlay(settings.sweep.len().saturating_mul(settings.models.len()))?;
         }
@@ -118,7 +122,33 @@ impl ModelJob {
             check_size(main, MOST_WITH_QUANTILES, QUANTILES, "outputs")?;
             check_size(sketched, MOST_SKETCHED, QUANTILES, "points and grouped outputs")?;
         }
+        job.check_drivers()?;
         Ok(job)
+    }
+
+    /// The number of the output that the others are ranked against.
+    fn driven(&self) -> Option<usize> {
+        self.programs[0].outputs().iter().position(|output| Some(output) == self.settings.drivers.as_ref())
+    }
+
+    fn check_drivers(&self) -> JobResult {
+        let (Some(name), program) = (&self.settings.drivers, &self.programs[0]) else { return Ok(()) };
+        let is_series = |output: usize| program.roles()[output] == Role::Series;
+        let names_a_point =
+            split_point(name).is_some_and(|(series, _)| program.outputs().iter().any(|own| own == series));
+        if self.driven().map_or(names_a_point, is_series) {
+            refuse!("{DRIVERS} takes no series or point of one; return the point as an output too, such as path[-1]");
+        }
+        if self.driven().is_none() {
+            let outputs = shortened(&program.outputs().join(", "), 400);
+            refuse!("{DRIVERS}: there is no output {name:?}; the model has {outputs}");
+        }
+        if (0..program.outputs().len()).filter(|&output| !is_series(output)).count() < 2 {
+            refuse!(
+                "{DRIVERS} ranks the other outputs against {name:?}, and there are none; return its parts too, in a dict"
+            );
+        }
+        Ok(())
     }
 
     fn point(&self, row: usize) -> Point {

@@ -16,7 +16,8 @@ use std::ops::Range;
 
 impl ModelJob {
     pub fn row_model(&self, row: usize, level: Level) -> ProgramModel {
-        ProgramModel::new(self.programs[row].clone(), level).with_sampling(self.settings.sampling)
+        let model = ProgramModel::new(self.programs[row].clone(), level);
+        model.with_sampling(self.settings.sampling).with_drivers_of(self.driven())
     }
 
     pub(super) fn comparison(&self, level: Level) -> Comparison {

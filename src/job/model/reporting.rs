@@ -12,6 +12,7 @@ use crate::mention::{CHART, QUANTILES};
 use crate::model::{Compared, DEFAULT_PERCENTS, Outputs, Sensitivities, Sensitivity, Summary};
 use crate::report::Results;
 use crate::report::convergence::Convergence;
+use crate::report::model::drivers::Drivers;
 use crate::report::model::{ModelResults, curves, wording};
 use crate::report::sensitivity::{Analysis, Input};
 use crate::report::study::comparison::ModelRows;
@@ -37,7 +38,10 @@ impl Reporting for ModelJob {
         let confidence = counts.run.confidence;
         match self.mode {
             Mode::Plain | Mode::Convergence => {
-                let results = self.described(self.summaries(counts.tally.get(), confidence));
+                let ranked = || self.row_model(0, Level::best()).drivers(counts.tally.get(), confidence);
+                let drivers = self.driven().map(|target| Drivers { target, ranked: ranked() });
+                let results =
+                    ModelResults { drivers, ..self.described(self.summaries(counts.tally.get(), confidence)) };
                 let stages = counts.typed().stages;
                 let convergence = stages.map(|stages| self.convergence(&results, &stages, confidence));
                 (Box::new(results), convergence)
@@ -61,6 +65,7 @@ impl ModelJob {
             sampling: self.settings.sampling,
             has_chosen_percents: self.settings.quantiles.is_some(),
             outputs,
+            drivers: None,
         }
     }
 

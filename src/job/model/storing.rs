@@ -23,18 +23,20 @@ struct OneModel {
     sampling: Sampling,
     tier: Tier,
     quantiles: Option<Percentiles>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    drivers: Option<String>,
 }
 
 impl ModelJob {
-    /// Version 2 holds imported files, and version 3 series and groups.
+    /// Version 2 holds imported files, and version 3 series, groups and drivers.
     pub const NEWEST_VERSION: u32 = 3;
 
     pub fn restore(mode: Mode, saved: &Value) -> serde_json::Result<Box<dyn Job>> {
         let settings = if mode == Mode::Sweep {
             Settings::deserialize(saved)?
         } else {
-            let OneModel { model, sampling, tier, quantiles } = OneModel::deserialize(saved)?;
-            Settings { models: vec![model], sweep: Grid::default(), sampling, tier, quantiles }
+            let OneModel { model, sampling, tier, quantiles, drivers } = OneModel::deserialize(saved)?;
+            Settings { models: vec![model], sweep: Grid::default(), sampling, tier, quantiles, drivers }
         };
         Ok(Box::new(Self::compile(mode, settings, &|_| Ok(())).map_err(serde_json::Error::custom)?))
     }
@@ -55,20 +57,21 @@ impl Storing for ModelJob {
             return Box::new(&self.settings);
         }
         let Settings { sampling, tier, .. } = self.settings;
-        Box::new(OneModel { model: self.definition(0), sampling, tier, quantiles: self.settings.quantiles.clone() })
+        let (quantiles, drivers) = (self.settings.quantiles.clone(), self.settings.drivers.clone());
+        Box::new(OneModel { model: self.definition(0), sampling, tier, quantiles, drivers })
     }
 
     /// The files' names, the tier and the choice of percentiles make no difference.
     fn plays_like(&self, other: &dyn Any) -> bool {
         let Some(other) = other.downcast_ref::<Self>() else { return false };
         let (a, b) = (&self.settings, &other.settings);
-        (a.models.len(), &a.sweep, a.sampling, self.keeps_quantiles())
-            == (b.models.len(), &b.sweep, b.sampling, other.keeps_quantiles())
+        (a.models.len(), &a.sweep, a.sampling, &a.drivers, self.keeps_quantiles())
+            == (b.models.len(), &b.sweep, b.sampling, &b.drivers, other.keeps_quantiles())
             && a.models.iter().zip(&b.models).all(|(a, b)| play_alike(a, b))
     }
 
     fn version(&self) -> u32 {
-        if !self.programs.iter().all(Program::has_plain_outputs) {
+        if self.settings.drivers.is_some() || !self.programs.iter().all(Program::has_plain_outputs) {
             return 3;
         }
         if self.settings.models.iter().all(|model| model.source.imports.is_empty()) { 1 } else { 2 }

@@ -1,6 +1,8 @@
 //! Runs a program on the engine, and sums up what its trials return.
 
+pub(super) mod centres;
 pub(super) mod details;
+mod drivers;
 mod failed;
 mod meaning;
 pub(super) mod moments;
@@ -19,6 +21,7 @@ pub(super) mod tally;
 pub(super) mod totals;
 
 pub use details::MAX_LABELS;
+pub use drivers::Driver;
 pub use failed::Failed;
 pub use meaning::check_meaning;
 pub use precision::{names_output, split_point};

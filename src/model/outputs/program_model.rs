@@ -1,18 +1,22 @@
 //! A program as a model of the engine.
 
+use super::centres::Centres;
+use super::drivers::{Driver, Multiplying, centre_of};
 use super::failed::Failed;
-use super::pairwise::batches;
+use super::pairwise::{Pairwise, batches};
 use super::recorder::Recorder;
 use super::summary::Summary;
 use super::tally::Outputs;
-use crate::model::columns::Columns;
-use crate::model::diagnostic::Diagnostic;
+use crate::mention::DRIVERS;
+use crate::model::columns::{Columns, Role};
+use crate::model::diagnostic::{Diagnostic, shortened};
 use crate::model::draws::{DrawSource, Draws};
 use crate::model::program::Program;
 use crate::random::Sampling;
 use crate::simd::Level;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// No precision stops a model's run sooner, unless the user says so.
 pub const MIN_TRIALS: u64 = 65_536;
@@ -30,17 +34,40 @@ pub struct ProgramModel {
     program: Program,
     pub(crate) level: Level,
     pub(crate) source: DrawSource,
+    /// The output that the others are to be ranked against.
+    driven: Option<(usize, Arc<Centres>)>,
 }
 
 impl ProgramModel {
     /// The level never changes a result.
     pub fn new(program: Program, level: Level) -> Self {
-        Self { program, level, source: DrawSource::default() }
+        Self { program, level, source: DrawSource::default(), driven: None }
     }
 
     /// The same with this kind of numbers, in place of random ones.
     pub fn with_sampling(self, sampling: Sampling) -> Self {
         Self { source: DrawSource::new(sampling), ..self }
+    }
+
+    /// The same, but it also measures the other outputs against this one.
+    pub fn with_drivers_of(self, output: Option<usize>) -> Self {
+        Self { driven: output.map(|output| (output, Arc::default())), ..self }
+    }
+
+    /// The other chances and numbers, from the strongest correlation down.
+    pub fn drivers(&self, tally: &Outputs, confidence: Confidence) -> Vec<Driver> {
+        let is_driver = |&output: &usize| {
+            self.driven.as_ref().is_some_and(|(target, _)| output != *target)
+                && self.program.roles()[output] != Role::Series
+                && tally.totals[output].labels == 0
+        };
+        let products = |output: usize| tally.products.get(output).copied().unwrap_or_default();
+        let outputs = (0..self.program.outputs().len()).filter(is_driver);
+        let mut drivers: Vec<_> =
+            outputs.map(|it| products(it).driver(&self.program.outputs()[it], confidence)).collect();
+        let strength = |driver: &Driver| driver.correlation.value().abs().max(-1.0);
+        drivers.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+        drivers
     }
 
     /// What it plays.
@@ -55,7 +82,10 @@ impl ProgramModel {
 
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
     pub fn could_give(&self, tally: &Outputs, trials: Range<u64>) -> bool {
-        tally.is_possible(self.program.roles(), trials, true, self.sampling())
+        let measured = if self.driven.is_some() && !trials.is_empty() { self.program.outputs().len() } else { 0 };
+        tally.products.len() == measured
+            && tally.products.iter().all(|products| products.is_possible(trials.end - trials.start))
+            && tally.is_possible(self.program.roles(), trials, true, self.sampling())
     }
 
     /// The same for a tally that was abridged.
@@ -90,6 +120,11 @@ impl Model for ProgramModel {
         let mut runner = self.program.runner(self.level);
         let mut recorder = Recorder::new(tally, true, self.level, self.sampling());
         let mut columns = Columns::default();
+        let mut driven = None;
+        if let Some((target, centres)) = &self.driven {
+            let Some(centres) = centres.get(self, &draws, chunk, centre_of) else { return };
+            driven = Some((*target, Pairwise::new(centres.len()), centres, Default::default()));
+        }
         for batch in batches(trials_of(chunk)) {
             if chunk.should_stop() {
                 return;
@@ -98,8 +133,13 @@ impl Model for ProgramModel {
                 return Failed::report(halt, None, chunk);
             }
             recorder.record((0, self.program.roles()), batch.start, &columns);
+            if let Some((target, products, centres, room)) = &mut driven {
+                let batch = self.level.run(Multiplying { columns: &columns.columns, centres, target: *target, room });
+                batch.into_iter().for_each(|each| products.push(each));
+            }
         }
         recorder.finish(chunk.trials());
+        tally.products = driven.map_or_else(Vec::new, |(_, products, ..)| products.finish());
     }
 
     fn chunk_sizes(&self) -> ChunkSizes {
@@ -123,6 +163,13 @@ impl Model for ProgramModel {
     }
 
     fn check(&self, tally: &Outputs) -> Result<(), Error> {
-        tally.check_all(0, self.program.outputs()).map_err(|cause| Failed::of_run(*cause, None))
+        tally.check_all(0, self.program.outputs()).map_err(|cause| Failed::of_run(*cause, None))?;
+        let Some((target, _)) = self.driven.as_ref().filter(|(target, _)| tally.totals[*target].labels > 0) else {
+            return Ok(());
+        };
+        let name = shortened(&self.program.outputs()[*target]);
+        let message = format!("{DRIVERS} needs an output that is a number, True or False, and `{name}` is text");
+        let help = Some("return a test too, such as `result == \"win\"`, and name that".into());
+        Err(Failed::of_run(Diagnostic { message, help, ..Diagnostic::default() }, None))
     }
 }

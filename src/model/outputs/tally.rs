@@ -1,6 +1,7 @@
 //! The tally of a model's outputs.
 
 use super::details::{Details, MAX_LABELS};
+use super::drivers::Products;
 use super::pairwise::{merge_each, merge_growing};
 use super::replicates::{Parts, Sums, Value};
 use super::sketches::Sketches;
@@ -34,12 +35,15 @@ pub struct Outputs {
     /// For each series, a tally whose outputs are its points. The series' own totals are those of its length.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) series: BTreeMap<usize, Self>,
+    /// One for each output, if their drivers are wanted.
+    #[serde(default, with = "super::packed", skip_serializing_if = "Vec::is_empty")]
+    pub(super) products: Vec<Products>,
 }
 
 impl Outputs {
     pub(crate) fn new(outputs: usize) -> Self {
-        let (details, replicates, sketches, series) = Default::default();
-        Self { trials: 0, totals: vec![Totals::default(); outputs], details, replicates, sketches, series }
+        let (details, replicates, sketches, series, products) = Default::default();
+        Self { trials: 0, totals: vec![Totals::default(); outputs], details, replicates, sketches, series, products }
     }
 
     /// The greatest length that a series has had.
@@ -164,6 +168,7 @@ impl Tally for Outputs {
     fn merge(&mut self, later: &Self) {
         self.trials = self.trials.saturating_add(later.trials);
         merge_growing(&mut self.totals, &later.totals);
+        merge_growing(&mut self.products, &later.products);
         self.sketches.merge(&later.sketches);
         for (&output, points) in &later.series {
             self.series.entry(output).and_modify(|own| own.merge(points)).or_insert_with(|| points.clone());

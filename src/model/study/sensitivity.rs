@@ -5,7 +5,7 @@ use crate::engine::Abridge;
 use crate::mention::SENSITIVITY;
 use crate::model::columns::{Column, Columns, Kind, Kinds, Role};
 use crate::model::diagnostic::{Diagnostic, shortened};
-use crate::model::draws::Draws;
+use crate::model::outputs::centres::{Centres, PILOT};
 use crate::model::outputs::pairwise::{Pairwise, batches, merge_each};
 use crate::model::outputs::recorder::Recorder;
 use crate::model::outputs::{CHUNK_SIZES, Failed, Outputs, ProgramModel, packed, trials_of};
@@ -15,19 +15,15 @@ use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model, Tally};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 
 /// The most draw calls in a model whose sensitivity is wanted.
 pub const MAX_INPUTS: usize = 500;
-/// The trials whose mean is an output's centre. Frozen.
-const PILOT: u64 = 16;
 
 /// Plays each trial of a program with d inputs d + 2 times.
 #[derive(Debug)]
 pub struct Sensitivity {
     model: ProgramModel,
-    /// A seed, and the centre of each output for it.
-    centres: Mutex<Option<(u64, Vec<f64>)>>,
+    centres: Centres,
 }
 
 /// The tally of a [`Sensitivity`].
@@ -57,7 +53,7 @@ pub struct Influence {
 impl Sensitivity {
     /// The program should have at most [`MAX_INPUTS`] sites, and random sampling.
     pub fn new(model: ProgramModel) -> Self {
-        Self { model, centres: Mutex::default() }
+        Self { model, centres: Centres::default() }
     }
 
     /// Whether a tally from a file could be that of these trials. Only such a tally may be used.
@@ -99,27 +95,6 @@ impl Sensitivity {
         self.model.program().outputs().len()
     }
 
-    /// The first thread to ask works them out. A trial that fails here will fail again in its own chunk.
-    fn centres(&self, draws: &Draws, chunk: &Chunk<'_>) -> Result<Vec<f64>, Halt> {
-        let mut known = self.centres.lock().unwrap_or_else(PoisonError::into_inner);
-        let seed = chunk.address().seed;
-        if let Some((_, centres)) = known.as_ref().filter(|known| known.0 == seed) {
-            return Ok(centres.clone());
-        }
-        let mut runner = self.model.program().runner(self.model.level);
-        let mut columns = Columns::default();
-        let mean = |column: &Column| {
-            let values = column.values.iter().enumerate().filter(|&(trial, _)| column.kind(trial) != Kind::Label);
-            values.map(|(_, value)| value / PILOT as f64).sum()
-        };
-        let centres = match runner.run(draws, 0..PILOT, &mut columns, &|| chunk.should_stop()) {
-            Ok(()) => columns.columns.iter().map(mean).collect(),
-            Err(Halt::Failed { .. }) => vec![0.0; self.outputs()],
-            Err(Halt::Stopped) => return Err(Halt::Stopped),
-        };
-        Ok(known.insert((seed, centres)).1.clone())
-    }
-
     /// Fails a trial in which something was redrawn. No transcript can replay that, so the message says what happened.
     fn fail_redrawn(&self, trial: u64, mut cause: Diagnostic, input: Option<usize>, chunk: &Chunk<'_>) {
         let site = input.map(|input| &self.model.program().sites()[input]);
@@ -128,6 +103,12 @@ impl Sensitivity {
         cause.message += &format!(", in trial {} when {SENSITIVITY} drew {what} again", trial + 1);
         chunk.fail(trial + 1, Failed { trial: None, row: None, cause }.message());
     }
+}
+
+/// Frozen.
+fn pilot_mean(column: &Column) -> f64 {
+    let values = column.values.iter().enumerate().filter(|&(trial, _)| column.kind(trial) != Kind::Label);
+    values.map(|(_, value)| value / PILOT as f64).sum()
 }
 
 fn is_numeric(column: &Column) -> bool {
@@ -193,7 +174,7 @@ impl Model for Sensitivity {
     fn run_chunk(&self, chunk: &Chunk<'_>, tally: &mut Sensitivities) {
         let plain = self.model.draws(chunk.address().seed);
         let level = self.model.level;
-        let Ok(centres) = self.centres(&plain, chunk) else { return };
+        let Some(centres) = self.centres.get(&self.model, &plain, chunk, pilot_mean) else { return };
         let mut draws = vec![plain.clone(), plain.redrawn(0..self.inputs())];
         draws.extend((0..self.inputs()).map(|input| plain.redrawn(input..input + 1)));
 

@@ -7,8 +7,8 @@ use crate::model::{OutputKind, Summary};
 use crate::report::escape::shortened;
 use crate::report::numbers::grouped;
 
-pub fn lines(outputs: &[Summary], detail: Detail) -> Vec<String> {
-    let shown: Vec<Summary> = outputs.iter().map(in_one_row).collect();
+pub fn lines(outputs: &[&Summary], detail: Detail) -> Vec<String> {
+    let shown: Vec<Summary> = outputs.iter().copied().map(in_one_row).collect();
     let has_counts = shown.iter().any(|output| output.left_out > 0);
     let front = |name: String, count: String| [name].into_iter().chain(has_counts.then_some(count)).collect();
     let mut fronts = vec![front("Output".into(), "Trials".into())];

@@ -8,10 +8,10 @@ use std::io::{self, Write};
 
 pub const HEADER: [&str; 5] = ["output", "statistic", "estimate", "low", "high"];
 
-pub fn write(outputs: &[Summary], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(rows: impl Iterator<Item = [String; 5]>, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(HEADER)?;
-    for row in outputs.iter().flat_map(rows) {
+    for row in rows {
         writer.write_record(row)?;
     }
     writer.flush()

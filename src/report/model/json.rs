@@ -1,7 +1,7 @@
 //! The keys that a model has in the JSON report.
 
 use crate::Estimate;
-use crate::model::{Frequency, OutputKind, OutputValue, Percentile, Program, Summary};
+use crate::model::{Driver, Frequency, OutputKind, OutputValue, Percentile, Program, Summary};
 use crate::random::Sampling;
 use crate::report::convergence::Step;
 use crate::report::sobol::random_trials;
@@ -44,6 +44,8 @@ pub struct OutputKeys<'a> {
     convergence: Option<Vec<Step>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<Vec<PointKeys>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drivers: Option<&'a [Driver]>,
 }
 
 #[derive(Serialize)]
@@ -145,6 +147,7 @@ impl<'a> OutputKeys<'a> {
             quantiles: summary.quantiles.as_ref().map(|quantiles| quantiles.iter().map(quantile).collect()),
             outcomes: summary.outcomes.as_ref().map(|outcomes| outcomes.iter().map(outcome).collect()),
             convergence: None,
+            drivers: None,
             points: (kind == OutputKind::Series).then(|| summary.points.iter().enumerate().map(point).collect()),
         }
     }

@@ -35,10 +35,9 @@ impl Detail {
     }
 }
 
-pub fn write(title: &str, run: &RunFacts, outputs: &[Summary], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
-    write_heading(title, run, out)?;
+pub fn write_outputs(outputs: &[Summary], run: &RunFacts, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     if detail.is_compact(outputs.len()) {
-        return writeln!(out, "\n{}", compact::lines(outputs, detail).join("\n"));
+        return writeln!(out, "\n{}", compact::lines(&Vec::from_iter(outputs), detail).join("\n"));
     }
     let mut follows_one_line = false;
     for output in outputs {
@@ -48,9 +47,6 @@ pub fn write(title: &str, run: &RunFacts, outputs: &[Summary], detail: Detail, o
         writeln!(out, "{gap}{}", lines.join("\n"))?;
         follows_one_line = lines.len() == 1;
     }
-    if detail.style.stats {
-        write_speed(run, out)?;
-    }
     Ok(())
 }
 
@@ -58,7 +54,7 @@ pub fn write_heading(title: &str, run: &RunFacts, out: &mut dyn Write) -> io::Re
     writeln!(out, "{title}\n{}, seed {}", counted(run.trials, run.unit), run.seed)
 }
 
-fn write_speed(run: &RunFacts, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_speed(run: &RunFacts, out: &mut dyn Write) -> io::Result<()> {
     let (seconds, Some(resources)) = (run.elapsed.as_secs_f64(), run.resources) else { return Ok(()) };
     let rate = run.simulated as f64 / seconds.max(1e-9);
     writeln!(
@@ -90,6 +86,15 @@ pub fn block(output: &Summary, run: &RunFacts, detail: Detail) -> Vec<String> {
     }
     let indented = body.into_iter().map(|line| format!("{INDENT}{line}").trim_end().to_owned());
     [wording::headline(output, &level)].into_iter().chain(indented).collect()
+}
+
+/// Its estimate and warnings, unless the percentiles are wanted too.
+pub fn brief(output: &Summary, run: &RunFacts, detail: Detail) -> Vec<String> {
+    let mut lines = block(output, run, detail);
+    if !detail.percentiles && output.kind != OutputKind::Series {
+        lines.truncate(lines.iter().position(String::is_empty).unwrap_or(lines.len()));
+    }
+    lines
 }
 
 /// The short lines under an output's estimate.

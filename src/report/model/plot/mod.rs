@@ -7,6 +7,7 @@ mod families;
 mod histogram;
 mod percentile_marks;
 pub mod series;
+pub mod tornado;
 
 use super::wording;
 use crate::model::{OutputKind, Summary};
