@@ -179,6 +179,11 @@ impl Program {
         self.0.layout.is_flat() && !self.roles().contains(&Role::Minor)
     }
 
+    /// For each site, whether a helper or a loop comes to it several times in a trial.
+    pub fn repeated_sites(&self) -> Vec<bool> {
+        self.0.plan.repeated_sites()
+    }
+
     /// The draw calls that the model can reach, in the order of the source.
     pub fn sites(&self) -> &[Site] {
         &self.0.plan.sites

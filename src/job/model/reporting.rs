@@ -87,9 +87,10 @@ impl ModelJob {
 
     fn analyses(&self, tally: &Sensitivities, confidence: Confidence) -> Vec<Analysis> {
         let model = Sensitivity::new(self.row_model(0, Level::best()));
+        let (sites, are_repeated) = (self.programs[0].sites(), self.programs[0].repeated_sites());
         let analysis = |(output, summary)| {
             let influences = model.influences(tally, output, confidence);
-            Analysis { summary, inputs: influences.map(|influences| Input::all(self.programs[0].sites(), influences)) }
+            Analysis { summary, inputs: influences.map(|influences| Input::all(sites, &are_repeated, influences)) }
         };
         self.summaries(&tally.outputs, confidence).into_iter().enumerate().map(analysis).collect()
     }

@@ -13,6 +13,7 @@ mod methods;
 mod needs;
 mod parsed;
 mod pins;
+mod repeats;
 mod results;
 mod reworks;
 mod run;

@@ -45,7 +45,8 @@ pub struct Memory {
     /// The globals that this trial has assigned, each with the value that it had.
     pub(super) replaced: Vec<(u32, Value)>,
     pub(super) is_replaced: Vec<bool>,
-    visits: Vec<u64>,
+    /// The numbers that the last trial drew at each site.
+    pub visits: Vec<u64>,
     /// The names of attributes that the model has made as it ran, and how many of them the set-up made.
     pub(super) made_names: IndexSet<Box<str>>,
     lasting_names: usize,

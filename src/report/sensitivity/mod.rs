@@ -5,10 +5,11 @@ mod plot;
 use super::convergence::Curve;
 use super::model::json::{Keys, OutputKeys};
 use super::model::text::{self, Detail};
-use super::model::{ModelResults, csv, wording};
+use super::model::{ModelResults, compact, csv, wording};
 use super::rounding::Rounding;
 use super::{ChartKind, Results, RunFacts, TextStyle, json, table};
 use crate::Estimate;
+use crate::mention::DRIVERS;
 use crate::model::{Influence, Site, Summary};
 use crate::report::escape::shortened;
 use serde::Serialize;
@@ -17,6 +18,7 @@ use std::io::{self, Write};
 const EXPLANATION: &str = "\
 Alone: knowing this input would remove this share of the uncertainty (the variance).
 In all: this share would remain if every other input were known.";
+const MOST_OF_MANY: usize = 3;
 pub const NOISE: &str = "about 0";
 
 /// One output.
@@ -33,16 +35,19 @@ pub struct Input {
     pub line: usize,
     pub first_order: Estimate,
     pub total: Estimate,
+    /// Whether a trial makes this call several times.
+    #[serde(skip)]
+    pub is_repeated: bool,
 }
 
 impl Input {
     /// Draws that share a name and a line are numbered from left to right.
-    pub fn all(sites: &[Site], influences: Vec<Influence>) -> Vec<Self> {
+    pub fn all(sites: &[Site], are_repeated: &[bool], influences: Vec<Influence>) -> Vec<Self> {
         let input = |(index, Influence { first_order, total }): (usize, Influence)| {
             let Site { name, line } = &sites[index];
             let twins = |sites: &[Site]| sites.iter().filter(|site| site.name == *name && site.line == *line).count();
             let name = if twins(sites) > 1 { format!("{name} #{}", twins(&sites[..=index])) } else { name.clone() };
-            Self { name, line: *line, first_order, total }
+            Self { name, line: *line, first_order, total, is_repeated: are_repeated[index] }
         };
         influences.into_iter().enumerate().map(input).collect()
     }
@@ -86,7 +91,7 @@ impl Results for ModelResults<Analysis> {
     }
 
     fn svg(&self, run: &RunFacts) -> io::Result<String> {
-        plot::draw(&self.title, run, &Vec::from_iter(&self.outputs))
+        plot::draw(&self.title, run, &in_full(&self.outputs, false).0)
     }
 
     fn chart(&self, run: &RunFacts, chart: ChartKind) -> io::Result<String> {
@@ -103,17 +108,17 @@ fn write_text(
 ) -> io::Result<()> {
     let level = run.level();
     text::write_heading(title, run, out)?;
-    for Analysis { summary, inputs } in outputs {
-        let mut lines = text::block(summary, run, detail);
-        if !detail.percentiles {
-            // The first paragraph has the estimate and its warnings.
-            lines.truncate(lines.iter().position(String::is_empty).unwrap_or(lines.len()));
-        }
-        writeln!(out, "\n{}\n", lines.join("\n"))?;
+    let (outputs, others) = in_full(outputs, detail.style.stats);
+    for Analysis { summary, inputs } in &outputs {
+        writeln!(out, "\n{}\n", text::brief(summary, run, detail).join("\n"))?;
         match inputs {
             Ok(inputs) => table_of(inputs, &level).iter().try_for_each(|line| writeln!(out, "  {line}"))?,
             Err(reason) => writeln!(out, "  There are no shares, as this output {reason}.")?,
         }
+    }
+    if !others.is_empty() {
+        let others: Vec<_> = others.iter().map(|output| &output.summary).collect();
+        writeln!(out, "\n{}", compact::lines(&others, detail).join("\n"))?;
     }
     let mut inputs = outputs.iter().filter_map(|output| output.inputs.as_ref().ok()).flatten().peekable();
     if inputs.peek().is_some() {
@@ -122,13 +127,47 @@ fn write_text(
     if inputs.any(|input| show(&input.first_order) == NOISE || show(&input.total) == NOISE) {
         writeln!(out, "A share of \"{NOISE}\" is within the noise of zero.")?;
     }
-    Ok(())
+    let first = outputs.iter().find_map(|output| Some((&output.summary.name, output.inputs.as_ref().ok()?)));
+    first
+        .and_then(|(name, inputs)| repeats_notice(name, inputs, detail.style))
+        .map_or(Ok(()), |it| writeln!(out, "\n{it}"))
+}
+
+/// The outputs whose shares are shown, and the others. Of many outputs, those are the first few outside any group.
+fn in_full(outputs: &[Analysis], shows_all: bool) -> (Vec<&Analysis>, Vec<&Analysis>) {
+    if shows_all || outputs.len() <= wording::MOST_IN_FULL {
+        return (outputs.iter().collect(), Vec::new());
+    }
+    let is_loose = |output: &Analysis| !output.summary.name.contains('.');
+    let has_loose = outputs.iter().any(|output| output.inputs.is_ok() && is_loose(output));
+    let mut room = 0..MOST_OF_MANY;
+    outputs
+        .iter()
+        .partition(|output| output.inputs.is_ok() && (is_loose(output) || !has_loose) && room.next().is_some())
+}
+
+/// Says which inputs lump several draws together, and how to tell those apart.
+fn repeats_notice(output: &str, inputs: &[Input], style: TextStyle) -> Option<String> {
+    let repeated: Vec<_> = ranked(inputs).into_iter().filter(|input| input.is_repeated).collect();
+    let name = |input: &&Input| format!("{} (line {})", shortened(&input.name, wording::WIDEST_NAME), input.line);
+    let mut names = repeated.iter().take(MOST_OF_MANY).map(name).collect::<Vec<_>>().join(", ");
+    if repeated.len() > MOST_OF_MANY {
+        names += &format!(" and {} more", repeated.len() - MOST_OF_MANY);
+    }
+    let option = (style.spelling)(DRIVERS.0, Some(&shortened(output, wording::WIDEST_NAME)));
+    (!repeated.is_empty()).then(|| {
+        format!(
+            "Drawn several times in a trial, by a helper or a loop: {names}.\n\
+             Each is one input that lumps all its calls together. To rank the parts separately,\n\
+             return them as outputs, such as in a dict, and use {option}."
+        )
+    })
 }
 
 fn table_of(inputs: &[Input], level: &str) -> Vec<String> {
     let interval = format!("{level} interval");
     let mut rows = vec![["Input", "Line", "Alone", &interval, "In all", &interval].map(String::from)];
-    for Input { name, line, first_order, total } in ranked(inputs) {
+    for Input { name, line, first_order, total, .. } in ranked(inputs) {
         let [alone, all] = [first_order, total].map(|share| rounding(share).interval(share));
         rows.push([
             shortened(name, wording::WIDEST_NAME),
@@ -160,7 +199,7 @@ fn write_csv(outputs: &[Analysis], out: &mut dyn Write) -> io::Result<()> {
     writer.write_record(csv::HEADER)?;
     for Analysis { summary, inputs } in outputs {
         csv::rows(summary).into_iter().try_for_each(|row| writer.write_record(row))?;
-        for Input { name, line, first_order, total } in inputs.iter().flatten() {
+        for Input { name, line, first_order, total, .. } in inputs.iter().flatten() {
             for (statistic, share) in [("first_order", first_order), ("total", total)] {
                 writer.write_record(csv::row(&summary.name, &format!("{statistic}({name}:{line})"), share))?;
             }
