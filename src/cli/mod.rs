@@ -73,6 +73,7 @@ pert, triangle and correlated.
 Examples:
   montecarlo eval 'sum(sorted(dice(4, 6))[1:])'
   montecarlo eval 'normal(4, 1) < normal(2, 1)' --precision 0.01%
+  montecarlo eval 'sum(dice(2, 6))' 'sum(dice(1, 12))' --plot dice.svg --chart histogram
   montecarlo eval 'stay() or stay()' --with monty.py")]
     Eval(model::options::EvalOptions),
 

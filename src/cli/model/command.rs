@@ -27,13 +27,14 @@ pub fn run(RunOptions { models, output, options }: &RunOptions, workers: &Worker
     start(models.iter().map(define).collect::<CliResult<_>>()?, options, workers)
 }
 
-pub fn eval(EvalOptions { code, with, options }: &EvalOptions, workers: &Workers) -> CliResult {
-    if code.ends_with(".py") && Path::new(code).is_file() {
-        return Err(Failure::Usage(format!("eval takes code, not a file; use `montecarlo run {code}`")));
+pub fn eval(EvalOptions { code, more, with, options }: &EvalOptions, workers: &Workers) -> CliResult {
+    let snippets = || [code].into_iter().chain(more);
+    if let Some(file) = snippets().find(|code| code.ends_with(".py") && Path::new(code).is_file()) {
+        return Err(Failure::Usage(format!("eval takes code, not a file; use `montecarlo run {file}`")));
     }
     let source = with.as_deref().map(|path| read(path, options)).transpose()?.unwrap_or_default();
-    let entry = Entry::Snippet(code.replace("\r\n", "\n").replace('\r', "\n"));
-    start(vec![definition(source, entry, options)], options, workers)
+    let entries = snippets().map(|code| Entry::Snippet(code.replace("\r\n", "\n").replace('\r', "\n")));
+    start(entries.map(|entry| definition(source.clone(), entry, options)).collect(), options, workers)
 }
 
 fn start(definitions: Vec<Definition>, options: &Options, workers: &Workers) -> CliResult {

@@ -35,6 +35,10 @@ pub struct EvalOptions {
     #[arg(allow_hyphen_values = true)]
     pub code: String,
 
+    /// More code, to compare with the first on the same random numbers
+    #[arg(value_name = "MORE", allow_negative_numbers = true)]
+    pub more: Vec<String>,
+
     /// Let the code use this file's functions and values
     #[arg(long, value_name = "FILE.py")]
     pub with: Option<PathBuf>,

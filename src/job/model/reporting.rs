@@ -9,7 +9,7 @@ use crate::job::error::refuse;
 use crate::job::roles::{Counts, Mode, Reporting};
 use crate::job::{JobResult, Percentiles};
 use crate::mention::{CHART, QUANTILES};
-use crate::model::{Compared, DEFAULT_PERCENTS, Outputs, Sensitivities, Sensitivity, Summary};
+use crate::model::{Compared, DEFAULT_PERCENTS, Entry, Outputs, Sensitivities, Sensitivity, Summary};
 use crate::report::Results;
 use crate::report::convergence::Convergence;
 use crate::report::model::drivers::Drivers;
@@ -100,6 +100,7 @@ impl ModelJob {
         let first_rows = models.iter().zip(self.programs.iter().step_by(sweep.len()));
         ModelRows {
             models: first_rows.map(|(model, program)| wording::model_name(model, program.function())).collect(),
+            are_snippets: matches!(models[0].entry, Entry::Snippet(_)),
             grid: sweep.clone(),
             sampling: *sampling,
             percents: self.percents().into(),

@@ -27,6 +27,8 @@ const EARLIER_POINTS: usize = 4;
 pub struct ModelRows {
     /// Each model's name.
     pub models: Vec<String>,
+    /// Whether those are code, in which a slash is no folder.
+    pub are_snippets: bool,
     pub grid: Grid,
     pub sampling: Sampling,
     pub percents: Vec<f64>,
@@ -42,7 +44,7 @@ impl ModelRows {
         let names = &self.models;
         // A folder that holds all the models tells none of them apart.
         let folders = names[0].rmatch_indices(std::path::is_separator).map(|(index, _)| &names[0][..=index]);
-        let is_shared = |folder: &&str| names.iter().all(|name| name.starts_with(folder));
+        let is_shared = |folder: &&str| !self.are_snippets && names.iter().all(|name| name.starts_with(folder));
         let shared = folders.filter(is_shared).map(str::len).max();
         let values = names.iter().map(|name| name[shared.unwrap_or(0)..].into()).collect();
         let models = (names.len() > 1).then(|| Dimension { name: "model".into(), values });
