@@ -3,7 +3,7 @@
 //! A file is parsed when one of its names is first used, and only the statements that define such names are lowered.
 
 use super::bindings::{Binding, Bindings};
-use super::imports::{Imported, is_within, make_absolute};
+use super::imports::{Imported, is_within, make_absolute_in_library};
 use super::tree::{Expression, ExpressionKind, TopStatement, Variable};
 use super::{Lowering, Namespace, Uses};
 use crate::model::diagnostic::Span;
@@ -61,7 +61,7 @@ impl File {
             let (path, text) = FILES[self.0];
             let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
             let mut suite: Vec<Stmt> = parsed.into_suite().into_iter().collect();
-            make_absolute(&mut suite, path);
+            make_absolute_in_library(&mut suite, path);
             Content { bindings: Arc::new(Bindings::of(&suite)), suite }
         })
     }

@@ -85,15 +85,24 @@ pub fn partly_imported(statement: &Stmt) -> Option<String> {
 
 /// Writes out the relative imports of the file with this path, such as `games/cards.py`.
 pub fn make_absolute(suite: &mut [Stmt], path: &str) {
-    struct Folders<'a>(Vec<&'a str>);
+    // In a model's own package, `.random` is a file, and never the library.
+    resolve_relative(suite, path, |name| !name.is_empty() && Library::named(name).is_none());
+}
+
+/// The same for a file of our libraries, where `.` may well be `numpy`.
+pub fn make_absolute_in_library(suite: &mut [Stmt], path: &str) {
+    resolve_relative(suite, path, |_| true);
+}
+
+fn resolve_relative(suite: &mut [Stmt], path: &str, may_be_meant: fn(&str) -> bool) {
+    struct Folders<'a>(Vec<&'a str>, fn(&str) -> bool);
     impl Transformer for Folders<'_> {
         fn visit_stmt(&self, statement: &mut Stmt) {
             match statement {
                 Stmt::ImportFrom(import) if (1..=self.0.len() + 1).contains(&(import.level as usize)) => {
                     let package = self.0[..self.0.len() + 1 - import.level as usize].iter().copied();
                     let name = package.chain(import.module.as_deref()).collect::<Vec<_>>().join(".");
-                    // `.random` is a file of the package, and never the library.
-                    if !name.is_empty() && Library::named(&name).is_none() {
+                    if self.1(&name) {
                         import.module = Some(ast::Identifier::new(name, import.range));
                         import.level = 0;
                     }
@@ -104,8 +113,8 @@ pub fn make_absolute(suite: &mut [Stmt], path: &str) {
 
         fn visit_expr(&self, _: &mut Expr) {}
     }
-    let folders = Folders(path.rsplit_once('/').map_or(Vec::new(), |(folders, _)| folders.split('/').collect()));
-    folders.visit_body(suite);
+    let folders = path.rsplit_once('/').map_or(Vec::new(), |(folders, _)| folders.split('/').collect());
+    Folders(folders, may_be_meant).visit_body(suite);
 }
 
 impl Lowering {
