@@ -178,7 +178,14 @@ impl Lowering {
 
     pub(super) fn class_body(&mut self, body: &[Stmt]) -> Vec<Statement> {
         let mut statements = Vec::new();
-        if let Some((statement, fault)) = body.iter().find_map(|own| Some((own, unsupported_in_class(own)?))) {
+        // At the top level, `global` says nothing about a name that the body only reads.
+        let (bound, is_at_top) = (Bindings::of(body).names, self.scopes.len() == 1);
+        let has_effect = |own: &&Stmt| match own {
+            Stmt::Global(line) => !is_at_top || line.names.iter().any(|name| bound.contains_key(name.as_str())),
+            _ => true,
+        };
+        let unsupported = body.iter().filter(has_effect).find_map(|own| Some((own, unsupported_in_class(own)?)));
+        if let Some((statement, fault)) = unsupported {
             // Its effects stand for all that the statement could do.
             let lacking = self.unsupported(statement, fault, StandsFor::Parts, Vec::new());
             statements.push(Statement { span: lacking.span, kind: StatementKind::Expression(lacking) });
