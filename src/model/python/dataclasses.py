@@ -43,10 +43,12 @@ def fields(value: Any) -> tuple[Field, ...]:
 
 
 def replace(value: Any, /, **changes: Any) -> Any:
-    for name in _names(value):
-        if name not in changes and name in value.__given_fields__:
-            changes[name] = getattr(value, name)
-    return type(value)(**changes)
+    kept = {
+        name: getattr(value, name)
+        for name in _names(value)
+        if name not in changes and name in value.__given_fields__
+    }
+    return type(value)(**kept, **changes)
 
 
 def _taken_apart(value: Any, convert: Any) -> Any:

@@ -104,7 +104,7 @@ class deque:
     def appendleft(self, item: Any, /) -> None:
         if self._head_ == 0:
             self._head_ = len(self._stored_) // 2 + 1
-            self._stored_ = [item] * self._head_ + self._stored_
+            self._stored_[:0] = [item] * self._head_
         self._head_ -= 1
         self._stored_[self._head_] = item
         if self._most_ is not None and len(self._stored_) - self._head_ > self._most_:
@@ -121,7 +121,7 @@ class deque:
         item = self._stored_[self._head_]
         self._head_ += 1
         if self._head_ > _SLACK + 2 * (len(self._stored_) - self._head_):
-            self._stored_ = self._items_()
+            del self._stored_[: self._head_]
             self._head_ = 0
         return item
 
@@ -160,7 +160,7 @@ class deque:
         self._stored_.pop(self._head_ + deque.index(self, item))
 
     def reverse(self) -> None:
-        self._stored_ = self._items_()
+        del self._stored_[: self._head_]
         self._stored_.reverse()
         self._head_ = 0
 
