@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 macro_rules! methods {
     ($($method:ident $name:literal $parameters:literal $($changes:ident)?;)*) => {
         /// A method's name. What it does depends on the value that it is called on.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(in crate::model) enum Method {
             $($method),*
         }

@@ -45,7 +45,7 @@ impl Machine<'_> {
     }
 
     /// The number of a name that `getattr` or the like is given.
-    pub(super) fn name_of(&mut self, text: &Value) -> Fallible<Name> {
+    pub fn name_of(&mut self, text: &Value) -> Fallible<Name> {
         let text = text.borrowed_string()?;
         self.charge(Work::SearchText(text.len()))?;
         let (names, made) = (&self.host.module.names, &mut self.memory.made_names);
@@ -68,7 +68,7 @@ impl Machine<'_> {
     }
 
     /// `method` is the built-in one with this name.
-    pub(super) fn named_attribute(&mut self, object: &Value, name: Name, method: Option<Method>) -> Fallible<Value> {
+    pub fn named_attribute(&mut self, object: &Value, name: Name, method: Option<Method>) -> Fallible<Value> {
         let found = match object {
             Value::Object(instance) => return self.attribute_of_object(object, instance, name),
             _ if name == Name::CLASS => Some(self.type_of(object)?),

@@ -63,9 +63,13 @@ impl Value {
             (Self::Library(library), _) => {
                 of_library(*library).map(|&(_, builtin)| Self::Builtin(builtin, attribute.site))
             }
-            (_, method) => method.map(|method| Self::Method(method, Shared::new(self.clone()))),
+            (_, method) => method.map(|method| self.clone().with_method(method)),
         }
         .ok_or_else(|| self.lacks(&attribute.name))
+    }
+
+    pub fn with_method(self, method: Method) -> Self {
+        Self::Method(method, Shared::new(self))
     }
 
     pub(super) fn lacks(&self, method: &str) -> Fault {

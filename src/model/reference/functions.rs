@@ -124,8 +124,9 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub(super) fn run_function(&mut self, function: u32, base: usize) -> Fallible<Operand> {
-        if function == self.trial_function {
-            return Err(self.own_call());
+        if function == self.trial_function || self.refuses_functions {
+            self.has_refused_a_function = true;
+            return Err(self.own_call(function));
         }
         self.add_slots(base + self.host.module.functions[function as usize].slots);
         let code = self.code_of(function);

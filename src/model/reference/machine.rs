@@ -78,6 +78,9 @@ pub struct Machine<'a> {
     pub(super) ignored: Vec<(u32, Value)>,
     /// The number of the function that may not be called for now, or one that no function has.
     pub trial_function: u32,
+    /// Whether no function of the model may run, as when the vector compiler has a constant worked out.
+    pub refuses_functions: bool,
+    pub has_refused_a_function: bool,
     /// Whether the trials are played only to see what they can do. Then extreme draws are common, so that rare branches
     /// are taken, and a shuffle first sorts its list, so that the order that the list was in plays no part.
     pub is_probing: bool,
@@ -165,6 +168,8 @@ impl<'a> Machine<'a> {
             pinned: &[],
             ignored: Vec::new(),
             trial_function: u32::MAX,
+            refuses_functions: false,
+            has_refused_a_function: false,
             is_probing: false,
             seeds: Vec::new(),
             interruption: Cell::new(None),

@@ -57,4 +57,4 @@ pub(super) use machine::{Host, Machine, Memory};
 pub(super) use math::quotient_of_logarithms;
 pub(super) use seeds::replayed_seed;
 pub(super) use set_up::{Changes, Interruption};
-pub(super) use value::Value;
+pub(super) use value::{Value, View};

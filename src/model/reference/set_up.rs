@@ -78,8 +78,8 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    pub(super) fn own_call(&self) -> Fault {
-        let name = &self.host.module.functions[self.trial_function as usize].name;
+    pub(super) fn own_call(&self, function: u32) -> Fault {
+        let name = &self.host.module.functions[function as usize].name;
         fault!("the file's own calls of `{name}` are not run")
     }
 

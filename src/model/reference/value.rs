@@ -58,7 +58,7 @@ pub struct Key {
 }
 
 /// What `keys()`, `values()` or `items()` shows of a dict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum View {
     Keys,
     Values,
@@ -107,6 +107,15 @@ impl Value {
 
     pub fn tuple(items: Vec<Self>) -> Self {
         Self::Tuple(Shared::new(items))
+    }
+
+    /// These two stand for their type. Nothing else may be done with them.
+    pub fn empty_function() -> Self {
+        Self::Function(Shared::empty())
+    }
+
+    pub fn empty_object(class: Self) -> Self {
+        Self::Object(Object::of_class(class))
     }
 
     #[inline(always)]

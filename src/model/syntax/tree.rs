@@ -73,13 +73,6 @@ impl Module {
         self.by_place = (0..self.statements.len()).collect();
         self.by_place.sort_by_key(|&index| self.statements[index].statement.span);
     }
-
-    /// The global for a name that a library's file defines, if the model needs it.
-    #[allow(dead_code)]
-    pub fn library_global(&self, module: &str, name: &str) -> Option<u32> {
-        let is_it = |global: &Global| global.is_library && global.name.rsplit_once('.') == Some((module, name));
-        self.globals.iter().position(is_it).map(|global| global as u32)
-    }
 }
 
 #[derive(Debug)]
