@@ -167,9 +167,9 @@ fn the_same_trial_fails_first() {
 #[test]
 fn what_it_cannot_take_is_declined_with_its_line() {
     for (code, line) in [
-        ("counts = {}\ncounts[randint(1, 6)] = 1\nlen(counts)", 2),
-        ("def f(n):\n return 0 if random() < 0.5 else f(n)\nf(random())", 2),
-        ("a, b = [1], [2]\nc = a if random() < 0.5 else b\nc.append(3)\nlen(a)", 4),
+        ("n = randint(1, 6)\nlen(tuple(random() for _ in range(n)))", 2),
+        ("def f():\n return 1 if random() < 0.7 else max(f(), f()) + 1\nf()", 2),
+        ("a = dice(5, 6)\nb = 1\nc = sorted(a, reverse=random() < 0.5)\nc[0]", 3),
     ] {
         let program = Program::compile(&snippet(code), Tier::Auto).unwrap();
         assert_eq!(

@@ -9,6 +9,8 @@ impl Builder {
     pub fn compare(&mut self, relation: Relation, a: impl Into<Number>, b: impl Into<Number>) -> Mask {
         let (a, b) = (a.into(), b.into());
         let of_constants = a.operand.constant().zip(b.operand.constant()).map(|(a, b)| relation.holds(a, b));
+        let of_constants =
+            of_constants.or((a.operand == b.operand && a.bounds.is_finite()).then(|| relation.holds(0.0, 0.0)));
         match (Bounds::compare(relation, a.bounds, b.bounds).or(of_constants), self.origin(a.operand)) {
             (Some(truth), _) => Operand::Truth(truth),
             (_, Some(Calculation::Select(mask, yes, ZERO)))

@@ -197,6 +197,16 @@ impl Builder {
         list
     }
 
+    /// Gives a list that was just made other items to start with.
+    pub fn start_list_with(&mut self, list: ListId, items: Vec<f64>) {
+        let table = self.table(items);
+        let first = self.ir.instructions.iter_mut().rev().find_map(|instruction| match &mut instruction.op {
+            Op::List { list: own, action: ListAction::New(first), .. } if *own == list => Some(first),
+            _ => None,
+        });
+        first.into_iter().for_each(|first| *first = Arc::clone(&table));
+    }
+
     pub fn change_list(&mut self, list: ListId, mask: Mask, action: ListAction<Operand>) {
         self.ir.write(Op::List { list, mask, action });
     }

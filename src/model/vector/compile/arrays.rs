@@ -78,7 +78,9 @@ impl Compiler<'_, '_> {
             Symbol::Known(value) => Ok([value.item_kind(); 2]),
             Symbol::Scalar(scalar) => Ok(self.kinds_of_scalar(scalar).unwrap_or([ItemKind::Float; 2])),
             Symbol::Text(_) => Ok([ItemKind::Text; 2]),
-            Symbol::Partial(..) | Symbol::Unusable => self.present(symbol.clone()).and_then(|value| self.kinds(&value)),
+            Symbol::Partial(..) | Symbol::Unusable(_) => {
+                self.present(symbol.clone()).and_then(|value| self.kinds(&value))
+            }
             _ => Ok([ItemKind::Other; 2]),
         }
     }

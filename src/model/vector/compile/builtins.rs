@@ -1,16 +1,14 @@
 //! Python's built-in functions.
 
 use super::calls::Arguments;
+use super::contents::Content;
 use super::symbol::{BOOL, FLOAT, INT, LazyKind, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Binary, Core, PerLane, Unary, Work, round_to_places};
+use crate::model::library::{Binary, Core, PerLane, Unary, round_to_places};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Comparison, Operator};
-use crate::model::vector::execute::sorting_network;
 use crate::model::vector::ir::{ListAction, TRUE};
 
-/// The most numbers that are sorted in registers.
-const FEW: usize = 8;
 const ROUND: PerLane = PerLane { name: "round", function: |x, places, _| round_to_places(x, places as i64) };
 
 impl Compiler<'_, '_> {
@@ -45,19 +43,19 @@ impl Compiler<'_, '_> {
                 self.iterable(first.clone())
                     .map(|items| self.lazy(LazyKind::Builtin(function, vec![items, Symbol::number(start, INT)])))?
             }
-            Core::Zip => {
-                let parts = given.iter().map(|part| self.iterable(part.clone())).collect::<Step<_>>()?;
-                self.lazy(LazyKind::Builtin(function, parts))
-            }
+            Core::Zip => self.zip(given)?,
+            Core::Iter if second.bound().is_none() => match self.iterable(first.clone())? {
+                iterator @ Symbol::Lazy(_) => iterator,
+                items => self.lazy(LazyKind::Builtin(function, vec![items])),
+            },
             Core::Map | Core::Filter if given.len() == 2 => self
                 .iterable(second.clone())
-                .map(|items| self.lazy(LazyKind::Builtin(function, vec![first.clone(), items])))?,
-            Core::Reversed if self.is_set(first) == Some(true) || matches!(first, Symbol::Lazy(_)) => {
-                return self.hand_back();
+                .map(|items| self.lazy(LazyKind::Builtin(function, vec![items, first.clone()])))?,
+            Core::Map => {
+                let parts = vec![self.zip(&given[1..])?, first.clone(), Symbol::int(given.len() as i64 - 1)];
+                self.lazy(LazyKind::Builtin(function, parts))
             }
-            Core::Reversed => {
-                self.length(first).map(|length| self.lazy(LazyKind::Builtin(function, vec![first.clone(), length])))?
-            }
+            Core::Reversed => self.reversed(first)?,
             Core::Float if is_number => self.float(first).map(|x| Symbol::number(x, FLOAT))?,
             Core::Int if is_number && second.bound().is_none() => self.whole(first, Unary::Trunc)?,
             Core::Len => self.length(first)?,
@@ -85,18 +83,14 @@ impl Compiler<'_, '_> {
                 }
             }
             .made_by(first.makers()),
-            Core::Sorted => self.sort_order(second, at(2)).and_then(|is_reversed| self.sorted(first, is_reversed))?,
+            Core::Sorted => self.sorted(first, second, at(2))?,
             Core::Sum
                 if second.bound().is_none()
                     && let Some(sum) = self.reduce_rows(first, Binary::Add)? =>
             {
                 sum
             }
-            Core::Sum
-                if second.bound().is_none_or(|start| {
-                    start.may_be_number() && self.as_scalar(start).is_some_and(|start| start.boxes.is_empty())
-                }) =>
-            {
+            Core::Sum if second.bound().is_none_or(|start| self.text_bytes(start).is_none()) => {
                 self.total(first, second.bound().cloned().unwrap_or(Symbol::int(0)), Operator::Add, |_, item| Ok(item))?
             }
             _ => return Ok(None),
@@ -117,12 +111,14 @@ impl Compiler<'_, '_> {
         match items {
             Symbol::Rows(list) => {
                 let copy = self.copy_of(*list, false)?;
-                if self.is_set(items) == Some(true) {
+                if self.is_set(items) == Some(true) && matches!(self.content(*list)?, Content::Scalars(_)) {
                     self.builder.change_list(copy, self.mask, ListAction::OrderAsSet);
                 }
                 Ok(Symbol::Rows(copy))
             }
-            Symbol::Known(value) => self.fold(|machine| machine.collect(value).map(Value::list)),
+            Symbol::Known(value) if !self.has_specials(items) => {
+                self.fold(|machine| machine.collect(value).map(Value::list))
+            }
             _ => self.gather(Collection::List, |this, add| this.each(items, add)),
         }
     }
@@ -196,36 +192,7 @@ impl Compiler<'_, '_> {
         )
     }
 
-    fn plain_number(&mut self, symbol: &Symbol) -> Option<Scalar> {
+    pub(super) fn plain_number(&mut self, symbol: &Symbol) -> Option<Scalar> {
         symbol.may_be_number().then(|| self.as_scalar(symbol)).flatten().filter(|scalar| scalar.boxes.is_empty())
-    }
-
-    fn sorted(&mut self, items: &Symbol, is_reversed: bool) -> Step<Symbol> {
-        let list = match items {
-            Symbol::Sequence(_) => items.clone(),
-            Symbol::Rows(list) => Symbol::Rows(self.copy_of(*list, false)?),
-            _ => self.list_of(items)?,
-        };
-        let few = self.sequence(&list).filter(|sequence| sequence.items.len() <= FEW);
-        let Some(mut numbers) =
-            few.and_then(|few| few.items.iter().map(|item| self.plain_number(item)).collect::<Option<Vec<_>>>())
-        else {
-            let list = if let Symbol::Rows(list) = list {
-                list
-            } else {
-                self.rows(&list).and_then(|rows| self.copy_of(rows, false))?
-            };
-            return self.sort(list, is_reversed).map(|()| Symbol::Rows(list));
-        };
-        numbers.iter().try_for_each(|number| self.require_no_nan(number))?;
-        let Scalar { types, makers, .. } = numbers.iter().fold(Scalar::nothing(), |all, number| all.joined(number));
-        for (first, second) in sorting_network(numbers.len()) {
-            let (a, b) = (numbers[first].number, numbers[second].number);
-            let (low, high) = if is_reversed { (second, first) } else { (first, second) };
-            (numbers[low].number, numbers[high].number) =
-                (self.builder.binary(Binary::Min, a, b), self.builder.binary(Binary::Max, a, b));
-        }
-        self.builder.charge(Work::Handle(2 * numbers.len()));
-        self.new_list(numbers.into_iter().map(|item| Symbol::number(item.number, types).made_by(makers)).collect())
     }
 }

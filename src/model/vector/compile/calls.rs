@@ -1,11 +1,12 @@
 //! Calls. The model's own functions are inlined.
 
-use super::symbol::{Function, NUMPY, Symbol};
+use super::symbol::{Function, LazyKind, Shape, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::diagnostic::Fallible;
-use crate::model::library::{Behaviour, Builtin, Core, Signature, Work};
-use crate::model::reference::{self, Machine, Value};
-use crate::model::syntax::tree::{Body, Call, ExpressionKind};
+use crate::model::library::{Core, Name, Signature, Work};
+use crate::model::reference::{self, Compound, Machine, Value};
+use crate::model::syntax::tree::{Body, Call, ExpressionKind, Statement};
+use crate::model::vector::ir::Operand;
 use std::rc::Rc;
 
 /// Well within the reference's limit.
@@ -20,6 +21,12 @@ pub struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     pub fn of(positional: impl Into<Vec<Symbol>>) -> Self {
         Self { positional: positional.into(), named: Vec::new() }
+    }
+
+    /// With one more at the start.
+    pub fn after(mut self, first: Symbol) -> Self {
+        self.positional.insert(0, first);
+        self
     }
 
     /// `first` and all arguments in one list, and a function that makes the same call on the reference from their values.
@@ -47,83 +54,131 @@ impl<'a> Arguments<'a> {
 
 impl Compiler<'_, '_> {
     pub(super) fn evaluate_call(&mut self, call: &Call) -> Step<Symbol> {
-        if call.named.iter().any(|(name, _)| name == Call::ANY_NAMES) {
-            return self.decline("`**` in a call", "name each argument");
-        }
-        let (callee, attribute) = match &call.callee.kind {
-            ExpressionKind::Attribute(attribute) => match self.evaluate(&attribute.object)? {
-                Symbol::Known(library @ Value::Library(_)) => (self.fold(|_| library.attribute(attribute))?, None),
-                object => (object, Some(attribute)),
-            },
-            _ => (self.evaluate(&call.callee)?, None),
+        let callee = match call.callee.attribute() {
+            Some(attribute) => {
+                self.evaluate(&attribute.object).and_then(|object| self.attribute(&object, attribute))?
+            }
+            None => self.evaluate(&call.callee)?,
         };
-        let prints = attribute.is_none()
-            && callee.builtin().is_some_and(|(builtin, _)| matches!(builtin.behaviour(), Behaviour::Core(Core::Print)));
         let was_printing = self.is_printing;
-        self.is_printing |= prints;
-        let arguments = self.arguments(call, prints);
+        self.is_printing |= callee.value().and_then(Value::core) == Some(Core::Print);
+        let result = self.with_arguments(Some(call), |this, arguments| {
+            this.is_printing = was_printing;
+            this.call(&callee, arguments)
+        });
         self.is_printing = was_printing;
-        match attribute {
-            Some(attribute) => arguments.and_then(|arguments| self.method(&callee, attribute, arguments)),
-            None => self.call(&callee, arguments?),
+        result
+    }
+
+    /// Works out a call's arguments, and passes them on. Without a call there are none.
+    pub(super) fn with_arguments<T>(
+        &mut self,
+        call: Option<&Call>,
+        code: impl FnOnce(&mut Self, Arguments<'_>) -> Step<T>,
+    ) -> Step<T> {
+        let (mut positional, mut named) = (Vec::new(), Vec::<(String, Symbol)>::new());
+        for argument in call.iter().flat_map(|call| &call.positional) {
+            match &argument.kind {
+                ExpressionKind::Starred(items) => {
+                    positional.extend(self.evaluate(items).and_then(|items| self.spread(&items))?)
+                }
+                _ => positional.push(self.evaluate_optional(argument)?),
+            }
+        }
+        for (name, value) in call.iter().flat_map(|call| &call.named) {
+            match name.as_str() {
+                Call::ANY_NAMES => named.extend(self.evaluate(value).and_then(|dict| self.spread_names(dict))?),
+                _ => named.push((name.clone(), self.evaluate_optional(value)?)),
+            }
+        }
+        if (1..named.len()).any(|place| named[..place].iter().any(|(name, _)| *name == named[place].0)) {
+            return self.hand_back();
+        }
+        let named = named.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        code(self, Arguments { positional, named })
+    }
+
+    /// The arguments that `*` makes.
+    fn spread(&mut self, items: &Symbol) -> Step<Vec<Symbol>> {
+        let items = self.listed(items)?;
+        match self.sequence(&items) {
+            Some(sequence) => Ok(sequence.items.clone()),
+            // Whether printing fails, and what it costs, is the same for a list as for its items.
+            None if self.is_printing && self.is_set(&items).is_some() => Ok(vec![items]),
+            None => self.decline("`*` before a list whose length varies", "pass the list itself"),
         }
     }
 
-    fn arguments<'c>(&mut self, call: &'c Call, prints: bool) -> Step<Arguments<'c>> {
-        let mut arguments = Arguments::of([]);
-        for argument in &call.positional {
-            let ExpressionKind::Starred(items) = &argument.kind else {
-                arguments.positional.push(self.evaluate_optional(argument)?);
-                continue;
-            };
-            let items = self.evaluate(items).and_then(|items| self.indexed(&items))?;
-            match self.sequence(&items) {
-                Some(sequence) => arguments.positional.extend(sequence.items.iter().cloned()),
-                // Whether printing fails, and what it costs, is the same for a list as for its items.
-                None if prints && matches!(items, Symbol::Rows(_)) => arguments.positional.push(items),
-                None => return self.decline("`*` before a list whose length varies", "pass the list itself"),
+    /// The same for `**`.
+    fn spread_names(&mut self, dict: Symbol) -> Step<Vec<(String, Symbol)>> {
+        let (dict, mut named) = (self.plain_of(dict)?, Vec::new());
+        self.require(Operand::Truth(self.is_dict(&dict)))?;
+        self.is_making_tuple = true;
+        self.each_entry(&dict, &mut |this, name, value| match name.value().map(Value::string) {
+            Some(Ok(name)) => {
+                named.push((name, value));
+                Ok(())
             }
-        }
-        for (name, value) in &call.named {
-            arguments.named.push((name, self.evaluate_optional(value)?));
-        }
-        Ok(arguments)
+            _ => this.decline("`**` before a dict whose keys vary", "name each argument"),
+        })?;
+        Ok(named)
     }
 
     /// The arguments of a library's function, in the order of its parameters. Any further ones follow.
-    pub(super) fn bind(&mut self, signature: &Signature, arguments: Arguments<'_>) -> Step<Vec<Symbol>> {
+    pub(super) fn bind_optional(&mut self, signature: &Signature, arguments: Arguments<'_>) -> Step<Vec<Symbol>> {
         let Ok((bound, more)) = signature.bind("", arguments.positional, arguments.named) else {
             return self.hand_back();
         };
-        bound
-            .into_iter()
-            .map(|value| value.unwrap_or(Symbol::Unbound))
-            .chain(more)
-            .map(|value| self.present(value))
-            .collect()
+        Ok(bound.into_iter().map(|value| value.unwrap_or(Symbol::Unbound)).chain(more).collect())
+    }
+
+    /// The same, but it hands back the lanes in which a collection or an object is `None` instead.
+    pub(super) fn bind(&mut self, signature: &Signature, arguments: Arguments<'_>) -> Step<Vec<Symbol>> {
+        self.bind_optional(signature, arguments)?.into_iter().map(|value| self.present(value)).collect()
     }
 
     pub(super) fn call(&mut self, callee: &Symbol, arguments: Arguments<'_>) -> Step<Symbol> {
+        self.work(1)?;
         self.builder.charge(Work::Call);
+        let start = self.now();
         if let Some((builtin, site)) = callee.builtin() {
-            return self.builtin(builtin, site, arguments);
+            return self.builtin(builtin, site, arguments).and_then(|result| self.settle(result, start));
         }
-        let function = self.function(callee)?;
-        let signature = &self.plan.parsed.module.functions[function.number as usize].signature;
-        if signature.takes_any_name {
-            return self.decline("a `**` parameter", "name each parameter");
-        }
-        match signature.bind("", arguments.positional, arguments.named) {
-            Ok(bound) => self.inline(&function, bound),
-            Err(_) => self.hand_back(),
-        }
+        stacker::maybe_grow(256 << 10, 4 << 20, || match (callee, self.shape_of(callee)) {
+            (Symbol::Known(class @ Value::Class(_)), _) => self.instantiate(class, arguments),
+            (_, Some(Shape::Method(method))) => {
+                let result = self.part(callee, 0).and_then(|object| self.method(&object, method, arguments))?;
+                self.settle(result, start)
+            }
+            (_, Some(Shape::Compound(Compound::BoundMethod))) => {
+                let (function, object) = (self.part(callee, 0)?, self.part(callee, 1)?);
+                self.call(&function, arguments.after(object))
+            }
+            (_, Some(Shape::Compound(Compound::StaticMethod))) => {
+                self.part(callee, 0).and_then(|function| self.call(&function, arguments))
+            }
+            (Symbol::Scalar(_), _) => self
+                .for_each_constant(callee, Value::clone, |this, own| this.call(&Symbol::Known(own), arguments.clone())),
+            (_, Some(Shape::Instance)) => self.by_member(callee, Name::CALL, |this, member| {
+                this.bind_member(member, callee).and_then(|method| this.call(&method, arguments.clone()))
+            }),
+            _ if arguments.named.is_empty()
+                && let Some(copy) = self.copy_for(callee, &arguments.positional)? =>
+            {
+                Ok(copy)
+            }
+            _ => {
+                let function = self.function(callee)?;
+                self.inputs_of(&function, arguments).and_then(|inputs| self.inline(&function, inputs))
+            }
+        })
     }
 
     pub(super) fn function(&mut self, callee: &Symbol) -> Step<Rc<Function>> {
         match callee {
             Symbol::Function(function) => Ok(Rc::clone(function)),
             Symbol::Known(Value::Function(closure)) => {
-                let closure = closure.get().clone();
+                let (address, closure) = (Some(closure.address()), closure.get().clone());
                 let mut captures = Vec::new();
                 for cell in &closure.cells {
                     let value = if let Value::Cell(cell) = cell { cell.get().clone() } else { Value::Unbound };
@@ -131,10 +186,9 @@ impl Compiler<'_, '_> {
                     self.slot(captures[captures.len() - 1]).into_iter().for_each(|slot| slot.born = None);
                 }
                 let defaults = closure.defaults.into_iter().map(|value| self.as_symbol(value)).collect();
-                Ok(Rc::new(Function { number: closure.function, defaults, captures }))
+                Ok(Rc::new(Function { number: closure.function, defaults, captures, address }))
             }
-            Symbol::Known(Value::Class(_)) => self.decline("a class", "use numbers, tuples and flat lists"),
-            _ => self.hand_back(),
+            _ => self.usable(callee.clone()).and_then(|_| self.hand_back()),
         }
     }
 
@@ -149,103 +203,59 @@ impl Compiler<'_, '_> {
         frame
     }
 
-    pub(super) fn inline(
+    /// What a call puts in the function's first variables: its parameters, `*args` and `**kwargs`.
+    pub(super) fn inputs_of(&mut self, function: &Function, arguments: Arguments<'_>) -> Step<Vec<Symbol>> {
+        let signature = &self.plan.parsed.module.functions[function.number as usize].signature;
+        let (named, others): (Vec<_>, Vec<_>) =
+            arguments.named.into_iter().partition(|(name, _)| !signature.takes_any_name || signature.has_name(name));
+        let Ok((bound, more)) = signature.bind("", arguments.positional, named) else { return self.hand_back() };
+        let or_default = |(given, default): (Option<Symbol>, &Symbol)| given.unwrap_or_else(|| default.clone());
+        let mut inputs: Vec<Symbol> = bound.into_iter().zip(&function.defaults).map(or_default).collect();
+        inputs.extend(signature.takes_more.then(|| Symbol::tuple(more)));
+        if signature.takes_any_name {
+            inputs.push(self.dict_of(Arguments { positional: Vec::new(), named: others })?);
+        }
+        Ok(inputs)
+    }
+
+    pub(super) fn inline(&mut self, function: &Rc<Function>, inputs: Vec<Symbol>) -> Step<Symbol> {
+        if self.plan.parsed.module.functions[function.number as usize].yields {
+            return Ok(self.lazy(LazyKind::Yielding(Rc::clone(function), inputs)));
+        }
+        self.inside(function, inputs, |this, body| match this.hints.repeating.contains(&function.number) {
+            true => this.repeating_body(function, body),
+            false => this.returning(|this| this.statements(body).map(|()| Symbol::NONE)),
+        })
+    }
+
+    /// Compiles code in a new frame of a function. It gets the function's body.
+    pub(super) fn inside<T>(
         &mut self,
         function: &Function,
-        (bound, more): (Vec<Option<Symbol>>, Vec<Symbol>),
-    ) -> Step<Symbol> {
-        let definition = &self.plan.parsed.module.functions[function.number as usize];
-        let Body::Statements(body) = &definition.body else { return self.hand_back() };
-        if definition.yields {
-            return self.decline("`yield`", "return a list");
-        }
-        if definition.signature.takes_any_name {
-            return self.decline("a `**` parameter", "name each parameter");
-        }
+        inputs: Vec<Symbol>,
+        code: impl FnOnce(&mut Self, &[Statement]) -> Step<T>,
+    ) -> Step<T> {
+        let Body::Statements(body) = &self.plan.parsed.module.functions[function.number as usize].body else {
+            return self.hand_back();
+        };
         // A recursion can be written out only if no trial's luck decides how deep it goes.
-        if self.calls.len() >= DEEPEST_CALLS
-            || self.calls.iter().any(|&(outer, mask)| outer == function.number && mask != self.mask)
-        {
-            return self.decline("recursion", "write it as a loop");
+        let is_by_luck = |&(outer, mask): &(u32, _)| outer == function.number && mask != self.mask;
+        let is_of_library = self.plan.parsed.module.functions[function.number as usize].span.is_library();
+        if self.calls.len() >= DEEPEST_CALLS || !is_of_library && self.calls.iter().any(is_by_luck) {
+            self.has_learnt |= self.hints.repeating.insert(function.number);
+            return self.decline("recursion", "write it as a loop, or end the function with its only call of itself");
         }
         let path = self.new_key();
         let (outer_path, was_printing) =
             (std::mem::replace(&mut self.path, path), std::mem::take(&mut self.is_printing));
         let frame = self.frame_of(function);
-        let arguments =
-            bound.into_iter().zip(&function.defaults).map(|(given, default)| given.unwrap_or_else(|| default.clone()));
-        for (&variable, value) in
-            frame.iter().zip(arguments.chain(definition.signature.takes_more.then(|| Symbol::tuple(more))))
-        {
-            self.put(variable, self.mask, value);
-        }
+        frame.iter().zip(inputs).for_each(|(&variable, value)| self.put(variable, self.mask, value));
         let outer_frame = std::mem::replace(&mut self.variables.frame, frame);
         self.calls.push((function.number, self.mask));
         self.builder.charge(Work::Call);
-        let result = self.returning(|this| this.block(body).map(|()| Symbol::NONE));
+        let result = code(self, body);
         self.calls.pop();
         (self.variables.frame, self.path, self.is_printing) = (outer_frame, outer_path, was_printing);
         result
-    }
-
-    fn builtin(&mut self, builtin: Builtin, site: u32, arguments: Arguments<'_>) -> Step<Symbol> {
-        if let Some(result) = self.overloaded(builtin, site, &arguments) {
-            return result;
-        }
-        let (flat, on_reference) = arguments.for_reference(Symbol::Known(Value::Builtin(builtin, site)), Ok);
-        let behaviour = builtin.behaviour();
-        let is_lazy = matches!(
-            behaviour,
-            Behaviour::Core(Core::Enumerate | Core::Filter | Core::Map | Core::Reversed | Core::Zip)
-        );
-        // A key may be a function of the model, which may draw or read what the trial has changed.
-        let has_key = arguments.named.iter().any(|(name, key)| {
-            *name == "key" && key.given().is_some() && key.builtin().is_none_or(|(key, _)| key.draws())
-        });
-        let is_pure = !builtin.draws() && !is_lazy && !has_key;
-        // The reference refuses a seed that is set twice.
-        let may_repeat_a_seed = matches!(behaviour, Behaviour::Seed | Behaviour::NewGenerator(_))
-            && flat.iter().any(|seed| !matches!(seed, Symbol::Known(Value::None)))
-            && (!self.seeded.insert(builtin.library().name()) || !self.loops.is_empty());
-        let result = match behaviour {
-            Behaviour::Core(Core::Iter | Core::Type(_) | Core::Reflect(_)) => {
-                return self.decline(&format!("`{}`", builtin.name()), "write the step out without it");
-            }
-            Behaviour::Core(Core::Print | Core::Str) => return self.text(&flat, on_reference),
-            Behaviour::Seed | Behaviour::NewGenerator(_) if may_repeat_a_seed => {
-                return self.decline("setting a seed more than once", "remove the seeds, which have no effect");
-            }
-            _ if is_pure && Symbol::all_known(&flat).is_some() => None,
-            Behaviour::Core(Core::Dict) if arguments.positional.is_empty() => {
-                let pair = |(name, value): (&str, Symbol)| Symbol::tuple(vec![Symbol::Known(Value::text(name)), value]);
-                Some(self.dict_of(&Symbol::tuple(arguments.named.into_iter().map(pair).collect()))?)
-            }
-            Behaviour::Core(Core::Dict) => None,
-            _ => {
-                let given = self.bind(builtin.signature(), arguments)?;
-                match behaviour {
-                    Behaviour::Core(core) => self.core(core, &given)?,
-                    Behaviour::Distribution(distribution) => {
-                        Some(self.distribution(distribution, (builtin, site), &given)?)
-                    }
-                    Behaviour::Pick(pick) => Some(self.pick(pick, site, &given)?),
-                    Behaviour::Array(part) => self.array_part(part, &given)?,
-                    Behaviour::DrawInPython => None,
-                    Behaviour::Seed => Some(Symbol::NONE),
-                    Behaviour::NewGenerator(library) => Some(Symbol::Known(Value::Library(library))),
-                    Behaviour::Real(_) | Behaviour::RealPerLane(_) | Behaviour::Math(_) => {
-                        self.math(behaviour, &given)?
-                    }
-                }
-            }
-        };
-        let unsupported =
-            (&*format!("`{}` of these values", builtin.name()), "use it on numbers and flat lists, or write a loop");
-        match result {
-            Some(result) if builtin.gives_numpy_numbers() => Ok(result.made_by(NUMPY)),
-            Some(result) => Ok(result),
-            None if is_pure => self.tabulate_or_decline(unsupported, &flat, on_reference),
-            None => self.decline(unsupported.0, unsupported.1),
-        }
     }
 }

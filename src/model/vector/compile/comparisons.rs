@@ -1,25 +1,28 @@
 //! Truth and comparisons, as masks.
 
-use super::symbol::{Absent, BOOL, Symbol};
+use super::symbol::{Absent, Shape, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Binary, Relation, Work};
+use crate::model::library::{Name, Relation, Work};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::Comparison;
-use crate::model::vector::builder::{Mask, Number};
+use crate::model::vector::builder::Mask;
 use crate::model::vector::ir::{FALSE, Operand, TRUE};
-
-/// The most constants that a value is compared with one by one.
-pub const FEW: u64 = 12;
 
 impl Compiler<'_, '_> {
     pub(super) fn truth(&mut self, symbol: &Symbol) -> Step<Mask> {
         Ok(match symbol {
+            _ if self.may_have(symbol, Name::BOOL)? || self.may_have(symbol, Name::LEN)? => {
+                match self.as_optional(symbol) {
+                    Some(optional) => self.truth(&optional)?,
+                    None => self.truth_of_object(symbol)?,
+                }
+            }
             Symbol::Known(value) => Operand::Truth(value.is_true()),
             Symbol::Scalar(scalar) => {
                 let is_zero = self.builder.compare(Relation::Equal, scalar.number, 0.0);
                 let (of_number, is_boxed) = (self.builder.not(is_zero), self.is_boxed(scalar));
                 let of_box = self.by_box(scalar, |_, value| u8::from(value.is_true()).into());
-                let of_box = self.builder.compare(Relation::Less, 0.0, Number::any(of_box));
+                let of_box = self.is_positive(of_box);
                 self.builder.choose_mask(is_boxed, of_box, of_number)
             }
             Symbol::Partial(_, present, value) => {
@@ -27,6 +30,8 @@ impl Compiler<'_, '_> {
                 self.builder.and(*present, truth)
             }
             Symbol::Function(_) | Symbol::Lazy(_) => TRUE,
+            Symbol::Unusable(_) => return self.usable(symbol.clone()).map(|_| TRUE),
+            _ if matches!(self.shape_of(symbol), Some(Shape::Instance | Shape::Compound(_) | Shape::Method(_))) => TRUE,
             _ => {
                 let length = self.length(symbol)?;
                 self.truth(&length)?
@@ -34,49 +39,55 @@ impl Compiler<'_, '_> {
         })
     }
 
+    /// Whether a method of an object may decide.
+    pub(super) fn is_compared_by_method(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Step<bool> {
+        let names = match comparison {
+            Comparison::Is | Comparison::IsNot | Comparison::In | Comparison::NotIn => return Ok(false),
+            Comparison::NotEqual => [Name::NE, Name::EQ],
+            _ => Name::of_comparison(comparison),
+        };
+        let mut has_one = false;
+        for (side, name) in [a, b].into_iter().flat_map(|side| names.map(|name| (side, name))) {
+            has_one |= self.may_have(side, name)?;
+        }
+        let is_optional = |side: &Symbol| matches!(side, Symbol::Partial(..)) || self.as_optional(side).is_some();
+        Ok(has_one && ![a, b].into_iter().any(is_optional))
+    }
+
     pub(super) fn compare(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Step<Mask> {
+        if self.is_compared_by_method(comparison, a, b)? {
+            return self.compare_objects(comparison, a, b).and_then(|result| self.truth(&result));
+        }
         let opposite = match comparison {
+            Comparison::NotEqual
+                if self.may_have(a.if_present(), Name::NE)? || self.may_have(b.if_present(), Name::NE)? =>
+            {
+                return self.decline("`!=` on an object that may be None", "test for None first");
+            }
             Comparison::NotEqual => Comparison::Equal,
             Comparison::IsNot => Comparison::Is,
             Comparison::NotIn => Comparison::In,
             Comparison::Is => return self.is_same(a, b),
             Comparison::Equal => return self.equal(a, b, false),
+            Comparison::In => return self.present(b.clone()).and_then(|b| self.contains(&b, a)),
             _ => {
-                let (a, b) = (self.present(a.clone())?, self.present(b.clone())?);
-                return if comparison == Comparison::In {
-                    self.contains(&b, &a)
-                } else {
-                    self.order(comparison, &a, &b)
-                };
+                let [a, b] = [a, b].map(|side| self.as_optional(side).unwrap_or_else(|| side.clone()));
+                return self.present(a).and_then(|a| self.present(b).and_then(|b| self.order(comparison, &a, &b)));
             }
         };
         self.compare(opposite, a, b).map(|mask| self.builder.not(mask))
     }
 
-    fn by_reference(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Option<Step<Mask>> {
+    pub(super) fn by_reference(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Option<Step<Mask>> {
         let truth = self.tabulate(&[a.clone(), b.clone()], |machine, pair| {
             machine.compare(comparison, &pair[0], &pair[1]).map(Value::Bool)
         })?;
         Some(truth.and_then(|truth| self.truth(&truth)))
     }
 
-    fn by_reference_or_decline(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Step<Mask> {
+    pub(super) fn by_reference_or_decline(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Step<Mask> {
         self.by_reference(comparison, a, b)
             .unwrap_or_else(|| self.decline("comparing these values", "compare numbers or labels, one at a time"))
-    }
-
-    fn is_same(&mut self, a: &Symbol, b: &Symbol) -> Step<Mask> {
-        match (a, b) {
-            (_, Symbol::Known(Value::None)) | (Symbol::Known(Value::None), _) => self.equal(a, b, false),
-            (Symbol::Known(value), Symbol::Known(_)) if value.address().is_none() => {
-                self.by_reference_or_decline(Comparison::Is, a, b)
-            }
-            (Symbol::Scalar(scalar), Symbol::Known(Value::Bool(_))) if scalar.types & BOOL == 0 => Ok(FALSE),
-            (Symbol::Scalar(scalar), Symbol::Known(Value::Bool(_))) if scalar.types == BOOL => {
-                if self.is_numpy_boolean(scalar)? { Ok(FALSE) } else { self.equal(a, b, false) }
-            }
-            _ => self.decline("`is` with anything but None", "compare with `==`"),
-        }
     }
 
     /// Inside a collection, the reference refuses to compare two NaNs.
@@ -85,8 +96,11 @@ impl Compiler<'_, '_> {
             symbol.may_be_number() || matches!(symbol, Symbol::Scalar(_) | Symbol::Known(Value::None | Value::Text(_)))
         };
         match (a, b) {
-            (Symbol::Known(x), Symbol::Known(y)) if !(is_in_collection && x.as_float().is_some_and(f64::is_nan)) => {
-                return self.checked(|machine| machine.compare(Comparison::Equal, x, y)).map(Operand::Truth);
+            (Symbol::Known(x), Symbol::Known(y))
+                if !(is_in_collection && x.as_float().is_some_and(f64::is_nan))
+                    && let Some(equal) = self.checked_without_functions(|own| own.compare(Comparison::Equal, x, y)) =>
+            {
+                return equal.map(Operand::Truth);
             }
             (Symbol::Partial(Absent::None, present, value), other)
             | (other, Symbol::Partial(Absent::None, present, value)) => {
@@ -95,7 +109,18 @@ impl Compiler<'_, '_> {
                 let if_absent = self.equal(&Symbol::NONE, other, false)?;
                 return Ok(self.builder.choose_mask(*present, if_present, if_absent));
             }
-            (Symbol::Unusable, _) | (_, Symbol::Unusable) => return self.usable(Symbol::Unusable).map(|_| FALSE),
+            (unusable @ Symbol::Unusable(_), _) | (_, unusable @ Symbol::Unusable(_)) => {
+                return self.usable(unusable.clone()).map(|_| FALSE);
+            }
+            _ if self.may_have(a, Name::EQ)? || self.may_have(b, Name::EQ)? => {
+                return self.equal_by_method(a, b, is_in_collection);
+            }
+            _ if [a, b]
+                .iter()
+                .any(|side| self.is_instance(side) && !matches!(side, Symbol::Scalar(_) | Symbol::Known(_))) =>
+            {
+                return self.is_same(a, b);
+            }
             (Symbol::Known(Value::None), other) | (other, Symbol::Known(Value::None)) if !is_small(other) => {
                 return Ok(FALSE);
             }
@@ -125,11 +150,51 @@ impl Compiler<'_, '_> {
             (Some(x), Some(y), ..) => x.items.iter().zip(&y.items).try_fold(TRUE, |all, (x, y)| {
                 self.work(1)?;
                 self.builder.charge(Work::Handle(1));
-                self.equal(x, y, true).map(|equal| self.builder.and(all, equal))
+                let equal = self.only_if(all, |this| this.equal(x, y, true));
+                Ok(self.builder.and(all, equal.unwrap_or(FALSE)))
             }),
             (.., Some(is_set), Some(same)) if is_set == same => self.equal_collections(a, b, is_set),
             (.., Some(_), Some(_)) => Ok(FALSE),
-            _ => self.by_reference_or_decline(Comparison::Equal, a, b),
+            _ if self.is_dict(a) && self.is_dict(b) => self.equal_dicts(a, b),
+            _ if self.differ_in_type(a, b) || self.differ_in_type(b, a) => Ok(FALSE),
+            _ if let Some(equal) = self.by_reference(Comparison::Equal, a, b) => equal,
+            _ => self.as_tuples(a, b).and_then(|[a, b]| self.equal(&a, &b, is_in_collection)),
+        }
+    }
+
+    /// A collection takes an item to equal itself, and does not ask it.
+    fn equal_by_method(&mut self, a: &Symbol, b: &Symbol, is_in_collection: bool) -> Step<Mask> {
+        match (self.as_optional(a), self.as_optional(b)) {
+            (None, None) => {}
+            (x, y) => return self.equal(x.as_ref().unwrap_or(a), y.as_ref().unwrap_or(b), is_in_collection),
+        }
+        let is_same = if is_in_collection { self.is_same(a, b)? } else { FALSE };
+        let differs = self.builder.not(is_same);
+        let equal = self.only_if(differs, |this| this.compare(Comparison::Equal, a, b));
+        Ok(self.builder.or(is_same, equal.unwrap_or(FALSE)))
+    }
+
+    /// Whether the first is a collection, and the second is surely none of its type.
+    fn differ_in_type(&mut self, a: &Symbol, b: &Symbol) -> bool {
+        let is_tuple = |side: &Symbol| matches!(side, Symbol::Sequence(_) | Symbol::Known(Value::Tuple(_)));
+        let is_single = self.plain_number(b).is_some() || self.text_bytes(b).is_some();
+        match self.is_set(a).is_some() || self.is_dict(a) {
+            true => is_single || is_tuple(b) && self.is_set(b).is_none(),
+            false => is_single && is_tuple(a),
+        }
+    }
+
+    /// Takes boxed tuples apart, so that they can be compared item by item.
+    fn as_tuples(&mut self, a: &Symbol, b: &Symbol) -> Step<[Symbol; 2]> {
+        let is_boxed = [a, b].iter().any(|side| matches!(side, Symbol::Scalar(_)));
+        match (self.tuple_items(a), self.tuple_items(b)) {
+            (Some(a), Some(b)) if is_boxed => Ok([Symbol::tuple(a), Symbol::tuple(b)]),
+            _ => {
+                // In a pool, each list has its own items.
+                let boxed = [a, b].into_iter().filter(|side| matches!(side, Symbol::Scalar(_)));
+                self.learn_pooled(&boxed.flat_map(|side| self.origins_of(side)).collect());
+                self.decline("comparing these values", "compare numbers or labels, one at a time")
+            }
         }
     }
 
@@ -166,7 +231,9 @@ impl Compiler<'_, '_> {
     }
 
     fn order(&mut self, comparison: Comparison, a: &Symbol, b: &Symbol) -> Step<Mask> {
-        if a.may_be_number() && b.may_be_number() && (a.value().is_none() || b.value().is_none()) {
+        if self.has_specials(a) || self.has_specials(b) {
+            return self.compare_objects(comparison, a, b).and_then(|result| self.truth(&result));
+        } else if a.may_be_number() && b.may_be_number() && (a.value().is_none() || b.value().is_none()) {
             let (x, y) = (self.number(a)?.number, self.number(b)?.number);
             return Ok(match comparison {
                 Comparison::Less => self.builder.compare(Relation::Less, x, y),
@@ -185,102 +252,29 @@ impl Compiler<'_, '_> {
                 .order(comparison, &lengths.0, &lengths.1)
                 .map(|by_length| self.builder.and_not(by_length, lacks_one));
         }
-        let sequences =
-            self.sequence(a).zip(self.sequence(b)).filter(|(x, y)| x.origins.is_empty() == y.origins.is_empty());
-        let Some((x, y)) = sequences else { return self.by_reference_or_decline(comparison, a, b) };
+        let is_tuple = |this: &mut Self, side| this.sequence(side).is_some_and(|own| own.origins.is_empty());
+        if [a, b].map(|list| self.is_set(list)) != [Some(false); 2] && !(is_tuple(self, a) && is_tuple(self, b)) {
+            return self.by_reference(comparison, a, b).unwrap_or_else(|| {
+                match self.differ_in_type(a, b) || self.differ_in_type(b, a) {
+                    true => self.hand_back(),
+                    false => self.as_tuples(a, b).and_then(|[a, b]| self.order(comparison, &a, &b)),
+                }
+            });
+        }
         // The first items that differ decide, or else the lengths.
-        let lengths = [&x, &y].map(|sequence| Symbol::int(sequence.items.len() as i64));
-        let mut result = self.order(comparison, &lengths[0], &lengths[1])?;
-        for (x, y) in x.items.iter().zip(&y.items).rev() {
-            self.work(1)?;
-            self.builder.charge(Work::Handle(1));
-            let (equal, order) = (self.equal(x, y, true)?, self.order(comparison, x, y)?);
-            result = self.builder.choose_mask(equal, result, order);
-        }
-        Ok(result)
-    }
-
-    pub(super) fn contains(&mut self, collection: &Symbol, item: &Symbol) -> Step<Mask> {
-        let is_text = matches!(collection, Symbol::Known(Value::Text(_)) | Symbol::Scalar(_) | Symbol::Text(_));
-        let is_long = collection.value().and_then(Value::len).is_some_and(|len| len > FEW || item.value().is_some());
-        match collection {
-            _ if is_text => self.by_reference_or_decline(Comparison::In, item, collection),
-            Symbol::Known(Value::Range(_)) | Symbol::Range { .. } if item.may_be_number() && item.value().is_none() => {
-                self.in_range(collection, item)
-            }
-            Symbol::Lazy(_) | Symbol::Range { .. } => {
-                self.any(collection, |this, other| this.equal(&other, item, true))
-            }
-            Symbol::Rows(set) if self.is_set(collection) == Some(true) => {
-                self.require_hashable(item).and_then(|()| self.set_contains(*set, item))
-            }
-            _ if is_long && let Some(index) = self.position_in_table(collection, item)? => {
-                Ok(self.builder.compare(Relation::LessOrEqual, 0.0, index))
-            }
-            _ if is_long && let Some(found) = self.by_reference(Comparison::In, item, collection) => found,
-            _ => self.position(collection, item).map(|(found, _)| found),
-        }
-    }
-
-    fn in_range(&mut self, range: &Symbol, item: &Symbol) -> Step<Mask> {
-        let (item, (start, count, step)) = (self.number(item)?.number, self.range_parts(range)?);
-        let offset = self.builder.binary(Binary::Sub, item, start);
-        let index = self.builder.binary(Binary::Div, offset, step as f64);
-        let index = self.builder.unary(crate::model::library::Unary::Round, index);
-        let (distance, not_before) = (
-            self.builder.binary(Binary::Mul, index, step as f64),
-            self.builder.compare(Relation::LessOrEqual, 0.0, index),
-        );
-        let (nearest, not_after) =
-            (self.builder.binary(Binary::Add, distance, start), self.builder.compare(Relation::Less, index, count));
-        let (is_between, is_nearest) =
-            (self.builder.and(not_before, not_after), self.builder.compare(Relation::Equal, nearest, item));
-        Ok(self.builder.and(is_between, is_nearest))
-    }
-
-    /// Whether a list, tuple, set or dict has an item, and its first index there.
-    pub(super) fn position(&mut self, collection: &Symbol, item: &Symbol) -> Step<(Mask, Number)> {
-        let is_long = collection.value().and_then(Value::len) > Some(FEW);
-        if is_long && let Some(index) = self.position_in_table(collection, item)? {
-            return Ok(self.found_at(index));
-        }
-        let items = self.indexed(collection)?;
-        let is_hashed = self.is_set(collection) == Some(true)
-            || matches!(collection, Symbol::Record(_) | Symbol::Known(Value::Dict(_) | Value::View(..)));
-        if is_hashed {
-            self.require_hashable(item)?;
-        }
-        let is_flat = item.may_be_number() || matches!(item, Symbol::Scalar(_));
-        match self
-            .sequence(&items)
-            .filter(|sequence| sequence.items.len() as u64 <= FEW || !is_flat || items.value().is_none())
-        {
-            Some(sequence) => (sequence.items.iter().enumerate().rev()).try_fold(
-                (FALSE, Number::from(0.0)),
-                |(found, index), (place, other)| {
-                    self.builder.charge(Work::Handle(1));
-                    let is_here = self.equal(other, item, true)?;
-                    Ok((self.builder.or(is_here, found), self.builder.select(is_here, place as f64, index)))
-                },
-            ),
-            None => self.rows(&items).and_then(|list| self.find_in_rows(list, item)).map(|index| self.found_at(index)),
-        }
-    }
-
-    /// From an index that is −1 where there is none.
-    fn found_at(&mut self, index: Number) -> (Mask, Number) {
-        (self.builder.compare(Relation::LessOrEqual, 0.0, index), index.known_within(0.0, f64::MAX))
-    }
-
-    pub(super) fn require_hashable(&mut self, item: &Symbol) -> Step {
-        match (self.sequence(item), self.as_scalar(item)) {
-            (Some(tuple), _) if tuple.origins.is_empty() => {
-                tuple.items.iter().try_for_each(|item| self.require_hashable(item))
-            }
-            (_, Some(scalar)) if scalar.boxes.iter().all(|&index| self.converted.boxes.is_hashable(index)) => {
-                self.require_no_nan(&scalar)
-            }
-            _ => self.decline("looking this value up", "look up a number, a label or a tuple of those"),
-        }
+        let pairs = self.zip(&[a.clone(), b.clone()])?;
+        let result = self.with_result(|this, exit| {
+            this.each(&pairs, &mut |this, pair| {
+                let pair = this.unpack(&pair, 2, None)?;
+                let differ = this.equal(&pair[0], &pair[1], true).map(|equal| this.builder.not(equal))?;
+                this.when(differ, |this| {
+                    let holds = this.compare(comparison, &pair[0], &pair[1]).map(|holds| this.boolean(holds))?;
+                    this.leave(exit, holds)
+                })
+            })?;
+            let (first, second) = (this.length(a)?, this.length(b)?);
+            this.order(comparison, &first, &second).map(|holds| this.boolean(holds))
+        })?;
+        self.truth(&result)
     }
 }

@@ -1,6 +1,6 @@
 //! Constants, which the reference works out.
 
-use super::symbol::{NUMPY, PYTHON, Scalar, Symbol};
+use super::symbol::{NUMPY, Origins, PYTHON, Scalar, Symbol};
 use super::{Compiler, STEPS_FOR_A_CONSTANT, Step};
 use crate::model::diagnostic::Fallible;
 use crate::model::reference::{Machine, Value};
@@ -14,11 +14,8 @@ impl<'m> Compiler<'_, 'm> {
     pub(super) fn as_symbol(&self, value: Value) -> Symbol {
         match value {
             Value::Unbound => Symbol::Unbound,
-            Value::Iterator(_) | Value::Method(..) | Value::Cell(_) => Symbol::Unusable,
-            _ => value
-                .address()
-                .and_then(|address| self.lists.loaded.get(&address))
-                .map_or(Symbol::Known(value), |&list| Symbol::Rows(list)),
+            Value::Iterator(_) | Value::Cell(_) => Symbol::Unusable(Origins::new()),
+            _ => value.identity().and_then(|own| self.loaded.get(&own).cloned()).unwrap_or(Symbol::Known(value)),
         }
     }
 
@@ -29,7 +26,8 @@ impl<'m> Compiler<'_, 'm> {
     /// Runs something on the reference that changes nothing. Gives its steps too.
     pub(super) fn on_reference<T>(&mut self, run: impl FnOnce(&mut Machine<'m>) -> Fallible<T>) -> (Option<T>, u64) {
         self.machine.start_counting();
-        let result = run(self.machine).ok();
+        self.machine.has_refused_a_function = false;
+        let result = run(self.machine).ok().filter(|_| !self.machine.has_refused_a_function);
         *self.work_left = self.work_left.saturating_sub(1 + self.machine.steps() as usize / 16);
         (result, self.machine.steps())
     }
@@ -40,15 +38,25 @@ impl<'m> Compiler<'_, 'm> {
 
     /// The same for a part of the trial, which fails if this does.
     pub(super) fn checked<T>(&mut self, run: impl FnOnce(&mut Machine<'m>) -> Fallible<T>) -> Step<T> {
+        self.checked_without_functions(run)
+            .unwrap_or_else(|| self.decline("this use of objects that have special methods", "use their attributes"))
+    }
+
+    /// Gives `None` if it would have to call a function of the model, such as an object's `__eq__`.
+    pub(super) fn checked_without_functions<T>(
+        &mut self,
+        run: impl FnOnce(&mut Machine<'m>) -> Fallible<T>,
+    ) -> Option<Step<T>> {
         let (result, steps) = self.on_reference(run);
         self.builder.charge_steps(steps);
-        match result {
+        Some(match result {
             _ if steps > STEPS_FOR_A_CONSTANT / 10 => {
                 self.decline("so large a constant", "work it out at the top level of the file")
             }
             Some(result) => Ok(result),
+            None if self.machine.has_refused_a_function => return None,
             None => self.hand_back(),
-        }
+        })
     }
 
     pub(super) fn fold(&mut self, run: impl FnOnce(&mut Machine<'m>) -> Fallible<Value>) -> Step<Symbol> {
@@ -61,7 +69,13 @@ impl<'m> Compiler<'_, 'm> {
             Symbol::Scalar(scalar) => Some(scalar.clone()),
             Symbol::Known(value) if value.as_float().is_some() => Scalar::of(value),
             Symbol::Known(value) => {
-                let index = self.converted.boxes.index(value)?;
+                if value.identity().is_some_and(|own| self.loaded.contains_key(&own)) {
+                    return None;
+                }
+                let (index, origins) = (self.converted.boxes.index(value)?, self.origins_of(symbol));
+                if !origins.is_empty() {
+                    self.hints.boxed.entry(index).or_default().extend(origins);
+                }
                 let number = Number { operand: Operand::of(boxed(index)), bounds: Bounds::EMPTY };
                 Some(Scalar {
                     makers: if symbol.makers() & NUMPY == 0 { 0 } else { PYTHON | NUMPY },

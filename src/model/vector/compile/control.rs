@@ -17,6 +17,13 @@ pub struct Exits {
     pub of_continue: usize,
 }
 
+impl Exits {
+    /// Counts up with each jump to an exit that is still open.
+    pub fn jumps(&self) -> usize {
+        self.taken.len()
+    }
+}
+
 impl Compiler<'_, '_> {
     /// Goes on in only these lanes.
     pub(super) fn go_on_in(&mut self, mask: Mask) -> Step {
@@ -29,12 +36,11 @@ impl Compiler<'_, '_> {
         self.go_on_in(mask)
     }
 
-    /// Compiles code that cannot jump out, for the lanes in which a condition holds.
+    /// Compiles code for the lanes in which a condition holds.
     pub(super) fn only_if<T>(&mut self, condition: Mask, code: impl FnOnce(&mut Self) -> Step<T>) -> Option<T> {
-        let outer = self.mask;
-        let result = self.narrow(condition).and_then(|()| code(self));
-        self.mask = outer;
-        result.ok()
+        let mut result = None;
+        let _ = self.resuming(|this| result = this.narrow(condition).and_then(|()| code(this)).ok());
+        result
     }
 
     /// The value of `yes` in the lanes in which a condition holds, and of `no` in the others.

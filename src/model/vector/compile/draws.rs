@@ -235,7 +235,8 @@ impl Compiler<'_, '_> {
 
     fn population(&mut self, symbol: &Symbol) -> Step<Symbol> {
         match symbol {
-            Symbol::Known(Value::Dict(_) | Value::View(..)) | Symbol::Record(_) | Symbol::Lazy(_) => self.hand_back(),
+            Symbol::Known(Value::View(..)) | Symbol::Record(_) | Symbol::Lazy(_) => self.hand_back(),
+            _ if self.is_dict(symbol) || self.has_specials(symbol) => self.hand_back(),
             Symbol::Scalar(scalar)
                 if scalar
                     .boxes
@@ -266,7 +267,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn choice(&mut self, site: u32, items: &Symbol, sums: Option<&Sums>) -> Step<Symbol> {
+    pub(super) fn choice(&mut self, site: u32, items: &Symbol, sums: Option<&Sums>) -> Step<Symbol> {
         self.builder.charge(Work::Handle(1));
         let place = match sums {
             Some(sums) => self.weighted_place(site, sums)?,
@@ -322,18 +323,38 @@ impl Compiler<'_, '_> {
     }
 
     fn shuffle(&mut self, site: u32, list: &Symbol) -> Step {
-        let list = self.changed_list(list)?;
-        let last = self
-            .length_of_rows(list)
-            .map(|length| Symbol::number(self.builder.binary(Binary::Sub, length, 1.0), INT))?;
+        let (rows, start, length) = match self.pooled_list(list).filter(|list| !list.is_set) {
+            Some(list) => {
+                let (rows, start) = self.place_in_rows(list, 0.0.into())?;
+                (rows, start, self.pooled_length(list)?)
+            }
+            None => {
+                let rows = self.changed_list(list)?;
+                (rows, 0.0.into(), self.length_of_rows(rows)?)
+            }
+        };
+        self.each_swap(site, length, |this, last, other| {
+            let [last, other] = [last, other].map(|place| this.builder.binary(Binary::Add, place, start).operand);
+            this.builder.change_list(rows, this.mask, ListAction::Swap(last, other));
+            Ok(())
+        })
+    }
+
+    /// Compiles `swap` for each pair of places that a shuffle exchanges.
+    pub(super) fn each_swap(
+        &mut self,
+        site: u32,
+        length: Number,
+        mut swap: impl FnMut(&mut Self, Number, Number) -> Step,
+    ) -> Step {
+        let last = Symbol::number(self.builder.binary(Binary::Sub, length, 1.0), INT);
         let places = self.range(&[last, Symbol::int(0), Symbol::int(-1)])?;
         self.each(&places, &mut |this, last| {
             let last = this.int(&last)?;
             let count = this.builder.binary(Binary::Add, last, 1.0).known_within(1.0, MOST_CHOICES);
             let other = this.whole_number(site, 0.0.into(), count)?;
             this.builder.charge(Work::Handle(1));
-            this.builder.change_list(list, this.mask, ListAction::Swap(last.operand, other.operand));
-            Ok(())
+            swap(this, last, other)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Compiles expressions.
 
-use super::symbol::{Absent, Function, LazyKind, Symbol};
+use super::symbol::{Absent, BOOL, Function, LazyKind, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::Span;
 use crate::model::library::Work;
@@ -9,15 +9,24 @@ use crate::model::syntax::tree::{
     Collection, Comparison, Comprehension, Expression, ExpressionKind as E, Operator, Prefix, Slice,
 };
 use crate::model::vector::builder::Mask;
-use crate::model::vector::ir::{FALSE, TRUE};
+use crate::model::vector::ir::{FALSE, Operand, TRUE};
 use std::rc::Rc;
+
+/// What a chain of comparisons gives.
+enum Compared {
+    /// The lanes in which all hold, and whose boolean the result may be.
+    Truth(Mask, u8),
+    /// What an object's method returned.
+    Value(Symbol),
+}
 
 impl Compiler<'_, '_> {
     /// Compiles a part of the source.
     pub(super) fn at<T>(&mut self, span: Span, code: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
-        let outer = std::mem::replace(&mut self.span, span);
+        let outer = (self.span, self.user_span);
+        (self.span, self.user_span) = (span, if span.is_library() { self.user_span } else { span });
         let result = self.work(1).and_then(|()| stacker::maybe_grow(256 << 10, 4 << 20, || code(self)));
-        self.span = outer;
+        (self.span, self.user_span) = outer;
         result
     }
 
@@ -35,7 +44,10 @@ impl Compiler<'_, '_> {
 
     /// The result may be `None` in some lanes and a collection in others.
     pub(super) fn evaluate_optional(&mut self, expression: &Expression) -> Step<Symbol> {
-        self.at(expression.span, |this| this.symbol_of(expression))
+        self.at(expression.span, |this| {
+            let start = this.now();
+            this.symbol_of(expression).and_then(|symbol| this.settle(symbol, start))
+        })
     }
 
     fn symbol_of(&mut self, expression: &Expression) -> Step<Symbol> {
@@ -49,13 +61,13 @@ impl Compiler<'_, '_> {
             E::Builtin(builtin, site) => Ok(Symbol::Known(Value::Builtin(*builtin, *site))),
             E::Variable(variable) => self.load(*variable),
             E::Prefix(Prefix::Not, _) => self.condition(expression).map(|mask| self.boolean(mask)),
-            E::Compare(first, links) => {
-                self.chain(first, links).map(|(mask, makers)| self.boolean(mask).made_by(makers))
-            }
+            E::Compare(first, links) => Ok(match self.chain(first, links)? {
+                Compared::Truth(mask, makers) => self.boolean(mask).made_by(makers),
+                Compared::Value(value) => value,
+            }),
             E::Binary(Operator::Div, operands) if let Some(calls) = quotient_of_logarithms(operands) => {
-                self.divide_logarithms(calls)
+                self.without_handlers(|this| this.divide_logarithms(calls))
             }
-            E::Binary(Operator::MatMul, _) => self.decline("`@`", "write the sum of products out"),
             E::Prefix(prefix, operand) => self.evaluate(operand).and_then(|operand| self.prefixed(*prefix, &operand)),
             E::Binary(operator, operands) => {
                 let (a, b) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
@@ -79,17 +91,21 @@ impl Compiler<'_, '_> {
                 });
                 items.iter().try_for_each(|item| match &item.kind {
                     E::Starred(inner) => this.evaluate(inner).and_then(|items| this.each(&items, add)),
-                    _ => this.evaluate(item).and_then(|item| add(this, item)),
+                    _ => this.evaluate_optional(item).and_then(|item| add(this, item)),
                 })
             }),
-            E::Dict(entries) => {
-                let entry = |(key, value): &(Option<Expression>, Expression)| match key {
-                    Some(key) => Ok(Symbol::tuple(vec![self.evaluate(key)?, self.evaluate(value)?])),
-                    None => self.decline("`**` in a dict", "write each key out"),
-                };
-                let pairs = entries.iter().map(entry).collect::<Step<_>>()?;
-                self.dict_of(&Symbol::tuple(pairs))
-            }
+            E::Dict(entries) => self.gather_dict(|this, add| {
+                entries.iter().try_for_each(|(key, value)| match key {
+                    Some(key) => {
+                        let (key, value) = (this.evaluate_optional(key)?, this.evaluate_optional(value)?);
+                        add(this, key, value)
+                    }
+                    None => {
+                        let dict = this.evaluate(value).and_then(|dict| this.plain_of(dict))?;
+                        this.require(Operand::Truth(this.is_dict(&dict))).and_then(|()| this.each_entry(&dict, add))
+                    }
+                })
+            }),
             E::Comprehension(collection, first, rest) => self.comprehension(*collection, first, rest),
             E::Generator(function, first) => {
                 let first = self.evaluate(first).and_then(|first| self.iterable(first))?;
@@ -100,39 +116,27 @@ impl Compiler<'_, '_> {
                     value.as_ref().map_or(Ok(Symbol::Unbound), |value| self.evaluate_optional(value))
                 };
                 let defaults = defaults.iter().map(default).collect::<Step<_>>()?;
-                Ok(Symbol::Function(Rc::new(self.closure(*function, defaults))))
+                Ok(Symbol::Function(self.closure(*function, defaults)))
             }
             E::Item(parts) => {
                 let (object, index) = (self.evaluate(&parts[0])?, self.evaluate(&parts[1])?);
                 self.item(&object, &index)
             }
             E::Slice(slice) => self.slice_parts(slice).and_then(|(object, bounds)| self.slice(&object, &bounds)),
-            E::Attribute(attribute) => match self.evaluate(&attribute.object)? {
-                Symbol::Known(library @ Value::Library(_)) => self.fold(|_| library.attribute(attribute)),
-                _ => self.decline("a method that is not called at once", "call it inside a lambda"),
-            },
+            E::Attribute(attribute) => {
+                self.evaluate(&attribute.object).and_then(|object| self.attribute(&object, attribute))
+            }
             E::Call(call) => self.evaluate_call(call),
-            E::Class(_) => self.decline("a class", "use numbers, tuples and flat lists"),
+            E::Class(_) => self.decline("a class that the trial defines", "define it at the top level of the file"),
             E::Format(pieces) => self.formatted(pieces),
             E::Starred(_) | E::Unsupported(_) => self.hand_back(),
         }
     }
 
-    /// Python refuses a number where it makes an iterator, even if nothing uses that.
-    pub(super) fn iterable(&mut self, symbol: Symbol) -> Step<Symbol> {
-        match &symbol {
-            Symbol::Lazy(_) | Symbol::Text(_) => Ok(symbol),
-            _ => self.length(&symbol).map(|_| symbol),
-        }
-    }
-
-    fn closure(&self, number: u32, defaults: Vec<Symbol>) -> Function {
+    fn closure(&self, number: u32, defaults: Vec<Symbol>) -> Rc<Function> {
         let captures = &self.plan.parsed.module.functions[number as usize].captures;
-        Function {
-            number,
-            defaults,
-            captures: captures.iter().map(|&(outer, _)| self.variables.frame[outer as usize]).collect(),
-        }
+        let captures = captures.iter().map(|&(outer, _)| self.variables.frame[outer as usize]).collect();
+        Rc::new(Function { number, defaults, captures, address: None })
     }
 
     /// The lanes in which an expression is true.
@@ -141,7 +145,10 @@ impl Compiler<'_, '_> {
             E::Prefix(Prefix::Not, operand) => this.condition(operand).map(|mask| this.builder.not(mask)),
             E::And(values) => this.all_of(values, true),
             E::Or(values) => this.all_of(values, false).map(|mask| this.builder.not(mask)),
-            E::Compare(first, links) => this.chain(first, links).map(|(mask, _)| mask),
+            E::Compare(first, links) => match this.chain(first, links)? {
+                Compared::Truth(mask, _) => Ok(mask),
+                Compared::Value(value) => this.truth(&value),
+            },
             _ => this.evaluate_optional(expression).and_then(|value| this.truth(&value)),
         })
     }
@@ -159,19 +166,29 @@ impl Compiler<'_, '_> {
         Ok(all)
     }
 
-    /// The lanes in which all comparisons hold, and whose boolean the result may be.
-    fn chain(&mut self, first: &Expression, links: &[(Comparison, Expression)]) -> Step<(Mask, u8)> {
-        let (mut left, mut all, mut makers) = (self.evaluate_optional(first)?, TRUE, 0);
+    fn chain(&mut self, first: &Expression, links: &[(Comparison, Expression)]) -> Step<Compared> {
+        let (mut left, mut all, mut makers, mut only_value) = (self.evaluate_optional(first)?, TRUE, 0, None);
         for (comparison, right) in links {
             let mut link = |this: &mut Self| {
                 let right = this.evaluate_optional(right)?;
-                makers |= this.makers_of_comparison(*comparison, &left, &right)?;
-                this.compare(*comparison, &std::mem::replace(&mut left, right.clone()), &right)
+                let left = std::mem::replace(&mut left, right.clone());
+                if !this.is_compared_by_method(*comparison, &left, &right)? {
+                    makers |= this.makers_of_comparison(*comparison, &left, &right)?;
+                    return this.compare(*comparison, &left, &right);
+                }
+                match this.compare_objects(*comparison, &left, &right)? {
+                    value if links.len() == 1 => Ok(only_value.insert(value)).map(|_| TRUE),
+                    value if this.plain_number(&value).is_some_and(|number| number.types == BOOL) => {
+                        makers |= value.makers();
+                        this.truth(&value)
+                    }
+                    _ => this.decline("a chain of comparisons that give no bools", "join them with `and`"),
+                }
             };
             let holds = if all == TRUE { link(self)? } else { self.only_if(all, link).unwrap_or(FALSE) };
             all = self.builder.and(all, holds);
         }
-        Ok((all, makers))
+        Ok(only_value.map_or(Compared::Truth(all, makers), Compared::Value))
     }
 
     fn first_that_is(&mut self, truth: bool, values: &[Expression]) -> Step<Symbol> {
@@ -181,8 +198,13 @@ impl Compiler<'_, '_> {
                 let value = this.evaluate_optional(expression)?;
                 let is_true = this.truth(&value)?;
                 let decides = if truth { is_true } else { this.builder.not(is_true) };
-                let is_bool = matches!(&value, Symbol::Scalar(scalar) if scalar.types == super::symbol::BOOL && scalar.boxes.is_empty());
-                this.leave_if(decides, exit, if is_bool { Symbol::Known(Value::Bool(truth)).made_by(value.makers()) } else { value })?;
+                let is_bool =
+                    matches!(&value, Symbol::Scalar(scalar) if scalar.types == BOOL && scalar.boxes.is_empty());
+                this.leave_if(
+                    decides,
+                    exit,
+                    if is_bool { Symbol::Known(Value::Bool(truth)).made_by(value.makers()) } else { value },
+                )?;
             }
             this.evaluate_optional(last)
         })
@@ -198,29 +220,13 @@ impl Compiler<'_, '_> {
         for &slot in &rest.slots {
             self.variables.frame[slot as usize] = self.new_variable(Symbol::Unbound);
         }
-        let is_dict = collection == Collection::Dict;
-        let gathered = self.gather(if is_dict { Collection::Tuple } else { collection }, |this, add| {
-            this.clauses(rest, 0, &first, add)
-        })?;
-        if is_dict { self.dict_of(&gathered) } else { Ok(gathered) }
-    }
-
-    /// From a tuple of pairs.
-    pub(super) fn dict_of(&mut self, pairs: &Symbol) -> Step<Symbol> {
-        if let Symbol::Known(Value::Tuple(pairs)) = pairs {
-            return self.fold(|machine| machine.collection(Collection::Dict, pairs.get().clone()));
+        if collection != Collection::Dict {
+            return self.gather(collection, |this, add| this.clauses(rest, 0, &first, add));
         }
-        let mut record = Vec::new();
-        for pair in self.sequence(pairs).iter().flat_map(|pairs| &pairs.items) {
-            match &self.unpack(pair, 2, None)?[..] {
-                [Symbol::Known(key), value] => record.push((key.clone(), value.clone())),
-                _ => return self.decline("a dict whose keys vary", "use a flat list, with an item for each key"),
-            }
-        }
-        let keys = record.iter().map(|(key, _)| key.clone()).collect();
-        match self.checked(|machine| machine.collection(Collection::Set, keys))?.len() == Some(record.len() as u64) {
-            true => Ok(Symbol::Record(Rc::new(record))),
-            false => self.decline("a dict that names a key twice", "drop the first"),
-        }
+        self.gather_dict(|this, add| {
+            this.clauses(rest, 0, &first, &mut |this, pair| {
+                this.unpack(&pair, 2, None).and_then(|pair| add(this, pair[0].clone(), pair[1].clone()))
+            })
+        })
     }
 }

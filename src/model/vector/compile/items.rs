@@ -1,23 +1,32 @@
 //! Lengths, indexes and slices.
 
-use super::symbol::{INT, Symbol};
+use super::symbol::{INT, Shape, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::fault;
-use crate::model::library::{Binary, Relation};
-use crate::model::reference::{Value, positions};
+use crate::model::library::{Binary, Exception, Name, Relation};
+use crate::model::reference::{Compound, Value, positions};
 use crate::model::syntax::tree::Collection;
 use crate::model::vector::builder::Number;
-use crate::model::vector::ir::ListAction;
+use crate::model::vector::ir::{ListAction, Operand};
 
 impl Compiler<'_, '_> {
     pub(super) fn length(&mut self, symbol: &Symbol) -> Step<Symbol> {
         match symbol {
             Symbol::Sequence(sequence) => Ok(Symbol::int(sequence.items.len() as i64)),
-            Symbol::Record(record) => Ok(Symbol::int(record.len() as i64)),
+            _ if self.has_specials(symbol) => self.own_length(symbol),
+            _ if let Some(list) = self.pooled_list(symbol) => {
+                self.pooled_length(list).map(|own| Symbol::number(own, INT))
+            }
+            _ if symbol.value().is_none() && self.is_dict(symbol) => {
+                self.keys_of(symbol).and_then(|keys| self.length(&keys))
+            }
+            _ if let Some(Shape::View(_)) = self.shape_of(symbol) => {
+                self.part(symbol, 0).and_then(|dict| self.length(&dict))
+            }
             Symbol::Rows(list) => self.length_of_rows(*list).map(|length| Symbol::number(length, INT)),
             Symbol::Range { count, .. } => Ok(Symbol::number(*count, INT)),
             _ => self.tabulate_or_decline(
-                ("the length of this value", "use a flat list"),
+                ("the length of this value", "use a list"),
                 std::slice::from_ref(symbol),
                 |_, values| {
                     values[0]
@@ -30,7 +39,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    /// The place that an index means. Hands back the lanes in which there is none.
+    /// The place that an index means. Where there is none, it fails.
     fn place(&mut self, items: &Symbol, index: &Symbol) -> Step<Number> {
         let (length, index) = (self.length(items).and_then(|length| self.int(&length))?, self.int(index)?);
         let (is_negative, from_end) =
@@ -45,56 +54,58 @@ impl Compiler<'_, '_> {
             self.builder.compare(Relation::Less, place, length),
         );
         let is_inside = self.builder.and(not_before, not_after);
-        self.require(is_inside).map(|()| place.known_within(0.0, (length.bounds.high - 1.0).max(0.0)))
+        self.require_or_raise(is_inside, Exception::IndexError)
+            .map(|()| place.known_within(0.0, (length.bounds.high - 1.0).max(0.0)))
+    }
+
+    /// The bounds of an index that is a slice.
+    fn bounds_of(&mut self, index: &Symbol) -> Step<Option<[Symbol; 3]>> {
+        if self.shape_of(index) != Some(Shape::Compound(Compound::Slice)) {
+            return Ok(None);
+        }
+        Ok(Some([self.part(index, 0)?, self.part(index, 1)?, self.part(index, 2)?]))
     }
 
     pub(super) fn item(&mut self, object: &Symbol, index: &Symbol) -> Step<Symbol> {
         match object {
-            Symbol::Known(object) if let Some(index) = index.value() => {
-                self.fold(|machine| machine.item(object, index))
+            _ if self.may_have(object, Name::GET_ITEM)? => {
+                self.use_special(object, Name::GET_ITEM, std::slice::from_ref(index))
             }
-            Symbol::Known(Value::Dict(_)) | Symbol::Record(_) => {
-                let (is_found, place) = self.position(object, index)?;
-                self.require(is_found).and_then(|()| self.value_at(object, place))
+            // Only a failure that is seen here can be caught.
+            Symbol::Known(constant)
+                if let Some(index) = index.value()
+                    && let (Some(item), steps) = self.on_reference(|machine| machine.item(constant, index)) =>
+            {
+                self.builder.charge_steps(steps);
+                self.adopt(item)
             }
-            _ if self.is_set(object) == Some(true) => self.hand_back(),
-            Symbol::Scalar(scalar) => {
-                // An index that may be anything has too many values for a table, unless it is checked first.
-                let is_dict = |&index: &u32| matches!(self.converted.boxes.values[index as usize], Value::Dict(_));
-                let index = if scalar.boxes.iter().any(is_dict) {
-                    index.clone()
-                } else {
-                    Symbol::number(self.place(object, index)?, INT)
-                };
-                let unsupported =
-                    ("so large a table of tables", "use one flat list, as in table[row * width + column]");
-                self.tabulate_or_decline(unsupported, &[object.clone(), index], |machine, pair| {
-                    machine.item(&pair[0], &pair[1])
-                })
+            _ if self.is_dict(object) => self.entry(object, index),
+            _ if let Some(bounds) = self.bounds_of(index)? => self.slice(object, &bounds),
+            Symbol::Scalar(scalar) if self.boxed_values(scalar).any(|own| matches!(own, Value::Dict(_))) => {
+                self.entry_of_boxes(object, index)
             }
             Symbol::Known(Value::View(..)) | Symbol::Lazy(_) => self.hand_back(),
+            _ if self.is_set(object) == Some(true)
+                || self.is_set(object).is_none() && self.shape_of(object).is_some() =>
+            {
+                self.hand_back()
+            }
             _ => {
-                let (place, items) = (self.place(object, index)?, self.indexed(object)?);
+                let place = self.place(object, index)?;
+                let items = if let Symbol::Scalar(_) = object { object.clone() } else { self.indexed(object)? };
                 self.item_at(&items, &Symbol::number(place, INT))
             }
         }
     }
 
-    pub(super) fn values_of(&mut self, dict: &Symbol) -> Symbol {
-        match dict {
-            Symbol::Record(record) => Symbol::tuple(record.iter().map(|(_, value)| value.clone()).collect()),
-            Symbol::Known(dict @ Value::Dict(_)) => Symbol::Known(self.converted.tables.values_of(dict)),
-            _ => Symbol::Unusable,
-        }
-    }
-
-    pub(super) fn value_at(&mut self, dict: &Symbol, place: Number) -> Step<Symbol> {
-        let values = self.values_of(dict);
-        let place = place
-            .operand
-            .constant()
-            .map_or(Symbol::Scalar(super::symbol::Scalar::new(place, INT)), |place| Symbol::int(place as i64));
-        self.item_at(&values, &place)
+    /// The value of a key in one of several constant dicts.
+    fn entry_of_boxes(&mut self, dicts: &Symbol, key: &Symbol) -> Step<Symbol> {
+        self.tabulate(&[dicts.clone(), key.clone()], |machine, pair| machine.item(&pair[0], &pair[1])).unwrap_or_else(
+            || {
+                self.learn_pooled(&self.origins_of(dicts));
+                self.decline("so large a table of tables", "use one flat list, as in table[row * width + column]")
+            },
+        )
     }
 
     /// The rows of a list that is about to be changed, and is no set or tuple.
@@ -102,23 +113,64 @@ impl Compiler<'_, '_> {
         if self.is_set(object) == Some(true) { self.hand_back() } else { self.changed(object) }
     }
 
-    pub(super) fn set_item(&mut self, object: &Symbol, index: &Symbol, value: &Symbol) -> Step {
-        let list = self.changed_list(object)?;
-        let place = self.place(&Symbol::Rows(list), index)?;
-        self.put_in_rows(list, value, |item| ListAction::Set { index: place.operand, item })
+    pub(super) fn set_item(&mut self, object: &Symbol, index: &Symbol, value: Symbol) -> Step {
+        if self.has_specials(object) {
+            return self.use_special(object, Name::SET_ITEM, &[index.clone(), value]).map(drop);
+        } else if self.is_dict(object) {
+            return self.set_entry(object, index, value);
+        } else if let Some(bounds) = self.bounds_of(index)? {
+            return self.set_slice(object, &bounds, Some(&value));
+        }
+        let list = self.list_to_change(object)?;
+        self.place(&list, index).and_then(|place| self.set_item_at(&list, place, &value))
+    }
+
+    /// The same list, in rows or in a pool.
+    fn list_to_change(&mut self, object: &Symbol) -> Step<Symbol> {
+        match self.pooled_list(object) {
+            Some(list) if !list.is_set => Ok(object.clone()),
+            _ => self.changed_list(object).map(Symbol::Rows),
+        }
+    }
+
+    /// The place must be in range.
+    pub(super) fn set_item_at(&mut self, list: &Symbol, place: Number, value: &Symbol) -> Step {
+        let (rows, place) = match self.pooled_list(list) {
+            Some(list) => self.place_in_rows(list, place)?,
+            None => (self.changed_list(list)?, place),
+        };
+        self.put_in_rows(rows, value, |item| ListAction::Set { index: place.operand, item })
+    }
+
+    pub(super) fn delete_item(&mut self, object: &Symbol, index: &Symbol) -> Step {
+        match self.bounds_of(index)? {
+            _ if self.has_specials(object) => {
+                self.use_special(object, Name::DEL_ITEM, std::slice::from_ref(index)).map(drop)
+            }
+            _ if self.is_dict(object) => self.remove_entry(object, index, None).map(drop),
+            Some(bounds) => self.set_slice(object, &bounds, None),
+            None => self.pop(object, index).map(drop),
+        }
     }
 
     pub(super) fn pop(&mut self, object: &Symbol, index: &Symbol) -> Step<Symbol> {
-        let list = self.changed_list(object)?;
-        let place = self.place(&Symbol::Rows(list), index)?;
-        let item = self.get_from_rows(list, place)?;
+        let list = self.list_to_change(object)?;
+        let place = self.place(&list, index)?;
+        let item = self.item_at(&list, &Symbol::number(place, INT))?;
         let is_last = matches!(index, Symbol::Known(Value::Int(-1)));
-        self.builder.change_list(
-            list,
-            self.mask,
-            if is_last { ListAction::RemoveLast } else { ListAction::Remove(place.operand) },
-        );
+        match self.pooled_list(&list) {
+            Some(list) if is_last => self.pooled_remove_last(list)?,
+            _ => self
+                .change_rows(&list, if is_last { ListAction::RemoveLast } else { ListAction::Remove(place.operand) })?,
+        }
         Ok(item)
+    }
+
+    /// For a change that adds no item.
+    pub(super) fn change_rows(&mut self, object: &Symbol, action: ListAction<Operand>) -> Step {
+        self.changing(object, |this, object| {
+            this.changed(object).map(|list| this.builder.change_list(list, this.mask, action))
+        })
     }
 
     /// A bound of a slice, kept within the list.
@@ -157,6 +209,9 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn slice(&mut self, object: &Symbol, bounds: &[Symbol; 3]) -> Step<Symbol> {
+        if self.has_specials(object) {
+            return self.item(object, &Symbol::compound(Compound::Slice, bounds.clone()));
+        }
         let arguments = [object.clone(), bounds[0].clone(), bounds[1].clone(), bounds[2].clone()];
         let collection = match (object, self.is_set(object)) {
             (_, Some(true)) => return self.hand_back(),
@@ -183,11 +238,16 @@ impl Compiler<'_, '_> {
 
     /// With no value, the slice is deleted.
     pub(super) fn set_slice(&mut self, object: &Symbol, bounds: &[Symbol; 3], value: Option<&Symbol>) -> Step {
-        if bounds[2].given().is_some() {
+        if self.has_specials(object) {
+            let index = Symbol::compound(Compound::Slice, bounds.clone());
+            return match value {
+                Some(value) => self.set_item(object, &index, value.clone()),
+                None => self.delete_item(object, &index),
+            };
+        } else if bounds[2].given().is_some() {
             return self.decline("changing a slice that has a step", "write a loop");
         }
-        let (list, new) =
-            (Symbol::Rows(self.changed_list(object)?), value.map(|value| self.list_of(value)).transpose()?);
+        let (list, new) = (self.list_to_change(object)?, value.map(|value| self.list_of(value)).transpose()?);
         let (start, count, _) = self.places(&list, bounds).and_then(|places| self.range_parts(&places))?;
         let stop = Symbol::number(self.builder.binary(Binary::Add, start, count), INT);
         let before = self.slice(&list, &[Symbol::NONE, Symbol::number(start, INT), Symbol::NONE])?;

@@ -1,34 +1,24 @@
 //! Goes through the items of a symbol: pass by pass where they are few, and else in a loop on the tape.
 
-use super::calls::Arguments;
-use super::symbol::{Function, INT, Lazy, LazyKind, Symbol};
+use super::symbol::{INT, Sequence, Shape, Symbol};
 use super::{Compiler, Step, hashed};
-use crate::model::library::{Binary, Core, Relation, Unary, Work};
+use crate::model::library::{Binary, Relation, Unary, Work};
 use crate::model::reference::Value;
-use crate::model::syntax::tree::{Body, Comprehension, Operator};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
-use std::cell::Cell;
-use std::rc::Rc;
 
 /// A loop is unrolled while it has at most this many passes, and has written at most this many operations.
 const MOST_UNROLLED_PASSES: i64 = 1_000;
 const MOST_UNROLLED_INSTRUCTIONS: usize = 100;
 
+/// The most numbers that an index picks among, one choice at a time.
+const MOST_PICKED_AMONG: usize = 32;
+/// The longest tuple that a loop may make.
+const LONGEST_TUPLE: i64 = 64;
+
 pub type Visit<'v, C> = &'v mut dyn FnMut(&mut C, Symbol) -> Step;
 
 impl Compiler<'_, '_> {
-    pub(super) fn lazy(&self, kind: LazyKind) -> Symbol {
-        Symbol::Lazy(Rc::new(Lazy { kind, loops: self.loops.len(), is_used: Cell::new(false) }))
-    }
-
-    fn claim(&mut self, lazy: &Lazy) -> Step {
-        if lazy.is_used.replace(true) || lazy.loops != self.loops.len() {
-            return self.decline("an iterator that is used more than once", "make a list of it");
-        }
-        Ok(())
-    }
-
     /// From the arguments of `range`.
     pub(super) fn range(&mut self, arguments: &[Symbol]) -> Step<Symbol> {
         let given = |index: usize| arguments.get(index).and_then(Symbol::bound);
@@ -71,6 +61,7 @@ impl Compiler<'_, '_> {
     /// The same items in a form that [`Self::count`] and [`Self::item_at`] take.
     pub(super) fn indexed(&mut self, symbol: &Symbol) -> Step<Symbol> {
         match symbol {
+            _ if self.has_specials(symbol) => self.iterable(symbol.clone()).and_then(|items| self.indexed(&items)),
             Symbol::Known(Value::List(_) | Value::Tuple(_) | Value::Range(_)) => Ok(symbol.clone()),
             Symbol::Known(dict @ Value::Dict(_)) => {
                 self.builder.charge(Work::Visit(dict.len().unwrap_or(0) as usize));
@@ -79,23 +70,13 @@ impl Compiler<'_, '_> {
             Symbol::Known(value) => {
                 self.checked(|machine| machine.collect(value)).map(|items| Symbol::Known(Value::tuple(items)))
             }
-            Symbol::Record(record) => {
-                Ok(Symbol::Known(Value::tuple(record.iter().map(|(key, _)| key.clone()).collect())))
+            Symbol::Lazy(lazy) => self.indexed_iterator(lazy),
+            _ if self.is_dict(symbol) && self.shape_of(symbol) != Some(Shape::Keyed) => self.keys_of(symbol),
+            _ if self.pooled_list(symbol).is_some_and(|list| list.is_set) => self.rows(symbol).map(Symbol::Rows),
+            _ if self.pooled_list(symbol).is_some() => Ok(symbol.clone()),
+            Symbol::Record(_) | Symbol::Partial(..) => {
+                self.iterable(symbol.clone()).and_then(|items| self.indexed(&items))
             }
-            Symbol::Lazy(lazy) => match &lazy.kind {
-                LazyKind::Builtin(core @ (Core::Zip | Core::Enumerate | Core::Reversed), parts) => {
-                    self.claim(lazy)?;
-                    let is_iterable = |index: usize| *core == Core::Zip || index == 0;
-                    let part = |(index, part): (usize, &Symbol)| {
-                        if is_iterable(index) { self.indexed(part) } else { Ok(part.clone()) }
-                    };
-                    let parts = parts.iter().enumerate().map(part).collect::<Step<_>>()?;
-                    Ok(self.lazy(LazyKind::Builtin(*core, parts)))
-                }
-                _ => {
-                    self.decline("a generator inside zip or enumerate", "use a list comprehension, in square brackets")
-                }
-            },
             Symbol::Scalar(scalar) if scalar.boxes.is_empty() => self.hand_back(),
             Symbol::Scalar(scalar) => {
                 let lengths: Vec<_> = scalar
@@ -114,27 +95,23 @@ impl Compiler<'_, '_> {
                 }
             }
             Symbol::Sequence(_) | Symbol::Rows(_) | Symbol::Range { .. } => Ok(symbol.clone()),
-            _ => self.decline("going through this value", "use a flat list, a tuple or a range"),
+            _ => self.usable(symbol.clone()).and_then(|_| self.decline("going through this value", "use a list")),
         }
     }
 
-    fn count(&mut self, items: &Symbol) -> Step<Symbol> {
-        let Symbol::Lazy(lazy) = items else { return self.length(items) };
-        match &lazy.kind {
-            LazyKind::Builtin(Core::Reversed, parts) => Ok(parts[1].clone()),
-            LazyKind::Builtin(Core::Enumerate, parts) => self.count(&parts[0]),
-            LazyKind::Builtin(_, parts) if !parts.is_empty() => {
-                let counts = parts
-                    .iter()
-                    .map(|part| self.count(part).and_then(|count| self.int(&count)))
-                    .collect::<Step<Vec<_>>>()?;
-                Ok(Symbol::number(
-                    counts[1..].iter().fold(counts[0], |least, &count| self.builder.binary(Binary::Min, least, count)),
-                    INT,
-                ))
+    /// The same, but an iterator is used up at once.
+    pub(super) fn listed(&mut self, symbol: &Symbol) -> Step<Symbol> {
+        match self.iterable(symbol.clone())? {
+            iterator @ Symbol::Lazy(_) => {
+                self.is_making_tuple = true;
+                self.list_of(&iterator)
             }
-            _ => Ok(Symbol::int(0)),
+            items => self.indexed(&items),
         }
+    }
+
+    pub(super) fn count(&mut self, items: &Symbol) -> Step<Symbol> {
+        if let Symbol::Lazy(lazy) = items { self.count_of_iterator(&lazy.kind) } else { self.length(items) }
     }
 
     /// The index must be from 0 to the count less one.
@@ -154,16 +131,14 @@ impl Compiler<'_, '_> {
                 match self.item_of_constant(list, index) {
                     _ if list.len() == Some(0) => self.hand_back(),
                     Some(item) => Ok(Symbol::Scalar(item)),
-                    None => self.decline(unsupported.0, unsupported.1),
+                    None if let Some(sequence) = self.sequence(items) => self.pick_among(&sequence, index),
+                    None => self.rows(items).and_then(|list| self.get_from_rows(list, index)),
                 }
             }
-            (Symbol::Sequence(sequence), None) => {
-                let (index, mut picked) = (self.int(index)?, None);
-                for (place, item) in sequence.items.iter().enumerate() {
-                    let is_here = self.builder.compare(Relation::Equal, index, place as f64);
-                    picked = Some(picked.map_or(item.clone(), |earlier| self.merge(is_here, item, &earlier)));
-                }
-                picked.map_or_else(|| self.hand_back(), Ok).and_then(|picked| self.usable(picked))
+            (Symbol::Sequence(sequence), None) => self.int(index).and_then(|index| self.pick_among(sequence, index)),
+            _ if let Some(list) = self.pooled_list(items) => {
+                let (rows, place) = self.int(index).and_then(|index| self.place_in_rows(list, index))?;
+                self.get_from_rows(rows, place)
             }
             (Symbol::Rows(list), _) => self.int(index).and_then(|index| self.get_from_rows(*list, index)),
             (Symbol::Known(Value::Range(_)) | Symbol::Range { .. }, _) => {
@@ -174,26 +149,8 @@ impl Compiler<'_, '_> {
                     INT,
                 ))
             }
-            (Symbol::Lazy(lazy), _) => match &lazy.kind {
-                LazyKind::Builtin(Core::Reversed, parts) => {
-                    let last = self.binary(Operator::Sub, &parts[1], &Symbol::int(1))?;
-                    let index = self.binary(Operator::Sub, &last, index)?;
-                    // The list may have shrunk since.
-                    if let Symbol::Rows(_) = parts[0] {
-                        self.item(&parts[0], &index)
-                    } else {
-                        self.item_at(&parts[0], &index)
-                    }
-                }
-                LazyKind::Builtin(Core::Enumerate, parts) => Ok(Symbol::tuple(vec![
-                    self.binary(Operator::Add, index, &parts[1])?,
-                    self.item_at(&parts[0], index)?,
-                ])),
-                LazyKind::Builtin(_, parts) => {
-                    parts.iter().map(|part| self.item_at(part, index)).collect::<Step<_>>().map(Symbol::tuple)
-                }
-                LazyKind::Generator(..) => self.hand_back(),
-            },
+            (Symbol::Lazy(lazy), _) => self.item_of_iterator(&lazy.kind, index),
+            (Symbol::Scalar(boxes), _) if let Some(item) = self.item_of_boxes(boxes, index)? => Ok(item),
             _ => self.tabulate_or_decline(unsupported, &[items.clone(), index.clone()], |machine, pair| {
                 let items = Value::tuple(machine.collect(&pair[0])?);
                 machine.item(&items, &pair[1])
@@ -201,24 +158,34 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// The item at an index, by a choice between all of them.
+    fn pick_among(&mut self, sequence: &Sequence, index: Number) -> Step<Symbol> {
+        // Past some size, it is quicker to have the items in rows and to fetch one.
+        if sequence.items.iter().map(cost_of_choosing).sum::<usize>() > MOST_PICKED_AMONG {
+            self.learn_changed(&sequence.origins);
+        }
+        let mut picked = None;
+        for (place, item) in sequence.items.iter().enumerate() {
+            let is_here = self.is_equal(index, place as f64);
+            picked = Some(picked.map_or(item.clone(), |earlier| self.merge(is_here, item, &earlier)));
+        }
+        picked.map_or_else(|| self.hand_back(), Ok).and_then(|picked| self.usable(picked))
+    }
+
     /// Compiles `visit` for each item, and goes on with the lanes that have not jumped out.
     pub(super) fn each(&mut self, iterable: &Symbol, visit: Visit<'_, Self>) -> Step {
-        if let Symbol::Lazy(lazy) = iterable {
-            match &lazy.kind {
-                LazyKind::Generator(function, first) => {
-                    return self.claim(lazy).and_then(|()| self.generate(function, first, visit));
-                }
-                LazyKind::Builtin(core @ (Core::Map | Core::Filter), parts) => {
-                    return self.claim(lazy).and_then(|()| self.each_mapped(*core, &parts[0], &parts[1], visit));
-                }
-                LazyKind::Builtin(..) => {}
-            }
+        let iterable = self.iterable(iterable.clone())?;
+        if let Symbol::Lazy(lazy) = &iterable
+            && let Some(visited) = self.each_of_iterator(lazy, visit)
+        {
+            return visited;
         }
-        let items = self.indexed(iterable)?;
-        let (count, place, outer_path) = (self.count(&items)?, self.span.start, self.path);
+        let items = self.indexed(&iterable)?;
+        let (count, place, outer_path) = (self.count(&items)?, hashed((self.span, self.user_span)), self.path);
         let known = count.value().and_then(Value::as_int);
         let (key, first_op, mut done) = (self.new_key(), self.builder.ir.instructions.len(), 0);
-        let must_unroll = is_mixed(&items);
+        let is_short = known.is_some_and(|count| count <= LONGEST_TUPLE);
+        let must_unroll = std::mem::take(&mut self.is_making_tuple) && is_short || self.is_mixed(&items);
         while known.is_some_and(|count| {
             done < count && (must_unroll || count <= MOST_UNROLLED_PASSES && !self.hints.rolled.contains(&place))
         }) {
@@ -253,7 +220,7 @@ impl Compiler<'_, '_> {
             }
             this.repeat(passes.map(|passes| passes as u64), |this, index| {
                 // A list may grow while a loop goes through it.
-                let last = if holds_rows(items) { Bounds::INTS.high } else { first_count.bounds.high } - 1.0;
+                let last = if this.may_grow(items) { Bounds::INTS.high } else { first_count.bounds.high } - 1.0;
                 let index = index.known_within(0.0, last);
                 this.item_at(items, &Symbol::number(index, INT)).and_then(|item| visit(this, item))?;
                 if passes.is_some() {
@@ -268,7 +235,7 @@ impl Compiler<'_, '_> {
     }
 
     fn count_again(&mut self, items: &Symbol, first: Number) -> Step<Number> {
-        if !holds_rows(items) {
+        if !self.may_grow(items) {
             return Ok(first);
         }
         let count = self.count(items).and_then(|count| self.int(&count))?;
@@ -280,70 +247,33 @@ impl Compiler<'_, '_> {
         Ok(count)
     }
 
-    fn each_mapped(&mut self, core: Core, function: &Symbol, items: &Symbol, visit: Visit<'_, Self>) -> Step {
-        self.each(items, &mut |this, item| match (core, function.given()) {
-            (Core::Map, _) => this.call(function, Arguments::of([item])).and_then(|mapped| visit(this, mapped)),
-            (_, test) => {
-                let tested = test.map_or(Ok(item.clone()), |test| this.call(test, Arguments::of([item.clone()])))?;
-                this.truth(&tested).and_then(|passes| this.when(passes, |this| visit(this, item)))
+    /// Whether the items are in registers of their own, or are few and unlike numbers, so that no loop could pick them.
+    fn is_mixed(&self, items: &Symbol) -> bool {
+        match items {
+            Symbol::Known(Value::List(values) | Value::Tuple(values)) => {
+                let is_small = |value: &Value| value.as_float().is_some() || matches!(value, Value::Text(_));
+                values.get().len() <= 8 && !values.get().iter().all(is_small)
             }
-        })
-    }
-
-    fn generate(&mut self, function: &Function, first: &Symbol, visit: Visit<'_, Self>) -> Step {
-        let Body::Generator(comprehension) = &self.plan.parsed.module.functions[function.number as usize].body else {
-            return Ok(());
-        };
-        let mut frame = self.frame_of(function);
-        std::mem::swap(&mut self.variables.frame, &mut frame);
-        let generated = self.clauses(comprehension, 0, first, &mut |this, item| {
-            std::mem::swap(&mut this.variables.frame, &mut frame);
-            let visited = visit(this, item);
-            std::mem::swap(&mut this.variables.frame, &mut frame);
-            visited
-        });
-        self.variables.frame = frame;
-        generated
-    }
-
-    pub(super) fn clauses(
-        &mut self,
-        comprehension: &Comprehension,
-        level: usize,
-        items: &Symbol,
-        visit: Visit<'_, Self>,
-    ) -> Step {
-        let clause = &comprehension.clauses[level];
-        self.each(items, &mut |this, item| {
-            this.assign(&clause.target, item)?;
-            let passes = this.all_of(&clause.conditions, true)?;
-            this.when(passes, |this| {
-                match comprehension.clauses.get(level + 1).and_then(|next| next.iterable.as_ref()) {
-                    Some(iterable) => this.evaluate(iterable).and_then(|items| {
-                        this.at(iterable.span, |this| this.clauses(comprehension, level + 1, &items, visit))
-                    }),
-                    None => this.evaluate(&comprehension.element).and_then(|element| visit(this, element)),
-                }
-            })
-        })
-    }
-}
-
-/// Whether the items are in registers of their own, or are few and unlike numbers, so that no loop could pick them.
-fn is_mixed(items: &Symbol) -> bool {
-    match items {
-        Symbol::Known(Value::List(values) | Value::Tuple(values)) => {
-            let is_small = |value: &Value| value.as_float().is_some() || matches!(value, Value::Text(_));
-            values.get().len() <= 8 && !values.get().iter().all(is_small)
+            Symbol::Lazy(lazy) => lazy.kind.sources().iter().any(|source| self.is_mixed(source)),
+            _ => matches!(items, Symbol::Sequence(_)) || matches!(self.shape_of(items), Some(Shape::Keys(_))),
         }
-        Symbol::Lazy(lazy) => matches!(&lazy.kind, LazyKind::Builtin(_, parts) if parts.iter().any(is_mixed)),
-        _ => matches!(items, Symbol::Sequence(_)),
+    }
+
+    fn may_grow(&self, items: &Symbol) -> bool {
+        match items {
+            Symbol::Lazy(lazy) => lazy.kind.sources().iter().any(|source| self.may_grow(source)),
+            Symbol::Rows(_) => true,
+            _ => matches!(self.shape_of(items), Some(Shape::Keyed | Shape::List { .. })),
+        }
     }
 }
 
-fn holds_rows(items: &Symbol) -> bool {
-    match items {
-        Symbol::Lazy(lazy) => matches!(&lazy.kind, LazyKind::Builtin(_, parts) if parts.iter().any(holds_rows)),
-        _ => matches!(items, Symbol::Rows(_)),
+/// About how many operations a choice between two such values takes.
+fn cost_of_choosing(symbol: &Symbol) -> usize {
+    match symbol {
+        Symbol::Sequence(sequence) => sequence.items.iter().map(cost_of_choosing).sum(),
+        Symbol::Record(record) => record.fields.iter().map(|(_, value)| cost_of_choosing(value)).sum(),
+        Symbol::Rows(_) => MOST_PICKED_AMONG,
+        _ => 1,
     }
 }

@@ -3,17 +3,16 @@
 //! Where two paths give a variable different lists, their items are copied into a third. That is right until one of the
 //! three is changed. So each list notes where its original may have been made, and a change makes the others stale.
 
-use super::symbol::{Scalar, Sequence, Symbol};
+use super::contents::Content;
+use super::symbol::{Origins, Scalar, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::reference::Value;
 use crate::model::vector::builder::Mask;
 use crate::model::vector::ir::{ListAction, ListId, TRUE};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
-use std::rc::Rc;
+use rustc_hash::FxHashMap;
 
 /// Added to an origin for what it made in an earlier pass of a loop.
-const EARLIER: Key = 1;
+pub const EARLIER: Key = 1;
 /// The longest constant that is put in rows, which every trial then has to fill.
 const LONGEST_CONSTANT: u64 = 8_192;
 /// Stand for an empty list and an empty set in hints.
@@ -22,8 +21,18 @@ const EMPTY: [ListId; 2] = [ListId::MAX - 1, ListId::MAX];
 /// What holds for a list all through its life.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facts {
-    item: Scalar,
-    origins: BTreeSet<Key>,
+    pub content: Content,
+    origins: Origins,
+    /// Whether items are looked up in it: it is a set, or the keys of a dict.
+    pub is_hashed: bool,
+    /// How often a loop has been compiled again because it gained boxes.
+    pub growths: u32,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        Self { content: Content::nothing(), origins: Origins::new(), is_hashed: false, growths: 0 }
+    }
 }
 
 struct List {
@@ -40,100 +49,51 @@ struct List {
 #[derive(Default)]
 pub struct Lists {
     all: FxHashMap<ListId, List>,
-    /// When each origin last made a list.
-    births: FxHashMap<Key, u32>,
-    /// The origin of each constant list, by its address. The value keeps that address from being used again.
-    constants: FxHashMap<usize, (Key, Value)>,
-    /// The module-level lists that the trial changes, by their address.
-    pub loaded: FxHashMap<usize, ListId>,
 }
 
 impl Compiler<'_, '_> {
     /// An empty list, which the trial makes here.
     pub(super) fn new_rows(&mut self, is_set: bool) -> ListId {
-        let key = self.new_key();
-        self.rows_from(key, is_set, Vec::new(), BTreeSet::from([key]))
+        let origin = self.new_key();
+        self.rows_at(origin, is_set)
     }
 
-    fn rows_from(&mut self, key: Key, is_set: bool, constants: Vec<Scalar>, origins: BTreeSet<Key>) -> ListId {
-        let list = self.builder.new_list(constants.iter().filter_map(|item| item.number.operand.constant()).collect());
-        let fresh = Facts { item: Scalar::nothing(), origins: BTreeSet::new() };
-        let (mut facts, born) = (self.hints.lists.get(&key).cloned().unwrap_or(fresh), self.now());
-        facts.item = constants.iter().fold(facts.item, |item, constant| item.joined(constant));
+    pub(super) fn rows_at(&mut self, origin: Key, is_set: bool) -> ListId {
+        self.note_birth(origin);
+        self.rows_from(origin, is_set, Origins::from([origin]))
+    }
+
+    /// A pool's list, which is as old as the trial and has no aliases.
+    pub(super) fn new_column(&mut self, key: Key) -> ListId {
+        let list = self.rows_from(key, false, Origins::new());
+        self.lists.all.entry(list).and_modify(|list| list.born = 0);
+        list
+    }
+
+    fn rows_from(&mut self, key: Key, is_set: bool, origins: Origins) -> ListId {
+        let (list, born) = (self.builder.new_list(Vec::new()), self.now());
+        let mut facts = self.hints.forms.lists.get(&key).cloned().unwrap_or_default();
         facts.origins.extend(origins);
-        self.lists.births.insert(key, born);
-        let is_stale = self.hints.stale.contains(&key);
+        facts.is_hashed |= is_set;
+        let is_stale = self.hints.forms.stale.contains(&key);
         self.lists.all.insert(list, List { key, is_set, facts, born, last_read: 0, is_stale, is_carried: false });
         list
     }
 
-    /// A list of these items, which the trial makes here.
-    pub(super) fn new_list(&mut self, items: Vec<Symbol>) -> Step<Symbol> {
-        if let Some(values) = Symbol::all_known(&items) {
-            return self.adopt(Value::list(values));
-        }
-        let key = self.new_key();
-        self.made_at(key, Symbol::Sequence(Rc::new(Sequence { items, origins: BTreeSet::from([key]) })))
+    pub(super) fn facts_of(&self, list: ListId) -> Facts {
+        self.lists.all.get(&list).map(|list| list.facts.clone()).unwrap_or_default()
     }
 
-    /// A value that the reference has worked out. If it is a new list or set, the trial makes it here.
-    pub(super) fn adopt(&mut self, value: Value) -> Step<Symbol> {
-        let Some(address) = value.address().filter(|_| holders(&value) == Some(1)) else { return self.known(value) };
-        let key = self.new_key();
-        self.lists.constants.insert(address, (key, value.clone()));
-        self.made_at(key, Symbol::Known(value))
+    pub(super) fn origins_of_rows(&self, list: ListId) -> Origins {
+        self.facts_of(list).origins
     }
 
-    fn made_at(&mut self, key: Key, list: Symbol) -> Step<Symbol> {
-        let born = self.now();
-        self.lists.births.insert(key, born);
-        if self.hints.in_rows.contains(&key) { self.rows(&list).map(Symbol::Rows) } else { Ok(list) }
+    pub(super) fn key_of_list(&self, list: ListId) -> Key {
+        self.lists.all.get(&list).map_or(0, |list| list.key)
     }
 
-    /// A module-level list goes by its address.
-    pub(super) fn origin_of(&self, value: &Value) -> Key {
-        let address = value.address().unwrap_or(0);
-        self.lists.constants.get(&address).map_or(address as Key, |(origin, _)| *origin)
-    }
-
-    /// Puts in rows the module-level lists that the trial changes.
-    pub(super) fn load_changed_constants(&mut self) -> Step {
-        if self.hints.in_rows.is_empty() {
-            return Ok(());
-        }
-        for value in self.lists_held_by_variables() {
-            let address = value.address().unwrap_or(0);
-            if self.hints.in_rows.contains(&(address as Key)) && !self.lists.loaded.contains_key(&address) {
-                let list = self.rows(&Symbol::Known(value))?;
-                self.lists.loaded.insert(address, list);
-            }
-        }
-        Ok(())
-    }
-
-    /// The module-level lists and sets that no other collection holds.
-    fn lists_held_by_variables(&self) -> Vec<Value> {
-        let memory = &self.machine.memory;
-        let mut held: Vec<Value> =
-            memory.globals.iter().chain(memory.arguments.iter().map(|(_, value)| value)).cloned().collect();
-        let defaults = held.iter().flat_map(|value| {
-            if let Value::Function(closure) = value { closure.get().defaults.clone() } else { Vec::new() }
-        });
-        held.extend(defaults.collect::<Vec<_>>());
-        let (mut waiting, mut inner) = (held.clone(), FxHashSet::default());
-        while let Some(value) = waiting.pop() {
-            let parts: Vec<Value> = match &value {
-                Value::List(items) | Value::Tuple(items) => items.get().clone(),
-                Value::Dict(table) | Value::View(_, table) => table.get().values().cloned().collect(),
-                _ => Vec::new(),
-            };
-            waiting
-                .extend(parts.into_iter().filter(|part| part.address().is_some_and(|address| inner.insert(address))));
-        }
-        held.retain(|value| {
-            holders(value).is_some() && value.address().is_some_and(|address| !inner.contains(&address))
-        });
-        held
+    pub(super) fn note_hashed(&mut self, list: ListId) {
+        self.lists.all.entry(list).and_modify(|list| list.facts.is_hashed = true);
     }
 
     /// Whether it is a set, if it is a list or a set.
@@ -143,7 +103,7 @@ impl Compiler<'_, '_> {
             Symbol::Known(Value::Set(_)) => Some(true),
             Symbol::Known(Value::List(_)) => Some(false),
             Symbol::Sequence(sequence) if !sequence.origins.is_empty() => Some(false),
-            _ => None,
+            _ => self.pooled_list(symbol).map(|list| list.is_set),
         }
     }
 
@@ -151,41 +111,41 @@ impl Compiler<'_, '_> {
         EMPTY[usize::from(self.is_set(&Symbol::Rows(list)) == Some(true))]
     }
 
-    /// The items in rows, if they are flat. It writes no check.
-    pub(super) fn as_rows(&mut self, symbol: &Symbol) -> Option<ListId> {
-        let (items, origins) = match symbol {
-            Symbol::Rows(list) => return Some(*list),
-            Symbol::Sequence(sequence) => (sequence.items.clone(), sequence.origins.clone()),
-            Symbol::Known(value) if value.len()? <= LONGEST_CONSTANT => {
-                let items = self.quietly(|machine| machine.collect_in_any_order(value))?;
-                (
-                    items.into_iter().map(Symbol::Known).collect(),
-                    holders(value).map(|_| self.origin_of(value)).into_iter().collect(),
-                )
+    /// The items in rows, in every lane. Or else it gives what would have to be in a pool. It writes no check.
+    pub(super) fn as_rows(&mut self, symbol: &Symbol) -> Result<ListId, Origins> {
+        let items = match symbol {
+            Symbol::Rows(list) => return Ok(*list),
+            Symbol::Sequence(sequence) => sequence.items.clone(),
+            Symbol::Known(value) if value.len().is_some_and(|len| len <= LONGEST_CONSTANT) => {
+                let items = self.quietly(|machine| machine.collect_in_any_order(value)).ok_or_else(Origins::new)?;
+                items.into_iter().map(|item| self.as_symbol(item)).collect()
             }
-            _ => return None,
+            _ => return Err(Origins::new()),
         };
-        *self.work_left = self.work_left.saturating_sub(items.len() / 8);
-        let mut items = items.iter().map(|item| self.as_scalar(item)).collect::<Option<Vec<Scalar>>>()?;
-        let varying = items.split_off(items.iter().take_while(|item| item.number.operand.constant().is_some()).count());
         let key = self.new_key();
-        let list = self.rows_from(key, self.is_set(symbol) == Some(true), items, origins);
-        for item in varying {
-            self.may_hold(list, &item);
-            self.builder.change_list(list, TRUE, ListAction::Push(item.number.operand));
+        let list = self.rows_from(key, self.is_set(symbol) == Some(true), self.origins_of(symbol));
+        let outer = std::mem::replace(&mut self.mask, TRUE);
+        let encoded: Vec<_> = items.iter().map(|item| self.encode(list, item)).collect();
+        self.mask = outer;
+        if encoded.iter().any(Result::is_err) {
+            return Err(encoded.into_iter().filter_map(Result::err).flatten().collect());
         }
-        Some(list)
+        let constants: Vec<f64> = encoded.iter().flatten().map_while(|item| item.constant()).collect();
+        let varying = encoded.into_iter().flatten().skip(constants.len());
+        self.builder.start_list_with(list, constants);
+        varying.for_each(|item| self.builder.change_list(list, TRUE, ListAction::Push(item)));
+        Ok(list)
     }
 
+    /// The same, to be read. For a list in a pool it is a copy.
     pub(super) fn rows(&mut self, symbol: &Symbol) -> Step<ListId> {
-        self.as_rows(symbol).map_or_else(|| self.not_flat(), Ok)
-    }
-
-    pub(super) fn not_flat<T>(&mut self) -> Step<T> {
-        self.decline(
-            "a list that changes, and is very long or holds other collections,",
-            "use a flat list of numbers or labels for each part",
-        )
+        match (self.pooled_list(symbol), symbol.value().and_then(Value::len)) {
+            (Some(list), _) => self.copy_out(list),
+            (_, Some(len)) if len > LONGEST_CONSTANT => {
+                self.decline("copying or changing so long a list in each trial", "keep only what changes in a list")
+            }
+            _ => self.as_rows(symbol).or_else(|origins| self.cannot_hold(&origins)),
+        }
     }
 
     /// How many open loops have read the list, and will do so again in their next pass.
@@ -193,12 +153,13 @@ impl Compiler<'_, '_> {
         self.loops.iter().filter(|open| list.born < open.start && open.start < list.last_read).count()
     }
 
-    fn learn(&mut self, list: ListId, add: impl Fn(&mut Facts, bool)) {
+    /// `is_recoded` says that the items that it already has would need other numbers.
+    fn learn(&mut self, list: ListId, is_recoded: bool, add: impl FnOnce(&mut Facts)) {
         let Some(known) = self.lists.all.get(&list) else { return };
         let (is_read_again, key, mut facts) = (self.loops_that_reread(known) > 0, known.key, known.facts.clone());
-        add(&mut facts, is_read_again);
-        if facts != known.facts && is_read_again {
-            self.hints.lists.insert(key, facts.clone());
+        add(&mut facts);
+        if facts != known.facts && (is_read_again || is_recoded) {
+            self.hints.forms.lists.insert(key, facts.clone());
             self.has_learnt = true;
         }
         self.lists.all.entry(list).and_modify(|list| list.facts = facts);
@@ -207,22 +168,31 @@ impl Compiler<'_, '_> {
     fn make_stale(&mut self, list: ListId) {
         let Some(known) = self.lists.all.get(&list) else { return };
         if self.loops_that_reread(known) > usize::from(known.is_carried) {
-            self.has_learnt |= self.hints.stale.insert(known.key);
+            self.has_learnt |= self.hints.forms.stale.insert(known.key);
         }
         self.lists.all.entry(list).and_modify(|list| list.is_stale = true);
     }
 
-    pub(super) fn carried_copy(&mut self, source: ListId) -> Option<ListId> {
+    pub(super) fn carried_copy(&mut self, source: ListId) -> Result<ListId, Origins> {
         let list = self.copy_as_alias(source)?;
-        self.lists.all.get_mut(&list)?.is_carried = true;
-        Some(list)
+        self.lists.all.entry(list).and_modify(|list| list.is_carried = true);
+        Ok(list)
     }
 
-    pub(super) fn may_hold(&mut self, list: ListId, item: &Scalar) {
-        let is_hinted = self.lists.all.get(&list).is_some_and(|list| self.hints.lists.contains_key(&list.key));
-        self.learn(list, |facts, is_read_again| {
-            facts.item = if is_read_again && is_hinted { facts.item.widened(item) } else { facts.item.joined(item) };
-        });
+    /// Says whether one list can hold that too.
+    pub(super) fn may_hold(&mut self, list: ListId, content: &Content) -> bool {
+        let Some(known) = self.lists.all.get(&list) else { return true };
+        let has_grown_before = self.loops_that_reread(known) > 0 && self.hints.forms.lists.contains_key(&known.key);
+        let (own, join) =
+            (known.facts.content.clone(), if has_grown_before { Scalar::widened } else { Scalar::joined });
+        let Some(joined) = self.joined_content((&own, content), join) else { return false };
+        if joined != own {
+            self.learn(list, joined.rank() != own.rank() && !own.is_nothing(), |facts| {
+                facts.growths += u32::from(has_grown_before);
+                facts.content = joined;
+            });
+        }
+        true
     }
 
     /// Its facts, unless it is stale.
@@ -233,32 +203,41 @@ impl Compiler<'_, '_> {
         Some(list.facts.clone())
     }
 
-    /// What its items may be.
-    pub(super) fn read(&mut self, list: ListId) -> Step<Scalar> {
+    pub(super) fn content(&mut self, list: ListId) -> Step<Content> {
         match self.note_read(list) {
-            Some(facts) => Ok(facts.item),
-            None => self
-                .decline("a list that may or may not be the same as one that has changed", "copy it, with list(...)"),
+            Some(facts) => Ok(facts.content),
+            None => {
+                self.learn_pooled(&self.origins_of_rows(list));
+                self.decline(
+                    "a list that may or may not be the same as one that has changed",
+                    "copy it, with list(...)",
+                )
+            }
         }
     }
 
-    /// The rows of a list or set that is about to be changed.
+    /// What its items may be, for a use that takes only numbers and boxes.
+    pub(super) fn read(&mut self, list: ListId) -> Step<Scalar> {
+        match self.content(list)? {
+            Content::Scalars(item) => Ok(item),
+            _ => self.decline("this use of a list of objects or collections", "write a loop"),
+        }
+    }
+
+    /// The rows of a list or set that is about to be changed. One in a pool must go through [`Self::changing`].
     pub(super) fn changed(&mut self, symbol: &Symbol) -> Step<ListId> {
-        if self.is_set(symbol).is_none() {
-            return self
-                .decline("changing a dict, or a list inside a table,", "use a flat list, with an item for each key");
+        let origins = self.origins_of(symbol);
+        if self.is_set(symbol).is_none() || self.pooled_list(symbol).is_some() {
+            self.learn_pooled(&origins);
+            return self.decline("changing this value", "make it inside the trial, as a list");
         }
         let list = self.rows(symbol)?;
-        self.read(list)?;
-        let origins = self.lists.all[&list].facts.origins.clone();
-        for origin in origins.iter().map(|origin| origin & !EARLIER) {
-            let is_made_here =
-                self.lists.births.contains_key(&origin) || self.lists.loaded.contains_key(&(origin as usize));
-            if self.hints.in_rows.insert(origin) {
-                self.has_learnt = true;
-            } else if !is_made_here && !origins.contains(&(origin | EARLIER)) {
-                return self.decline("changing a list inside another collection", "use a flat list");
-            }
+        self.content(list)?;
+        if origins != Origins::from([self.key_of_list(list)]) {
+            self.learn_changed(&origins);
+        }
+        if !self.has_learnt && !matches!(symbol, Symbol::Rows(_)) {
+            return self.decline("changing this list", "make it inside the trial");
         }
         let others = self
             .lists
@@ -271,45 +250,56 @@ impl Compiler<'_, '_> {
         self.work(self.lists.all.len() / 16).map(|()| list)
     }
 
-    /// Gives `None` if the source is stale. An alias takes on the source's origins.
+    /// Fails if the source is stale, or one list cannot hold the items of both. An alias takes on the source's origins.
     fn copy(
         &mut self,
         mask: Mask,
         list: ListId,
         source: ListId,
         origin: impl Fn(&Self, Key) -> Option<Key>,
-    ) -> Option<()> {
-        if !EMPTY.contains(&source) {
-            let facts = self.note_read(source)?;
-            let origins: Vec<Key> = facts.origins.iter().filter_map(|&own| origin(self, own)).collect();
-            self.may_hold(list, &facts.item);
-            self.learn(list, |facts, _| facts.origins.extend(&origins));
-            self.builder.change_list(list, mask, ListAction::CopyFrom(source));
+    ) -> Result<(), Origins> {
+        if EMPTY.contains(&source) {
+            return Ok(());
         }
-        Some(())
+        let facts = self.note_read(source).ok_or_else(|| self.origins_of_rows(source))?;
+        if !self.may_hold(list, &facts.content) {
+            return Err(Origins::new());
+        }
+        // The same numbers must stand for the same items in both.
+        let content = self.facts_of(list).content;
+        if content.rank() > facts.content.rank() && !facts.content.is_nothing() {
+            self.may_hold(source, &content);
+        }
+        let origins: Vec<Key> = facts.origins.iter().filter_map(|&own| origin(self, own)).collect();
+        self.learn(list, false, |facts| facts.origins.extend(&origins));
+        self.builder.change_list(list, mask, ListAction::CopyFrom(source));
+        Ok(())
     }
 
-    pub(super) fn copy_as_alias(&mut self, source: ListId) -> Option<ListId> {
+    fn copy_as_alias(&mut self, source: ListId) -> Result<ListId, Origins> {
         let key = self.new_key();
-        let list = self.rows_from(key, self.is_set(&Symbol::Rows(source))?, Vec::new(), BTreeSet::new());
+        let list = self.rows_from(key, self.is_set(&Symbol::Rows(source)) == Some(true), Origins::new());
         self.copy(TRUE, list, source, |_, origin| Some(origin)).map(|()| list)
     }
 
     /// A new list or set with the same items.
     pub(super) fn copy_of(&mut self, source: ListId, is_set: bool) -> Step<ListId> {
-        self.read(source)?;
         let list = self.new_rows(is_set);
-        self.copy(self.mask, list, source, |_, _| None);
-        Ok(list)
+        self.overwrite(list, source).map(|()| list)
     }
 
     /// Overwrites a list or set with other items, which for a set must be distinct.
     pub(super) fn replace_items(&mut self, object: &Symbol, items: &Symbol) -> Step {
-        let (source, list) = (self.rows(items)?, self.changed(object)?);
-        self.read(source).map(|_| self.copy(self.mask, list, source, |_, _| None).unwrap_or_default())
+        let source = self.rows(items)?;
+        self.changing(object, |this, object| this.changed(object).and_then(|list| this.overwrite(list, source)))
     }
 
-    pub(super) fn merge_lists(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {
+    fn overwrite(&mut self, list: ListId, source: ListId) -> Step {
+        self.content(source)?;
+        self.copy(self.mask, list, source, |_, _| None).or_else(|origins| self.cannot_hold(&origins))
+    }
+
+    pub(super) fn merge_lists(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Result<Symbol, Origins> {
         let yes = self.as_rows(yes)?;
         if mask == TRUE {
             return self.as_rows(no).map(|_| Symbol::Rows(yes));
@@ -322,27 +312,18 @@ impl Compiler<'_, '_> {
     pub(super) fn hand_on_lists(&mut self, pairs: &[(ListId, ListId)], start: u32) {
         let is_overwritten = |source: ListId| pairs.iter().any(|&(own, other)| own == source && own != other);
         let source_of = |&(_, source): &(ListId, ListId)| match is_overwritten(source) {
-            true => self.copy_as_alias(source),
+            true => self.copy_as_alias(source).ok(),
             false => self.note_read(source).map(|_| source),
         };
         let sources: Vec<_> = pairs.iter().map(source_of).collect();
         for (&(own, _), source) in pairs.iter().zip(sources) {
-            let aged = |this: &Self, origin| Some(origin | Key::from(this.lists.births.get(&origin) > Some(&start)));
+            let aged = |this: &Self, origin| Some(origin | Key::from(this.birth_of(origin) > Some(start)));
             self.lists.all.entry(own).and_modify(|list| (list.is_stale, list.is_carried) = (false, false));
             // What is learnt here counts for the loop's next pass, and for the code after the loop.
             self.note_read(own);
-            if source != Some(own) && source.and_then(|source| self.copy(TRUE, own, source, aged)).is_none() {
+            if source != Some(own) && source.and_then(|source| self.copy(TRUE, own, source, aged).ok()).is_none() {
                 self.make_stale(own);
             }
         }
-    }
-}
-
-/// How many references there are to a list or a set.
-fn holders(value: &Value) -> Option<usize> {
-    match value {
-        Value::List(items) => Some(items.holders()),
-        Value::Set(set) => Some(set.holders()),
-        _ => None,
     }
 }

@@ -1,6 +1,8 @@
 //! Loops on the tape, and the variables that they carry from one pass to the next.
 
-use super::symbol::{NUMPY, Scalar, Sequence, Symbol};
+use super::boxes::is_boxed_by_identity;
+use super::symbol::{INT, NUMPY, Origins, Record, Scalar, Sequence, Shape, Symbol};
+use super::text::GROWING_TEXT;
 use super::{Compiler, Key, Step, hashed};
 use crate::model::library::Binary;
 use crate::model::reference::Value;
@@ -10,6 +12,8 @@ use crate::model::vector::ir::{FALSE, ListId, Operand, TRUE, ValueId, ZERO};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
+
+const DEEPEST_OBJECTS: u32 = 3;
 
 pub struct OpenLoop {
     pub start: u32,
@@ -38,7 +42,7 @@ impl Compiler<'_, '_> {
             }
         }
         let (outer_path, mut carried) = (self.path, Vec::new());
-        for (variable, form) in self.hints.carried.get(&key).cloned().unwrap_or_default() {
+        for (variable, form) in self.hints.forms.carried.get(&key).cloned().unwrap_or_default() {
             self.path = hashed((key, variable));
             let first = self.resolve(variable, entering);
             let first = self.merge(TRUE, &first, &form);
@@ -72,7 +76,7 @@ impl Compiler<'_, '_> {
             }
             let last = self.merge(TRUE, &last, own);
             if !self.hand_on(own, &last, &mut next) {
-                self.learn_form(key, *variable, &last);
+                self.learn_form((key, start), *variable, &last);
             }
         }
         self.path = hashed(key);
@@ -81,7 +85,7 @@ impl Compiler<'_, '_> {
         let known: IndexSet<Key> = carried.iter().map(|(variable, ..)| *variable).collect();
         for &variable in assigned.difference(&known) {
             let last = self.resolve(variable, entering);
-            self.learn_form(key, variable, &last);
+            self.learn_form((key, start), variable, &last);
         }
         // Nor is there anything left of the variables that a pass made.
         let slots = &self.variables.slots;
@@ -98,38 +102,64 @@ impl Compiler<'_, '_> {
 
     /// A copy that a loop may overwrite.
     fn with_own_registers(&mut self, symbol: &Symbol) -> Symbol {
-        self.with_parts(symbol, &mut |this, part| match part {
+        self.with_parts(symbol, Place::at_top(u32::MAX), &mut |this, part| match part {
             Part::Scalar(scalar) => {
                 let operand = this.builder.variable(scalar.number.operand);
                 Symbol::Scalar(Scalar { number: Number { operand, ..scalar.number }, bool_lanes: None, ..scalar })
             }
             Part::Mask(mask) => mask_as_symbol(this.builder.variable(mask)),
-            Part::List(list) => this.carried_copy(list).map_or(Symbol::Unusable, Symbol::Rows),
+            Part::List(list) => this.carried_copy(list).map_or_else(Symbol::Unusable, Symbol::Rows),
         })
     }
 
-    /// Rebuilds a symbol from registers and rows alone. Each of them goes through `change`.
-    fn with_parts(&mut self, symbol: &Symbol, change: &mut dyn FnMut(&mut Self, Part) -> Symbol) -> Symbol {
+    /// Rebuilds a symbol from registers and rows, and constants that are the same in every attempt. Each of the first
+    /// two goes through `change`.
+    fn with_parts(
+        &mut self,
+        symbol: &Symbol,
+        place: Place,
+        change: &mut dyn FnMut(&mut Self, Part) -> Symbol,
+    ) -> Symbol {
         *self.work_left = self.work_left.saturating_sub(1);
-        if let Some(sequence) = self.sequence(symbol).filter(|_| *self.work_left > 0) {
-            let items = sequence.items.iter().map(|item| self.with_parts(item, change)).collect();
-            return Symbol::Sequence(Rc::new(Sequence { items, origins: sequence.origins.clone() }));
-        }
         match symbol {
-            Symbol::Unbound | Symbol::Known(Value::None) => symbol.clone(),
-            Symbol::Partial(absent, present, value) => match change(self, Part::Mask(*present)) {
-                Symbol::Scalar(present) => {
-                    Symbol::Partial(*absent, present.number.operand, Box::new(self.with_parts(value, change)))
-                }
-                _ => Symbol::Unusable,
-            },
-            Symbol::Record(record) => Symbol::Record(Rc::new(
-                record.iter().map(|(key, value)| (key.clone(), self.with_parts(value, change))).collect(),
-            )),
-            _ if self.is_set(symbol).is_some() => {
-                self.as_rows(symbol).map_or(Symbol::Unusable, |list| change(self, Part::List(list)))
+            _ if *self.work_left == 0 => Symbol::Unusable(Origins::new()),
+            Symbol::Unbound | Symbol::Known(Value::None) | Symbol::Text(_) => symbol.clone(),
+            Symbol::Known(value) if is_boxed_by_identity(value) => symbol.clone(),
+            // What stays known in a record, such as an array's shape, often decides what code is needed.
+            Symbol::Known(value) if place.is_in_record && (value.is_constant() || self.is_of_module(value)) => {
+                symbol.clone()
             }
-            _ => self.as_scalar(symbol).map_or(Symbol::Unusable, |scalar| change(self, Part::Scalar(scalar))),
+            Symbol::Object(origin) if self.objects.get(origin).is_some_and(|made| made.born < place.start) => {
+                symbol.clone()
+            }
+            _ if let Some(sequence) = self.sequence(symbol) => {
+                let items = sequence.items.iter().map(|item| self.with_parts(item, place, change)).collect();
+                Symbol::Sequence(Rc::new(Sequence { items, origins: sequence.origins.clone() }))
+            }
+            Symbol::Partial(absent, present, value) => {
+                let present = operand_of(&change(self, Part::Mask(*present)));
+                Symbol::Partial(*absent, present, Box::new(self.with_parts(value, place, change)))
+            }
+            Symbol::Reference(pool, row) => {
+                Symbol::Reference(*pool, operand_of(&change(self, Part::Scalar(Scalar::new(Number::any(*row), INT)))))
+            }
+            _ if let Some(record) = self.record(symbol).filter(|_| !self.is_large_constant(symbol)) => {
+                // So deep a chain most likely gains a link in every pass.
+                if place.depth > DEEPEST_OBJECTS && self.learn_pooled(&record.origins) {
+                    return Symbol::Unusable(record.origins.clone());
+                }
+                let place = Place { is_in_record: record.shape == Shape::Instance, depth: place.depth + 1, ..place };
+                let field = |(name, value): &(_, Symbol)| (*name, self.with_parts(value, place, change));
+                let fields = record.fields.iter().map(field).collect();
+                Symbol::Record(Rc::new(Record { shape: record.shape, fields, origins: record.origins.clone() }))
+            }
+            _ if self.is_set(symbol).is_some() => {
+                self.as_rows(symbol).map_or_else(Symbol::Unusable, |list| change(self, Part::List(list)))
+            }
+            _ => match self.as_scalar(symbol) {
+                Some(scalar) => change(self, Part::Scalar(scalar)),
+                None => Symbol::Unusable(self.origins_of(symbol)),
+            },
         }
     }
 
@@ -149,29 +179,56 @@ impl Compiler<'_, '_> {
                     && own.items.iter().zip(&last.items).all(|(own, last)| self.hand_on(own, last, next))
             }
             (Symbol::Record(own), Symbol::Record(last)) => {
-                own.iter().zip(last.iter()).all(|(own, last)| self.hand_on(&own.1, &last.1, next))
+                (own.fields.len(), &own.origins) == (last.fields.len(), &last.origins)
+                    && own.fields.iter().zip(&last.fields).all(|(own, last)| self.hand_on(&own.1, &last.1, next))
             }
+            (Symbol::Reference(_, own), Symbol::Reference(_, last)) => {
+                next.variables.extend(own.value().map(|register| (register, *last)));
+                true
+            }
+            (Symbol::Text(own), Symbol::Text(last)) => own >= last,
+            (Symbol::Unusable(own), Symbol::Unusable(last)) => last.is_subset(own),
             (Symbol::Rows(own), Symbol::Rows(last)) => {
                 next.lists.push((*own, *last));
                 true
             }
-            _ => matches!(own, Symbol::Unusable) || own.is(last),
+            _ => own.is(last),
         }
     }
 
-    fn learn_form(&mut self, key: Key, variable: Key, last: &Symbol) {
-        let earlier = self.hints.carried.get(&key).and_then(|carried| carried.get(&variable)).cloned();
+    fn learn_form(&mut self, (key, start): (Key, u32), variable: Key, last: &Symbol) {
+        let earlier = self.hints.forms.carried.get(&key).and_then(|carried| carried.get(&variable)).cloned();
         let form = earlier.as_ref().map_or_else(|| last.clone(), |earlier| self.merge(TRUE, last, earlier));
         // The registers and rows of this attempt mean nothing to the next.
-        let form = self.with_parts(&form, &mut |this, part| match part {
+        let form = self.with_parts(&form, Place::at_top(start), &mut |this, part| match part {
             Part::Scalar(scalar) => Symbol::Scalar(Scalar::nothing().joined(&scalar)),
             Part::Mask(_) => mask_as_symbol(FALSE),
             Part::List(list) => Symbol::Rows(this.empty_like(list)),
         });
         let form = earlier.map_or(form.clone(), |earlier| widened(&earlier, &form));
-        self.hints.carried.entry(key).or_default().insert(variable, form);
-        (self.has_learnt, self.unsettled) = (true, Some(self.span));
+        self.hints.forms.carried.entry(key).or_default().insert(variable, form);
+        (self.has_learnt, self.unsettled) = (true, Some(self.user_span));
     }
+}
+
+/// Where in a carried value a symbol lies.
+#[derive(Clone, Copy)]
+struct Place {
+    /// When the loop began.
+    start: u32,
+    is_in_record: bool,
+    /// How many objects it lies inside.
+    depth: u32,
+}
+
+impl Place {
+    fn at_top(start: u32) -> Self {
+        Self { start, is_in_record: false, depth: 0 }
+    }
+}
+
+fn operand_of(register: &Symbol) -> Operand {
+    if let Symbol::Scalar(scalar) = register { scalar.number.operand } else { ZERO }
 }
 
 enum Part {
@@ -195,12 +252,15 @@ fn widened(earlier: &Symbol, later: &Symbol) -> Symbol {
                 earlier.items.iter().zip(&later.items).map(|(earlier, later)| widened(earlier, later)).collect();
             Symbol::Sequence(Rc::new(Sequence { items, origins: later.origins.clone() }))
         }
-        (Symbol::Record(earlier), Symbol::Record(later)) if earlier.len() == later.len() => {
-            let entry = |((_, earlier), (key, later)): (&(Value, Symbol), &(Value, Symbol))| {
-                (key.clone(), widened(earlier, later))
-            };
-            Symbol::Record(Rc::new(earlier.iter().zip(later.iter()).map(entry).collect()))
+        (Symbol::Record(earlier), Symbol::Record(later)) => {
+            let fields = later.fields.iter().map(|(name, later)| (*name, widened(earlier.field(*name), later)));
+            Symbol::Record(Rc::new(Record {
+                shape: later.shape,
+                fields: fields.collect(),
+                origins: later.origins.clone(),
+            }))
         }
+        (Symbol::Text(earlier), Symbol::Text(later)) if later > earlier => Symbol::Text(GROWING_TEXT.max(*later)),
         _ => later.clone(),
     }
 }

@@ -1,10 +1,11 @@
 //! Makes one symbol of two, each of which holds in some of the lanes.
 
 use super::Compiler;
-use super::symbol::{Absent, Scalar, Sequence, Symbol};
+use super::symbol::{Absent, Origins, Record, Scalar, Sequence, Symbol};
 use crate::model::reference::Value;
 use crate::model::vector::builder::Mask;
 use crate::model::vector::ir::{FALSE, TRUE};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The longest constant tuple or list that is merged item by item.
@@ -32,8 +33,7 @@ impl Compiler<'_, '_> {
         {
             return self.merge_partial(Absent::None, mask, yes, no);
         }
-        let merged = stacker::maybe_grow(64 << 10, 1 << 20, || self.merge_whole(mask, yes, no));
-        merged.filter(|_| *self.work_left > 0).unwrap_or(Symbol::Unusable)
+        stacker::maybe_grow(64 << 10, 1 << 20, || self.merge_whole(mask, yes, no)).unwrap_or_else(Symbol::Unusable)
     }
 
     fn merge_partial(&mut self, absent: Absent, mask: Mask, yes: &Symbol, no: &Symbol) -> Symbol {
@@ -45,37 +45,48 @@ impl Compiler<'_, '_> {
         let ((in_yes, yes), (in_no, no)) = (split(yes), split(no));
         let value = match (yes, no) {
             (Some(yes), Some(no)) => self.merge(mask, &yes, &no),
-            (yes, no) => yes.or(no).unwrap_or(Symbol::Unusable),
+            (yes, no) => yes.or(no).unwrap_or(Symbol::Unusable(Origins::new())),
         };
         Symbol::Partial(absent, self.builder.choose_mask(mask, in_yes, in_no), Box::new(value))
     }
 
-    fn merge_whole(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {
+    /// Or else it gives what would have to be in a pool.
+    fn merge_whole(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Result<Symbol, Origins> {
         if *self.work_left == 0 {
-            return None;
+            return Err(Origins::new());
         }
         if let (Some(a), Some(b)) = (self.sequence(yes), self.sequence(no))
             && (a.items.len(), a.origins.is_empty()) == (b.items.len(), b.origins.is_empty())
         {
             let items = a.items.iter().zip(&b.items).map(|(a, b)| self.merge(mask, a, b)).collect();
-            return Some(Symbol::Sequence(Rc::new(Sequence { items, origins: &a.origins | &b.origins })));
+            return Ok(Symbol::Sequence(Rc::new(Sequence { items, origins: &a.origins | &b.origins })));
         }
-        if let (Some(a), Some(b)) = (self.record(yes), self.record(no)) {
-            let keys = |record: &[(Value, Symbol)]| {
-                record.iter().map(|(key, _)| key.string().ok()).collect::<Option<Vec<_>>>()
-            };
-            if keys(&a).is_some() && keys(&a) == keys(&b) {
-                let entry =
-                    |((key, a), (_, b)): (&(Value, Symbol), &(Value, Symbol))| (key.clone(), self.merge(mask, a, b));
-                return Some(Symbol::Record(Rc::new(a.iter().zip(b.iter()).map(entry).collect())));
+        let is_pooled = [yes, no].iter().any(|side| matches!(side, Symbol::Reference(..)));
+        if !is_pooled && self.is_set(yes).is_some() && self.is_set(yes) == self.is_set(no) {
+            return self.merge_lists(mask, yes, no).or_else(|origins| self.merge_scalars(mask, yes, no).ok_or(origins));
+        }
+        let merged = match (yes, no) {
+            (&Symbol::Reference(a, first), &Symbol::Reference(b, second)) => {
+                self.join_pools(a, b).map(|pool| Symbol::Reference(pool, self.builder.choose(mask, first, second)))
             }
+            // As boxes, objects keep their identity.
+            (Symbol::Known(Value::Object(_)), Symbol::Known(Value::Object(_))) => self.merge_scalars(mask, yes, no),
+            _ => self.merge_records(mask, yes, no).or_else(|| self.merge_scalars(mask, yes, no)),
+        };
+        merged.ok_or_else(|| &self.origins_of(yes) | &self.origins_of(no))
+    }
+
+    fn merge_records(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {
+        if self.is_large_constant(yes) && self.is_large_constant(no) {
+            return None;
         }
-        if let (Some(a), Some(b)) = (self.is_set(yes), self.is_set(no))
-            && a == b
-            && let Some(merged) = self.merge_lists(mask, yes, no)
-        {
-            return Some(merged);
-        }
+        let (a, b) = self.record(yes).zip(self.record(no)).filter(|(a, b)| a.shape == b.shape)?;
+        let names: BTreeSet<_> = a.fields.iter().chain(&b.fields).map(|(name, _)| *name).collect();
+        let fields = names.into_iter().map(|name| (name, self.merge(mask, a.field(name), b.field(name)))).collect();
+        Some(Symbol::Record(Rc::new(Record { shape: a.shape, fields, origins: &a.origins | &b.origins })))
+    }
+
+    fn merge_scalars(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {
         if let (Symbol::Text(bytes), other) | (other, Symbol::Text(bytes)) = (yes, no) {
             return self.text_bytes(other).map(|other| Symbol::Text(other.max(*bytes)));
         }
@@ -88,6 +99,10 @@ impl Compiler<'_, '_> {
         Some(Symbol::Scalar(merged))
     }
 
+    pub(super) fn is_large_constant(&self, symbol: &Symbol) -> bool {
+        symbol.value().and_then(Value::len) > Some(MOST_FIELDS as u64)
+    }
+
     /// A tuple or a list of a short, known length.
     pub(super) fn sequence(&mut self, symbol: &Symbol) -> Option<Rc<Sequence>> {
         match symbol {
@@ -97,16 +112,6 @@ impl Compiler<'_, '_> {
                 let items = items.get().iter().map(|item| self.as_symbol(item.clone())).collect();
                 Some(Rc::new(Sequence { items, origins }))
             }
-            _ => None,
-        }
-    }
-
-    pub(super) fn record(&mut self, symbol: &Symbol) -> Option<Rc<Vec<(Value, Symbol)>>> {
-        match symbol {
-            Symbol::Record(record) => Some(Rc::clone(record)),
-            Symbol::Known(Value::Dict(table)) if table.get().len() <= MOST_FIELDS => Some(Rc::new(
-                table.get().iter().map(|(key, value)| (key.value.clone(), self.as_symbol(value.clone()))).collect(),
-            )),
             _ => None,
         }
     }

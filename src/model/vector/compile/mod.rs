@@ -5,48 +5,70 @@
 //! again until an attempt learns nothing new.
 
 mod arrays;
+mod assignments;
+mod attributes;
 mod boxes;
 mod builtins;
 mod calls;
 mod comparisons;
 mod constants;
+mod contents;
 mod control;
+mod copies;
+mod dicts;
 mod draws;
 mod expressions;
+mod generators;
+mod handlers;
+mod hints;
+mod identity;
 mod items;
 mod iteration;
+mod iterators;
+mod library_calls;
 mod lists;
+mod loaded;
 mod loops;
 mod math;
 mod merge;
 mod methods;
 mod numpy;
+mod objects;
 mod operators;
+mod origins;
 mod outputs;
+mod pooled_lists;
+mod pools;
+mod recursion;
 mod rows;
+mod search;
+mod sets;
+mod sorting;
+mod specials;
 mod statements;
 mod symbol;
 mod tables;
 mod tabulate;
 mod text;
+mod types;
 mod variables;
 mod weights;
 
 use super::builder::{Builder, Mask};
-use super::ir::{FALSE, Ir, SharedTables, TRUE};
+use super::ir::{FALSE, Ir, ListId, Operand, SharedTables, TRUE};
 use super::program::Legend;
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::plan::{Layout, Plan};
 use crate::model::reference::{Host, Machine, Memory, Value};
-use indexmap::IndexMap;
+use hints::Hints;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 use symbol::Symbol;
 
-const MOST_ATTEMPTS: usize = 40;
+const MOST_ATTEMPTS: usize = 100;
 /// The work that all attempts may do, in expressions and operations, and what each byte of source adds to that.
-const MOST_WORK: usize = 400_000;
+const MOST_WORK: usize = 2_000_000;
 const WORK_FOR_A_BYTE: usize = 8;
 /// The most steps that the reference may spend on one constant.
 const STEPS_FOR_A_CONSTANT: u64 = 1_000_000;
@@ -58,22 +80,6 @@ type Key = u64;
 struct Unreached;
 
 type Step<T = ()> = Result<T, Unreached>;
-
-/// What earlier attempts have learnt.
-#[derive(Default)]
-struct Hints {
-    /// For each loop, the variables that it assigns, each with a symbol that covers all its values.
-    carried: FxHashMap<Key, IndexMap<Key, Symbol, FxBuildHasher>>,
-    lists: FxHashMap<Key, lists::Facts>,
-    /// The lists that turn stale in a loop that reads them.
-    stale: FxHashSet<Key>,
-    /// The loops that are too long to unroll, by their place.
-    rolled: FxHashSet<u32>,
-    /// The loops whose lanes may finish at different passes.
-    uneven: FxHashSet<Key>,
-    /// The lists that are changed, or whose length differs between trials, and so need rows.
-    in_rows: FxHashSet<Key>,
-}
 
 /// The boxes and tables that have been made of constants. A sweep keeps them from row to row.
 #[derive(Default)]
@@ -93,11 +99,27 @@ struct Compiler<'a, 'm> {
     /// The lanes that the code at hand runs in.
     mask: Mask,
     span: Span,
+    /// The last place in the model's own files, which `span` is not while a library's code is inlined.
+    user_span: Span,
     /// A hash of the calls and unrolled passes that lead here.
     path: Key,
     keys_given: FxHashMap<Key, u32>,
     variables: variables::Variables,
     lists: lists::Lists,
+    origins: origins::Births,
+    /// The objects whose fields are variables, by their origin.
+    objects: FxHashMap<Key, objects::Made>,
+    /// The lists that the pools are made of.
+    columns: FxHashMap<Key, ListId>,
+    /// The trial's copies of module-level values, by the address of the original.
+    loaded: FxHashMap<usize, Symbol>,
+    /// The tuples that have been read from a pool, by their address, each with its pool and row.
+    rows_read: FxHashMap<usize, (Symbol, Key, Operand)>,
+    tuple_depth: u32,
+    /// Whether the next loop makes a tuple, and so has to be unrolled.
+    is_making_tuple: bool,
+    handlers: Vec<handlers::Handler>,
+    repeating: Option<recursion::Repeating>,
     loops: Vec<loops::OpenLoop>,
     exits: control::Exits,
     /// Counts up, to tell what came before what.
@@ -125,24 +147,10 @@ pub fn compile(
     if memory.items > 5_000_000 {
         return Err(fault!("the module-level values are too large").help("keep them under 5,000,000 items"));
     }
-    // The reference works out constants, and would run an object's methods on its state from before the trial.
-    let mut has_objects = false;
-    // A model that only mentions NumPy's functions has the class of arrays, and may never use it.
-    let globals = plan.parsed.module.globals.iter().zip(&memory.globals);
-    let globals = globals.filter(|(global, value)| !global.is_library || value.is_object()).map(|(_, value)| value);
-    for value in globals.chain(memory.arguments.iter().map(|(_, value)| value)) {
-        value.walk(|part, _| {
-            has_objects |=
-                matches!(part, crate::model::reference::Value::Object(_) | crate::model::reference::Value::Class(_))
-        });
-    }
-    if has_objects {
-        return Err(fault!("a class cannot be vectorised")
-            .help("use numbers, tuples and flat lists")
-            .at(plan.result_span()));
-    }
     let host = Host { max_steps: STEPS_FOR_A_CONSTANT, ..plan.host(None, &|| false) };
     let mut machine = Machine::new(host, std::mem::take(memory));
+    // A function would see the module-level values as they were before the trial, and might draw.
+    machine.refuses_functions = true;
     let with_kept = kept.as_mut().and_then(|converted| {
         let (boxes, lengths) = (converted.boxes.values.len(), converted.tables.lengths());
         let compiled = attempts(plan, layout, &mut machine, converted, tables);
@@ -173,6 +181,9 @@ fn attempts<'m>(
         let _ = compiler.trial().and_then(|result| compiler.outputs(layout, result));
         let Compiler { builder: Builder { ir, .. }, legend, has_learnt, unsettled, declined, .. } = compiler;
         last_unsettled = unsettled;
+        if std::mem::take(&mut hints.forms_are_outdated) {
+            hints.forms = hints::Forms::default();
+        }
         if has_learnt && work_left > 0 {
             continue;
         }
@@ -213,10 +224,20 @@ impl<'a, 'm> Compiler<'a, 'm> {
             legend: Legend::default(),
             mask: TRUE,
             span: Span::default(),
+            user_span: Span::default(),
             path: 0,
             keys_given: FxHashMap::default(),
             variables: variables::Variables::default(),
             lists: lists::Lists::default(),
+            origins: origins::Births::default(),
+            objects: FxHashMap::default(),
+            columns: FxHashMap::default(),
+            loaded: FxHashMap::default(),
+            rows_read: FxHashMap::default(),
+            tuple_depth: 0,
+            is_making_tuple: false,
+            handlers: Vec::new(),
+            repeating: None,
             loops: Vec::new(),
             exits: control::Exits::default(),
             clock: 0,
@@ -231,18 +252,25 @@ impl<'a, 'm> Compiler<'a, 'm> {
 
     fn trial(&mut self) -> Step<Symbol> {
         let (plan, module) = (self.plan, &self.plan.parsed.module);
+        self.open_pools();
         self.load_changed_constants()?;
         self.variables.frame = self.new_variables(module.slots);
         if let Some(global) = plan.parsed.function {
             let arguments: Vec<Value> = self.machine.memory.arguments.iter().map(|(_, value)| value.clone()).collect();
-            let arguments = arguments.into_iter().map(|value| Ok(Some(self.known(value)?))).collect::<Step<_>>()?;
+            let arguments: Vec<_> = arguments.into_iter().map(|value| self.known(value)).collect::<Step<_>>()?;
             let function = self.known(self.machine.memory.globals[global as usize].clone())?;
-            return self.function(&function).and_then(|function| self.inline(&function, (arguments, Vec::new())));
+            let function = self.function(&function)?;
+            let given = |(given, default): (Symbol, &Symbol)| given.bound().unwrap_or(default).clone();
+            let mut inputs: Vec<Symbol> = arguments.into_iter().zip(&function.defaults).map(given).collect();
+            let signature = &module.functions[function.number as usize].signature;
+            inputs.extend(signature.takes_more.then(|| Symbol::tuple(Vec::new())));
+            inputs.extend(signature.takes_any_name.then(|| self.dict_of(calls::Arguments::of([]))).transpose()?);
+            return self.inline(&function, inputs);
         }
         self.returning(|this| {
             for (index, pinned) in &plan.script {
                 this.variables.pinned.clone_from(pinned);
-                this.execute(&module.statements[*index].statement)?;
+                this.statements(std::slice::from_ref(&module.statements[*index].statement))?;
             }
             this.reported()
         })
@@ -263,7 +291,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
     fn work(&mut self, amount: usize) -> Step {
         *self.work_left = self.work_left.saturating_sub(amount);
         if *self.work_left == 0 {
-            self.declined = Some(too_large().at(self.span));
+            self.declined = Some(too_large().at(self.user_span));
             return self.hand_back();
         }
         Ok(())
@@ -278,7 +306,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
 
     /// Leaves the whole model to the reference, unless a later attempt does not get here.
     fn decline<T>(&mut self, what: &str, help: &str) -> Step<T> {
-        self.declined.get_or_insert_with(|| fault!("{what} cannot be vectorised").help(help).at(self.span));
+        self.declined.get_or_insert_with(|| fault!("{what} cannot be vectorised").help(help).at(self.user_span));
         self.hand_back()
     }
 

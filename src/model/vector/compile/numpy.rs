@@ -95,7 +95,8 @@ impl Compiler<'_, '_> {
             let is_allowed = self.builder.compare(Relation::LessOrEqual, 0.0, y.number);
             self.require(is_allowed)?;
         }
-        self.of_numbers(operator, &a, &b).map(|result| result.made_by(makers))
+        // NumPy raises nothing where it divides by zero.
+        self.without_handlers(|this| this.of_numbers(operator, &a, &b)).map(|result| result.made_by(makers))
     }
 
     /// Whose boolean a comparison gives. Hands back the lanes in which NumPy would make an array.

@@ -1,8 +1,9 @@
 //! The arithmetic operators.
 
 use super::symbol::{BOOL, FLOAT, INT, Scalar, Symbol};
+use super::text::GROWING_TEXT;
 use super::{Compiler, Step};
-use crate::model::library::{Binary, PerLane, Relation, Unary, float_divmod};
+use crate::model::library::{Binary, Exception, Name, PerLane, Relation, Unary, Work, float_divmod};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Collection, Operator, Prefix};
 use crate::model::vector::bounds::{Bounds, SMALL_INT};
@@ -53,6 +54,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn int(&mut self, symbol: &Symbol) -> Step<Number> {
+        let symbol = &self.index_of(symbol)?;
         match self.number(symbol)? {
             number if self.is_numpy_boolean(&number)? => self.hand_back(),
             Scalar { types: FLOAT, .. } => self.hand_back(),
@@ -85,7 +87,7 @@ impl Compiler<'_, '_> {
     pub(super) fn require_not_zero(&mut self, number: Number) -> Step {
         let is_zero = self.builder.compare(Relation::Equal, number, 0.0);
         let is_other = self.builder.not(is_zero);
-        self.require(is_other)
+        self.require_or_raise(is_other, Exception::ZeroDivisionError)
     }
 
     pub(super) fn lane_by_lane(&mut self, operation: PerLane, [a, b, c]: [Number; 3]) -> Number {
@@ -100,7 +102,9 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn prefixed(&mut self, prefix: Prefix, operand: &Symbol) -> Step<Symbol> {
-        if let Some(value) = operand.value() {
+        if self.has_specials(operand) {
+            return self.use_special(operand, Name::of_prefix(prefix), &[]);
+        } else if let Some(value) = operand.value() {
             return self.fold(|_| value.prefixed(prefix));
         }
         let x = self.number(operand)?;
@@ -119,6 +123,34 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn binary(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        match self.has_specials(a) || self.has_specials(b) {
+            true => self.binary_on_objects(operator, [a, b], false),
+            false => self.binary_on_plain(operator, a, b),
+        }
+    }
+
+    pub(super) fn binary_on_objects(
+        &mut self,
+        operator: Operator,
+        [a, b]: [&Symbol; 2],
+        is_in_place: bool,
+    ) -> Step<Symbol> {
+        match self.operate_on_objects(operator, [a, b], is_in_place)? {
+            Some(result) => Ok(result),
+            // A list may be repeated by an object that stands for an int.
+            None if operator == Operator::Mul && !is_in_place => {
+                let (a, b) = (self.index_of(a)?, self.index_of(b)?);
+                match [&a, &b].iter().any(|side| self.is_set(side) == Some(false)) {
+                    true => self.binary_on_plain(operator, &a, &b),
+                    false => self.hand_back(),
+                }
+            }
+            None if operator == Operator::Mod && self.text_bytes(a).is_some() => self.binary_on_plain(operator, a, b),
+            None => self.hand_back(),
+        }
+    }
+
+    fn binary_on_plain(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
         let operands = [a.clone(), b.clone()];
         let on_reference = |machine: &mut crate::model::reference::Machine<'_>, values: &[Value]| {
             machine.binary(operator, &values[0], &values[1])
@@ -129,8 +161,16 @@ impl Compiler<'_, '_> {
         };
         let collection = if is_list(self, a) || is_list(self, b) { Collection::List } else { Collection::Tuple };
         match operator {
-            _ if Symbol::all_known(&operands).is_some() => {
-                self.tabulate_or_decline(("this", ""), &operands, on_reference)
+            // Only a failure that is seen here can be caught.
+            _ if Symbol::all_known(&operands).is_some()
+                && (self.handlers.is_empty() || b.value().and_then(Value::as_float) != Some(0.0))
+                && let Some(result) = self.tabulate(&operands, on_reference) =>
+            {
+                result
+            }
+            Operator::MatMul => self.hand_back(),
+            Operator::BitOr if self.is_dict(a) && self.is_dict(b) => {
+                self.gather_dict(|this, add| operands.iter().try_for_each(|dict| this.each_entry(dict, add)))
             }
             _ if a.may_be_number() && b.may_be_number() => self.of_any_numbers(operator, a, b),
             Operator::Add if is_list(self, a) && is_list(self, b) || is_tuple(self, a) && is_tuple(self, b) => {
@@ -148,15 +188,32 @@ impl Compiler<'_, '_> {
                 self.hand_back()
             }
             Operator::Mod if matches!(a, Symbol::Known(Value::Text(_))) => self.percent_format(&operands, on_reference),
+            Operator::Add
+                if matches!(a, Symbol::Text(GROWING_TEXT))
+                    && self.text_bytes(b).is_some_and(|own| own < GROWING_TEXT) =>
+            {
+                self.builder.charge(Work::Copy(GROWING_TEXT));
+                Ok(a.clone())
+            }
             Operator::Add if self.text_bytes(a).is_some() && self.text_bytes(b).is_some() => {
                 self.text(&operands, on_reference)
             }
-            _ => self.tabulate_or_decline(
-                ("this operator, on these values,", "use it on numbers or flat lists"),
-                &operands,
-                on_reference,
-            ),
+            _ => self.tabulate(&operands, on_reference).unwrap_or_else(|| {
+                match (operator, self.unboxed(a), self.unboxed(b)) {
+                    (Operator::Add | Operator::Mul, x, y) if x.is_some() || y.is_some() => {
+                        self.binary_on_plain(operator, x.as_ref().unwrap_or(a), y.as_ref().unwrap_or(b))
+                    }
+                    _ => self.decline("this operator, on these values,", "use it on numbers or lists"),
+                }
+            }),
         }
+    }
+
+    /// The items of one of several constant tuples or lists, to be read.
+    fn unboxed(&mut self, symbol: &Symbol) -> Option<Symbol> {
+        let Symbol::Scalar(scalar @ Scalar { types: 0, .. }) = symbol else { return None };
+        let are_lists = self.boxed_values(scalar).all(|own| matches!(own, Value::List(_)));
+        if are_lists { self.list_of(symbol).ok() } else { self.tuple_items(symbol).map(Symbol::tuple) }
     }
 
     fn repeated(&mut self, collection: Collection, items: &Symbol, times: &Symbol) -> Step<Symbol> {

@@ -6,7 +6,7 @@ use crate::model::Kind;
 use crate::model::plan::{Form, Layout};
 use crate::model::reference::Value;
 use crate::model::vector::bounds::Bounds;
-use crate::model::vector::ir::{KINDS, Op, Operand, TRUE};
+use crate::model::vector::ir::{FALSE, KINDS, Op, Operand, TRUE};
 use indexmap::IndexSet;
 
 impl Compiler<'_, '_> {
@@ -15,8 +15,11 @@ impl Compiler<'_, '_> {
             Symbol::Partial(Absent::None, present, result) => (present, *result),
             result => (TRUE, result),
         };
-        self.span = self.plan.result_span();
-        let parts = self.only_if(present, |this| this.usable(result).and_then(|result| this.split(layout, result)));
+        (self.span, self.user_span) = (self.plan.result_span(), self.plan.result_span());
+        let parts = self.only_if(present, |this| {
+            let result = this.usable(result).and_then(|result| this.plain_of(result))?;
+            this.split(layout, result)?.into_iter().map(|part| this.plain_of(part)).collect::<Step<Vec<_>>>()
+        });
         let mut labels = IndexSet::new();
         for (output, part) in parts.unwrap_or_else(|| vec![Symbol::NONE; layout.names.len()]).iter().enumerate() {
             let part = if present == TRUE { part.clone() } else { self.merge(present, part, &Symbol::NONE) };
@@ -47,7 +50,14 @@ impl Compiler<'_, '_> {
             _ if result.given().is_none() => Ok(vec![result; layout.names.len()]),
             Form::Single => Ok(vec![result]),
             Form::Sequence(count) if is_sequence(self, &result) => self.unpack(&result, *count, None),
-            Form::Keys(keys) if self.record(&result).is_some_and(|record| record.len() == keys.len()) => {
+            Form::Keys(keys) if self.is_dict(&result) || matches!(result, Symbol::Scalar(_)) => {
+                let has_no_other = self
+                    .length(&result)
+                    .and_then(|count| self.equal(&count, &Symbol::int(keys.len() as i64), false))?;
+                if has_no_other == FALSE {
+                    return self.decline("a result whose form varies", "return a tuple or a dict of one form, or None");
+                }
+                self.require(has_no_other)?;
                 keys.iter().map(|key| self.item(&result, &Symbol::Known(Value::text(key)))).collect()
             }
             _ => self.decline("a result whose form varies", "return a tuple or a dict of one form, or None"),

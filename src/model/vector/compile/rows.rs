@@ -1,32 +1,29 @@
 //! The operations on lists and sets in rows.
 
+use super::contents::Content;
 use super::symbol::{FLOAT, INT, PYTHON, Scalar, Symbol};
-use super::{Compiler, Step};
+use super::{Compiler, Step, hashed};
 use crate::model::library::{Binary, Relation, Work};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::Collection;
 use crate::model::vector::bounds::Bounds;
-use crate::model::vector::builder::{Mask, Number};
+use crate::model::vector::builder::Number;
 use crate::model::vector::execute::LONGEST_LIST;
 use crate::model::vector::ir::{ListAction, ListId, Operand, TRUE};
 
 impl Compiler<'_, '_> {
     pub(super) fn length_of_rows(&mut self, list: ListId) -> Step<Number> {
-        self.read(list)?;
+        self.content(list)?;
         let operand = self.builder.read_list(list, TRUE, ListAction::Length);
         Ok(Number { operand, bounds: Bounds::new(0.0, LONGEST_LIST as f64) })
     }
 
     /// The index must be in range.
     pub(super) fn get_from_rows(&mut self, list: ListId, index: Number) -> Step<Symbol> {
-        let item = self.read(list)?;
-        if item == Scalar::nothing() {
-            return self.hand_back();
+        match self.decode_at(list, index)? {
+            Symbol::Unbound => self.hand_back(),
+            item => Ok(item),
         }
-        let action =
-            if self.is_set(&Symbol::Rows(list)) == Some(true) { ListAction::GetAsSet } else { ListAction::Get };
-        let operand = self.builder.read_list(list, self.mask, action(index.operand));
-        Ok(Symbol::Scalar(Scalar { number: Number { operand, ..item.number }, ..item }))
     }
 
     /// A set's items oldest first, for a use that needs them in no order. Anything else is left as it is.
@@ -35,7 +32,7 @@ impl Compiler<'_, '_> {
             _ if self.is_set(items) != Some(true) => Ok(items.clone()),
             Symbol::Rows(set) => self.copy_of(*set, false).map(Symbol::Rows),
             Symbol::Known(set) => self.fold(|machine| machine.collect_in_any_order(set).map(Value::tuple)),
-            _ => self.hand_back(),
+            _ => self.rows(items).and_then(|copy| self.in_any_order(&Symbol::Rows(copy))),
         }
     }
 
@@ -46,37 +43,10 @@ impl Compiler<'_, '_> {
         item: &Symbol,
         action: impl FnOnce(Operand) -> ListAction<Operand>,
     ) -> Step {
-        let item = self.as_scalar(item).map_or_else(|| self.not_flat(), Ok)?;
-        self.may_hold(list, &item);
-        self.builder.change_list(list, self.mask, action(item.number.operand));
+        let item = self.encode(list, item).or_else(|origins| self.cannot_hold(&origins))?;
+        self.builder.change_list(list, self.mask, action(item));
         self.builder.charge(Work::Handle(1));
         Ok(())
-    }
-
-    /// The first index of an item in a list, or else −1.
-    pub(super) fn find_in_rows(&mut self, list: ListId, item: &Symbol) -> Step<Number> {
-        let item = self.to_look_for(list, item)?;
-        self.charge_each_item(list, Work::Handle(1 + self.parts_of_largest_box(&item)));
-        let operand = self.builder.read_list(list, self.mask, ListAction::Find(item.number.operand));
-        Ok(Number { operand, bounds: Bounds::new(-1.0, LONGEST_LIST as f64) })
-    }
-
-    pub(super) fn set_contains(&mut self, set: ListId, item: &Symbol) -> Step<Mask> {
-        let item = self.to_look_for(set, item)?;
-        Ok(self.builder.read_list(set, self.mask, ListAction::SetContains(item.number.operand)))
-    }
-
-    /// Hands back the lanes in which the reference might refuse to look for it.
-    pub(super) fn to_look_for(&mut self, list: ListId, item: &Symbol) -> Step<Scalar> {
-        self.read(list)?;
-        let item = self.as_scalar(item).map_or_else(|| self.not_flat(), Ok)?;
-        if self.is_set(&Symbol::Rows(list)) == Some(true)
-            && !item.boxes.iter().all(|&index| self.converted.boxes.is_hashable(index))
-        {
-            return self.not_flat();
-        }
-        self.builder.charge(Work::Handle(2 * self.parts_of_largest_box(&item)));
-        self.require_no_nan(&item).map(|()| item)
     }
 
     pub(super) fn charge_each_item(&mut self, list: ListId, work: Work) {
@@ -86,7 +56,7 @@ impl Compiler<'_, '_> {
     /// The sum, least or greatest of a list's items in one operation, if they are all Python's numbers.
     pub(super) fn reduce_rows(&mut self, items: &Symbol, operation: Binary) -> Step<Option<Symbol>> {
         let &Symbol::Rows(list) = items else { return Ok(None) };
-        let item = self.read(list)?;
+        let Content::Scalars(item) = self.content(list)? else { return Ok(None) };
         if !item.boxes.is_empty() || item.makers != PYTHON {
             return Ok(None);
         }
@@ -120,11 +90,22 @@ impl Compiler<'_, '_> {
 
     /// Adds an item to the end of a list, or to a set that lacks it.
     pub(super) fn add(&mut self, list: ListId, item: &Symbol) -> Step {
-        if self.is_set(&Symbol::Rows(list)) != Some(true) {
-            return self.put_in_rows(list, item, ListAction::Push);
+        match self.is_set(&Symbol::Rows(list)) {
+            Some(true) => self.add_to_set(list, item),
+            _ => self.put_in_rows(list, item, ListAction::Push),
         }
-        let item = Symbol::Scalar(self.to_look_for(list, item)?);
-        self.put_in_rows(list, &item, ListAction::SetAdd)
+    }
+
+    /// The same for one that need not be in rows yet.
+    pub(super) fn append(&mut self, object: &Symbol, item: &Symbol) -> Step {
+        match self.pooled_list(object) {
+            Some(set) if set.is_set => {
+                let is_new = self.contains(object, item).map(|is_there| self.builder.not(is_there))?;
+                self.when(is_new, |this| this.pooled_append(set, item))
+            }
+            Some(list) => self.pooled_append(list, item),
+            None => self.changed(object).and_then(|list| self.add(list, item)),
+        }
     }
 
     /// A list, tuple or set of the items that `produce` passes on. It stays out of rows if their count is known.
@@ -134,27 +115,32 @@ impl Compiler<'_, '_> {
         produce: impl FnOnce(&mut Self, &mut dyn FnMut(&mut Self, Symbol) -> Step) -> Step,
     ) -> Step<Symbol> {
         let (key, place, is_set) = (self.new_key(), (self.mask, self.loops.len()), collection == Collection::Set);
-        let rows = self.hints.in_rows.contains(&key).then(|| self.new_rows(is_set));
+        let varying = hashed((key, key));
+        let rows = self.hints.changed.contains(&varying).then(|| self.rows_at(key, is_set));
         let (mut items, mut varies) = (Vec::new(), false);
-        produce(self, &mut |this, item| {
+        self.is_making_tuple |= collection == Collection::Tuple;
+        let produced = produce(self, &mut |this, item| {
             varies |= (this.mask, this.loops.len()) != place;
             rows.map_or(Ok(()), |list| this.add(list, &item)).map(|()| items.push(item))
-        })?;
-        if varies && rows.is_none() {
-            self.has_learnt |= self.hints.in_rows.insert(key);
-        }
-        match (rows, Symbol::all_known(&items).filter(|_| !varies)) {
+        });
+        self.is_making_tuple = false;
+        self.has_learnt |= varies && self.hints.changed.insert(varying);
+        produced?;
+        let constants = Symbol::all_known(&items).filter(|_| is_set && !varies && rows.is_none());
+        let constant =
+            constants.and_then(|values| self.checked_without_functions(|own| own.collection(collection, values)));
+        match (rows, constant) {
             _ if collection == Collection::Tuple && (varies || rows.is_some()) => {
                 self.decline("a tuple whose length varies, or that a long loop makes,", "use a list")
             }
             (Some(list), _) => Ok(Symbol::Rows(list)),
-            (_, Some(values)) => self.fold(|machine| machine.collection(collection, values)),
+            (_, Some(set)) => self.constant_at(key, set?),
             _ if is_set || varies => {
-                let list = self.new_rows(is_set);
+                let list = self.rows_at(key, is_set);
                 items.iter().try_for_each(|item| self.add(list, item)).map(|()| Symbol::Rows(list))
             }
             _ if collection == Collection::Tuple => Ok(Symbol::tuple(items)),
-            _ => self.new_list(items),
+            _ => self.list_at(key, items),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! What the compiler knows of a value.
 
 use super::Key;
-use crate::model::library::{Builtin, Core};
-use crate::model::reference::Value;
+use crate::model::library::{Builtin, Core, Method, Name};
+use crate::model::reference::{Compound, Value, View};
 use crate::model::vector::bounds::{Bounds, CHECKED_INT};
 use crate::model::vector::builder::{Mask, Number};
-use crate::model::vector::ir::{FALSE, ListId, TRUE, ZERO};
+use crate::model::vector::ir::{FALSE, ListId, Operand, TRUE, ZERO};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -17,6 +17,12 @@ pub const FLOAT: u8 = 4;
 pub const PYTHON: u8 = 1;
 pub const NUMPY: u8 = 2;
 
+/// The longest constant tuples that are compared to see whether they are the same.
+const LONGEST_COMPARED: usize = 16;
+
+/// The places where something that can change may have been made.
+pub type Origins = BTreeSet<Key>;
+
 #[derive(Clone, Debug)]
 pub enum Symbol {
     Unbound,
@@ -25,8 +31,12 @@ pub enum Symbol {
     Scalar(Scalar),
     /// A tuple, or a list that is never changed and whose length is known.
     Sequence(Rc<Sequence>),
-    /// A dict with known keys that is never changed.
-    Record(Rc<Vec<(Value, Symbol)>>),
+    /// An object or a dict that is never changed.
+    Record(Rc<Record>),
+    /// One whose fields are variables, by its origin.
+    Object(Key),
+    /// A pool, and a row of it.
+    Reference(Key, Operand),
     /// A list or a set in rows.
     Rows(ListId),
     Range {
@@ -40,8 +50,42 @@ pub enum Symbol {
     Text(usize),
     /// A value where the mask is true. Elsewhere it is absent.
     Partial(Absent, Mask, Box<Symbol>),
-    /// Two values that differ too much to share a symbol.
-    Unusable,
+    /// Two values that differ too much to share a symbol. They might if what these make were in pools.
+    Unusable(Origins),
+}
+
+/// What the fields of an object stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// The attributes of an object of a class.
+    Instance,
+    /// The values of a dict. Its keys are the tuple in this box.
+    Keys(u32),
+    /// A list of a dict's keys, and one of its values.
+    Keyed,
+    Compound(Compound),
+    /// These two have one field: the dict, or the value that the method is of.
+    View(View),
+    Method(Method),
+    /// These two occur only in pools.
+    Tuple(usize),
+    List {
+        is_set: bool,
+    },
+}
+
+#[derive(Debug)]
+pub struct Record {
+    pub shape: Shape,
+    /// In the order of their names.
+    pub fields: Vec<(Name, Symbol)>,
+    pub origins: Origins,
+}
+
+impl Record {
+    pub fn field(&self, name: Name) -> &Symbol {
+        self.fields.binary_search_by_key(&name, |(own, _)| *own).map_or(&Symbol::Unbound, |place| &self.fields[place].1)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +112,7 @@ pub struct Scalar {
 pub struct Sequence {
     pub items: Vec<Symbol>,
     /// For a list, the places where it may have been made. A tuple has none.
-    pub origins: BTreeSet<Key>,
+    pub origins: Origins,
 }
 
 #[derive(Debug)]
@@ -76,6 +120,8 @@ pub struct Function {
     pub number: u32,
     pub defaults: Vec<Symbol>,
     pub captures: Vec<Key>,
+    /// For one that was made before the trial.
+    pub address: Option<usize>,
 }
 
 /// An iterator. The tier takes it only if it is used once, in the loop that made it.
@@ -89,9 +135,22 @@ pub struct Lazy {
 #[derive(Debug)]
 pub enum LazyKind {
     /// Its function, and its first iterable.
-    Generator(Function, Symbol),
-    /// `enumerate`, `zip`, `map` or `filter`, with its arguments. `reversed` has the length too.
+    Generator(Rc<Function>, Symbol),
+    /// A call of a function with `yield`, and what its first variables hold.
+    Yielding(Rc<Function>, Vec<Symbol>),
+    View(View, Symbol),
+    /// `iter`, `enumerate`, `zip`, `map` or `filter`, with its arguments. `reversed` has the length too.
     Builtin(Core, Vec<Symbol>),
+}
+
+impl LazyKind {
+    /// What it takes its items from, among other arguments.
+    pub fn sources(&self) -> &[Symbol] {
+        match self {
+            Self::Generator(_, source) | Self::View(_, source) => std::slice::from_ref(source),
+            Self::Yielding(_, sources) | Self::Builtin(_, sources) => sources,
+        }
+    }
 }
 
 impl Scalar {
@@ -185,6 +244,19 @@ impl Symbol {
         }
     }
 
+    pub fn list(origin: Key, items: Vec<Self>) -> Self {
+        Self::Sequence(Rc::new(Sequence { items, origins: Origins::from([origin]) }))
+    }
+
+    /// Tells apart the symbols that have parts.
+    pub fn address(&self) -> Option<usize> {
+        match self {
+            Self::Sequence(sequence) => Some(Rc::as_ptr(sequence).addr()),
+            Self::Record(record) => Some(Rc::as_ptr(record).addr()),
+            _ => None,
+        }
+    }
+
     pub fn value(&self) -> Option<&Value> {
         if let Self::Known(value) = self { Some(value) } else { None }
     }
@@ -207,6 +279,11 @@ impl Symbol {
         (!matches!(self, Self::Unbound)).then_some(self)
     }
 
+    /// What it is where it is not absent.
+    pub fn if_present(&self) -> &Self {
+        if let Self::Partial(_, _, value) = self { value } else { self }
+    }
+
     pub fn may_be_number(&self) -> bool {
         match self {
             Self::Known(value) => value.as_float().is_some(),
@@ -226,12 +303,22 @@ impl Symbol {
                 Self::Known(a.plain()).is(&Self::Known(b.plain()))
             }
             (Self::Known(Value::Library(a)), Self::Known(Value::Library(b))) => a == b,
+            (Self::Known(Value::Text(a)), Self::Known(Value::Text(b))) => a.get().string == b.get().string,
+            (Self::Known(Value::Tuple(a)), Self::Known(Value::Tuple(b))) if a.address() != b.address() => {
+                let (a, b) = (a.get(), b.get());
+                let is_same = |(a, b): (&Value, &Value)| {
+                    !matches!(a, Value::Tuple(_)) && Self::Known(a.clone()).is(&Self::Known(b.clone()))
+                };
+                a.len() == b.len() && a.len() <= LONGEST_COMPARED && a.iter().zip(b.iter()).all(is_same)
+            }
             (Self::Known(Value::Builtin(..)), _) => self.builtin() == other.builtin(),
             (Self::Known(a), Self::Known(b)) => a.address().is_some() && a.address() == b.address(),
             (Self::Sequence(a), Self::Sequence(b)) => Rc::ptr_eq(a, b),
             (Self::Record(a), Self::Record(b)) => Rc::ptr_eq(a, b),
             (Self::Function(a), Self::Function(b)) => Rc::ptr_eq(a, b),
             (Self::Rows(a), Self::Rows(b)) => a == b,
+            (Self::Object(a), Self::Object(b)) => a == b,
+            (Self::Reference(a, first), Self::Reference(b, second)) => (a, first) == (b, second),
             _ => false,
         }
     }

@@ -72,6 +72,24 @@ impl Compiler<'_, '_> {
         self.items_of_constant(constant).map(|items| self.item_of(items, index))
     }
 
+    /// The same for one of several lists or tuples, whose items go in one table. Gives `None` for any other boxes.
+    pub(super) fn item_of_boxes(&mut self, boxes: &Scalar, index: &Symbol) -> Step<Option<Symbol>> {
+        let (mut all, mut starts) = (Vec::new(), Vec::new());
+        for value in self.boxed_values(boxes) {
+            let (Value::List(items) | Value::Tuple(items)) = value else { return Ok(None) };
+            starts.push(all.len());
+            match index.value().and_then(Value::as_int) {
+                Some(index) => all.extend(items.get().get(index as usize).cloned()),
+                None => all.extend_from_slice(&items.get()),
+            }
+        }
+        let start = Number::any(self.by_box(boxes, |place, _| starts[place] as f64));
+        let offset = if index.value().is_some() { 0.0.into() } else { self.int(index)? };
+        let place = self.builder.binary(Binary::Add, start, offset);
+        let item = self.lookup(&all, place).filter(|_| !all.is_empty());
+        Ok(item.map(|item| Symbol::Scalar(self.of_table(item, &[Symbol::Scalar(boxes.clone())]))))
+    }
+
     fn item_of(&mut self, Items { table, mut any }: Items, index: Number) -> Scalar {
         any.number.operand = self.builder.lookup(table, index);
         any
@@ -114,6 +132,9 @@ impl Compiler<'_, '_> {
     pub(super) fn position_in_table(&mut self, collection: &Symbol, item: &Symbol) -> Step<Option<Number>> {
         let (Symbol::Known(constant), Symbol::Scalar(wanted)) = (collection, item) else { return Ok(None) };
         let Some(Items { table, any }) = self.items_of_constant(constant) else { return Ok(None) };
+        if self.has_own_equality(&Symbol::Scalar(any.clone()))? {
+            return Ok(None);
+        }
         let parts = 1 + self.parts_of_largest_box(wanted);
         if matches!(constant, Value::Dict(_) | Value::Set(_)) {
             self.require_hashable(item)?;

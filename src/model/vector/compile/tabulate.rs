@@ -3,7 +3,7 @@
 use super::symbol::{BOOL, INT, NUMPY, PYTHON, Scalar, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::Fallible;
-use crate::model::library::{Binary, Relation};
+use crate::model::library::Binary;
 use crate::model::reference::{Machine, Value};
 use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
@@ -59,7 +59,7 @@ impl<'m> Compiler<'_, 'm> {
             };
             let values: Vec<Value> = domains.iter().map(pick).collect();
             let (result, steps) = self.on_reference(|machine| function(machine, &values));
-            if *self.work_left == 0 {
+            if *self.work_left == 0 || self.machine.has_refused_a_function {
                 return None;
             }
             results.push(result);
@@ -93,15 +93,16 @@ impl<'m> Compiler<'_, 'm> {
         if arguments.iter().all(|argument| matches!(argument, Symbol::Known(_) | Symbol::Unbound)) {
             let values: Vec<Value> =
                 arguments.iter().map(|argument| argument.value().cloned().unwrap_or_default()).collect();
-            return Some(self.fold(|machine| function(machine, &values)));
+            let result = self.checked_without_functions(|machine| function(machine, &values))?;
+            return Some(result.and_then(|value| self.adopt(value)));
         }
         let (index, results) = self.table(arguments, function)?;
         let Some(stand_in) = results.iter().flatten().next() else { return Some(self.hand_back()) };
         let values: Vec<Value> = results.iter().map(|result| result.as_ref().unwrap_or(stand_in).clone()).collect();
         let result = self.lookup(&values, index).map(|result| self.of_table(result, arguments))?;
         let successes = self.builder.table(results.iter().map(|result| u8::from(result.is_some()).into()).collect());
-        let success = Number::any(self.builder.lookup(successes, index));
-        let has_result = self.builder.compare(Relation::Less, 0.0, success);
+        let success = self.builder.lookup(successes, index);
+        let has_result = self.is_positive(success);
         Some(self.require(has_result).map(|()| Symbol::Scalar(result)))
     }
 

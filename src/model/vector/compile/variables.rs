@@ -1,10 +1,10 @@
 //! Variables. An assignment under a mask adds a layer, and the layers are merged only when a read spans them.
 
-use super::symbol::{Absent, Symbol};
+use super::symbol::Symbol;
 use super::{Compiler, Key, Step, hashed};
 use crate::model::syntax::tree::Variable;
 use crate::model::vector::builder::Mask;
-use crate::model::vector::ir::{FALSE, TRUE};
+use crate::model::vector::ir::TRUE;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Variables {
     pub pinned: Vec<u32>,
     /// Those that may have several layers.
     pub layered: Vec<Key>,
+    /// When each assignment was made, and when its variable was.
+    assignments: Vec<(u32, u32)>,
 }
 
 pub struct Slot {
@@ -94,18 +96,24 @@ impl Compiler<'_, '_> {
             for open in self.loops.iter_mut().filter(|open| open.start > born) {
                 open.assigned.insert(key);
             }
+            self.variables.assignments.push((self.clock, born));
             self.put(key, self.mask, value);
         }
         Ok(())
     }
 
+    /// Whether a variable that was there at a time has been assigned since.
+    pub(super) fn has_assigned_older(&self, time: u32) -> bool {
+        self.variables.assignments.iter().rev().take_while(|(when, _)| *when >= time).any(|(_, born)| *born < time)
+    }
+
     /// The lanes in which a variable has a value, and that value.
     pub(super) fn peek(&mut self, key: Key) -> (Mask, Symbol) {
-        match self.resolve(key, self.mask) {
-            Symbol::Unbound => (FALSE, Symbol::Unbound),
-            Symbol::Partial(Absent::Unbound, mask, value) => (mask, *value),
-            value => (TRUE, value),
-        }
+        self.resolve(key, self.mask).where_bound()
+    }
+
+    pub(super) fn peek_variable(&mut self, variable: Variable) -> Symbol {
+        self.peek(self.key_of(variable)).1
     }
 
     pub(super) fn get(&mut self, key: Key) -> Step<Symbol> {
@@ -115,13 +123,12 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn usable(&mut self, value: Symbol) -> Step<Symbol> {
-        match value {
-            Symbol::Unusable => self.decline(
-                "a value whose form differs between trials or passes",
-                "keep it to numbers and labels, to tuples of one length, or to flat lists that no other variable shares",
-            ),
-            value => Ok(value),
-        }
+        let Symbol::Unusable(origins) = &value else { return Ok(value) };
+        self.learn_pooled(origins);
+        self.decline(
+            "a value whose form differs between trials or passes",
+            "keep it to numbers and labels, to tuples of one length, to lists, or to objects",
+        )
     }
 
     pub(super) fn load(&mut self, variable: Variable) -> Step<Symbol> {
