@@ -20,6 +20,7 @@ mod sobol;
 mod tiers;
 mod unreached;
 mod vector;
+mod vectorised;
 
 use montecarlo::internal::mention::spelt;
 use montecarlo::internal::model::{
