@@ -13,6 +13,9 @@ from generator import read_grammar, returning_program
 GRAMMAR = read_grammar("common.txt", "drawing.txt")
 # The vector tier takes some of this too, and must decline the rest.
 WHOLE_GRAMMAR = read_grammar("common.txt", "drawing.txt", "dynamic.txt")
+OBJECTS = read_grammar("objects.txt")
+# Each seed takes the next of these, and nests its statements this deep.
+KINDS = [(GRAMMAR, 3), (GRAMMAR, 3), (OBJECTS, 2), (WHOLE_GRAMMAR, 3), (GRAMMAR, 3), (OBJECTS, 1)]
 LEVELS = ["avx512", "avx2", "neon", "baseline"]
 # More than one block of the vector tier, and not a whole number of them.
 TRIALS = 1_300
@@ -57,7 +60,8 @@ def compare(montecarlo: Path, levels: list[str], source: str, max_steps: int, tr
 
 
 def check(montecarlo: Path, levels: list[str], seed: int) -> str:
-    source = returning_program(WHOLE_GRAMMAR if seed % 4 == 3 else GRAMMAR, seed)
+    grammar, depth = KINDS[seed % len(KINDS)]
+    source = returning_program(grammar, seed, depth)
     verdict = compare(montecarlo, levels, source, 25 if seed % 7 == 0 else 5_000, TRIALS)
     if verdict.startswith("differ"):
         print(f"== seed {seed}: {verdict}\n{product.numbered(source)}\n", flush=True)

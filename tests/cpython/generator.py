@@ -20,6 +20,9 @@ VARIABLES = {
     "i": "int", "j": "int", "x": "float", "y": "float", "p": "bool", "z": "number", "s": "label",
     "xs": "ints", "ys": "ints", "fs": "floats", "seen": "set", "pair": "pair", "fuel": "fuel",
     "text": "text", "table": "dict", "grid": "grid", "thing": "any",
+    "hero": "unit", "foe": "unit", "party": "units", "cards": "cards", "stock": "stock",
+    "board": "board", "heap": "heap", "queue": "queue", "tally": "tally", "groups": "groups",
+    "spots": "spots", "point": "point",
 }  # fmt: skip
 PREAMBLE = """\
 import math
@@ -125,7 +128,7 @@ class Writer:
         trial = self.function("trial()", body)
         for name, source in reversed(helpers.items()):
             trial = source + trial if f"{name}(" in trial else trial
-        return PREAMBLE + trial
+        return PREAMBLE + "".join(self.grammar.get("definitions", [])) + trial
 
 
 def variables_in(code: str) -> list[str]:
@@ -157,18 +160,30 @@ SUMMARIES = {
     "table": ["sum(table.values())"],
     "grid": ["sum([sum(row) for row in grid])"],
     "thing": ["bool(thing)"],
+    "hero": ["worth(hero)"],
+    "foe": ["worth(foe)"],
+    "party": ["mixed([worth(unit) for unit in party])"],
+    "cards": ["mixed([2 * rank + (suit == 'a') for rank, suit in cards])"],
+    "stock": ["mixed([key + 5 * value for key, value in stock.items()])"],
+    "board": ["mixed([mixed(row) for row in board])"],
+    "heap": ["mixed([first + 5 * second for first, second in heap])"],
+    "queue": ["mixed(queue)"],
+    "tally": ["mixed([key + 5 * value for key, value in tally.items()])"],
+    "groups": ["mixed([key + mixed(value) for key, value in groups.items()])"],
+    "spots": ["sum([across + 5 * down for across, down in spots])"],
+    "point": ["point.across + 9 * point.down"],
 }
 
 
-def returning_program(grammar: Grammar, seed: int) -> str:
+def returning_program(grammar: Grammar, seed: int, depth: int = 3) -> str:
     """It returns its variables, or else results of one kind from several places."""
     writer = Writer(grammar, seed)
     helpers = writer.helpers()
-    returns_early = writer.rng.random() < 0.3
+    returns_early = "maybe" in grammar and writer.rng.random() < 0.3
     writer.result = writer.rng.choice(["int", "float", "bool", "label", "number", "pair", "maybe"])
     if not returns_early:
         writer.absent |= {"result"}
-    body = "\n".join(writer.write("statement", 3) for _ in range(writer.rng.randint(1, 5)))
+    body = "\n".join(writer.write("statement", depth) for _ in range(writer.rng.randint(1, 5)))
     outputs = [output for name in variables_in(body) for output in SUMMARIES.get(name, [name])]
-    result = writer.write("result", 2) if returns_early or not outputs else ", ".join(outputs)
+    result = writer.write("result", 2) if returns_early else ", ".join(outputs) or "0"
     return writer.program(helpers, f"{body}\nreturn {result}")
