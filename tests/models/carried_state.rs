@@ -122,8 +122,5 @@ fn state_that_cannot_reach_the_result_is_let_be() {
         ("class Id:\n    n = 0\n    def __init__(self): Id.n += 1; self.id = Id.n; self.hp = 1", "return Id().hp"),
     ];
     let wrong = cases.map(|(set_up, body)| (set_up, verdict(set_up, body)));
-    assert_eq!(
-        Vec::from_iter(wrong.iter().filter(|(_, found)| found.as_deref() != Ok("1"))),
-        [&("", Ok("".into())); 0]
-    );
+    assert!(wrong.iter().all(|(_, found)| found.as_deref() == Ok("1")), "{wrong:#?}");
 }

@@ -25,7 +25,7 @@ pub fn join(ir: &mut Ir) {
             continue;
         };
         // A draw cannot move past its site's visit, so it takes in what follows it.
-        if let Some((place, draw)) = fuser.into_a_draw(output, &instruction.op) {
+        if let Some((place, draw)) = fuser.fused_with_a_draw(output, &instruction.op) {
             fuser.ir.instructions[place] = Instruction { output: Some(output), op: draw };
             fuser.ir.values[output as usize].may_overflow = false;
             fuser.places[output as usize] = Some(place);
@@ -83,7 +83,7 @@ impl Fuser<'_> {
     }
 
     /// A draw that gives the output at once, and its place.
-    fn into_a_draw(&self, output: ValueId, op: &Op<Operand>) -> Option<(usize, Op<Operand>)> {
+    fn fused_with_a_draw(&self, output: ValueId, op: &Op<Operand>) -> Option<(usize, Op<Operand>)> {
         let own = self.ir.facts(output);
         let with = |drawn: Operand, change: &dyn Fn(usize, Draw<Operand>) -> Option<Draw<Operand>>| {
             let (place, &Op::Draw { site, positions, draw }) = self.maker(drawn)? else { return None };

@@ -205,7 +205,7 @@ impl<T: Item> Rows<T> {
         for &new in &source.rows[self.rows.len().min(longest)..longest] {
             self.rows.push(new);
         }
-        self.lengths = lanes!(|lane| self.lengths[lane] + (source.lengths[lane] - self.lengths[lane] & active[lane]));
+        self.lengths = lanes!(|lane| self.lengths[lane] + ((source.lengths[lane] - self.lengths[lane]) & active[lane]));
     }
 
     /// The first index of each masked lane's item, or else −1.
