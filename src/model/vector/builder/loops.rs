@@ -11,6 +11,7 @@ impl Builder {
         self.open_loops.push((number, Vec::new()));
         self.ir.write(Op::Loop { number, mask });
         self.ir.loops.push(LoopFacts { passes, steps: 0 });
+        self.searches.clear();
         self.known.push(FxHashMap::default());
         self.charge(Work::LoopPass);
     }
@@ -20,6 +21,7 @@ impl Builder {
         for &(variable, value) in next.iter().filter(|(own, value)| *value != Operand::Value(*own)) {
             self.ir.instructions.push(Instruction { output: Some(variable), op: Op::Carry(value) });
         }
+        self.searches.clear();
         self.known.pop();
         let (ended, mut sites) = self.open_loops.pop().unwrap_or_default();
         self.ir.write(Op::EndLoop(ended));

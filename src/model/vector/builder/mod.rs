@@ -8,7 +8,9 @@ mod masks;
 mod tables;
 
 use super::bounds::Bounds;
-use super::ir::{Draw, FIRST_POSITIONS, Ir, ListAction, ListId, Op, Operand, Role, SharedTables, TRUE, Type, ValueId};
+use super::ir::{
+    Draw, FALSE, FIRST_POSITIONS, Ir, ListAction, ListId, Op, Operand, Role, SharedTables, TRUE, Type, ValueId,
+};
 use crate::model::library::{Binary, Logic, Relation, Unary, Work};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -63,6 +65,15 @@ pub struct Builder {
     open_loops: Vec<(u32, Vec<u32>)>,
     /// For each site, the lanes that have made every visit so far.
     in_step: FxHashMap<u32, Mask>,
+    /// For each set, its last search, as long as the answer holds.
+    searches: FxHashMap<ListId, Search>,
+}
+
+#[derive(Clone, Copy)]
+struct Search {
+    item: Operand,
+    mask: Mask,
+    is_found: Mask,
 }
 
 impl Builder {
@@ -75,6 +86,7 @@ impl Builder {
             wider: FxHashMap::default(),
             open_loops: Vec::new(),
             in_step: FxHashMap::default(),
+            searches: FxHashMap::default(),
         }
     }
 
@@ -208,7 +220,27 @@ impl Builder {
     }
 
     pub fn change_list(&mut self, list: ListId, mask: Mask, action: ListAction<Operand>) {
+        self.searches.remove(&list);
         self.ir.write(Op::List { list, mask, action });
+    }
+
+    pub fn search_set(&mut self, set: ListId, mask: Mask, item: Operand) -> Mask {
+        let is_found = self.read_list(set, mask, ListAction::SetContains(item));
+        self.searches.insert(set, Search { item, mask, is_found });
+        is_found
+    }
+
+    /// After `if item not in seen`, the lanes that have just searched for the item need not do so again.
+    pub fn add_to_set(&mut self, set: ListId, mut mask: Mask, item: Operand) {
+        if let Some(search) = self.searches.get(&set).copied().filter(|search| search.item == item) {
+            let has_searched = self.and(mask, search.mask);
+            let is_new = self.and_not(has_searched, search.is_found);
+            self.change_list(set, is_new, ListAction::Push(item));
+            mask = self.and_not(mask, search.mask);
+        }
+        if mask != FALSE {
+            self.change_list(set, mask, ListAction::SetAdd(item));
+        }
     }
 
     pub fn read_list(&mut self, list: ListId, mask: Mask, action: ListAction<Operand>) -> Operand {

@@ -49,7 +49,7 @@ impl Compiler<'_, '_> {
             Symbol::Rows(set) if self.is_set(collection) == Some(true) => {
                 self.require_hashable(item)?;
                 match self.number_to_find(*set, item)? {
-                    Some(wanted) => Ok(self.builder.read_list(*set, self.mask, ListAction::SetContains(wanted))),
+                    Some(wanted) => Ok(self.builder.search_set(*set, self.mask, wanted)),
                     None => self.any(collection, |this, other| this.equal(&other, item, true)),
                 }
             }

@@ -11,7 +11,7 @@ impl Compiler<'_, '_> {
         self.require_hashable(item)?;
         let operand = self.encode(set, item).or_else(|origins| self.cannot_hold(&origins))?;
         let add = |this: &mut Self| {
-            this.builder.change_list(set, this.mask, ListAction::SetAdd(operand));
+            this.builder.add_to_set(set, this.mask, operand);
             Ok(())
         };
         if self.is_searched_by_number(set)? {

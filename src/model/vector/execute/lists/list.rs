@@ -71,7 +71,7 @@ impl<T: Item> List<T> {
                 source.leave_tables();
                 each!(|items, active, group| items.copy_from(active, &source.groups[group]));
             }
-            (&ListAction::SetAdd(new), Some(hashed)) => each!(|_items, active, group| {
+            (&(ListAction::SetAdd(new) | ListAction::Push(new)), Some(hashed)) => each!(|_items, active, group| {
                 self.longest = hashed.add(group, active, item(new).group(group)).max(self.longest)
             }),
             (&ListAction::SetAdd(new), None) => each!(|items, active, group| {
@@ -202,7 +202,7 @@ impl<T: Item> List<T> {
             if self.searches >= HASHED_FROM_SEARCHES && self.hashed.is_none() {
                 self.hashed = Some(HashedSets::of(&self.groups[..self.in_use]));
             }
-        } else if !matches!(action, ListAction::Length | ListAction::CountSteps(_)) {
+        } else if !matches!(action, ListAction::Push(_) | ListAction::Length | ListAction::CountSteps(_)) {
             self.leave_tables();
         }
     }
