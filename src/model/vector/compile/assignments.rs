@@ -86,9 +86,8 @@ impl Compiler<'_, '_> {
             (Operator::Add, Some(false)) if !self.is_array(value)? => self.extend(&old, value)?,
             (_, Some(_)) if self.has_specials(value) => return self.binary_on_objects(operator, [&old, value], true),
             (Operator::BitOr, _) if self.is_dict(&old) => self.update_dict(&old, value)?,
-            (_, None) if !is_boxed_list => {
-                return self.binary(operator, &old, value).and_then(|new| self.settle(new, start));
-            }
+            (_, None) if is_boxed_list => self.changed(&old).map(drop)?,
+            (_, None) => return self.binary(operator, &old, value).and_then(|new| self.settle(new, start)),
             _ => self.binary(operator, &old, value).and_then(|new| self.replace_items(&old, &new))?,
         }
         Ok(old)

@@ -62,7 +62,7 @@ impl Compiler<'_, '_> {
         };
         let was_printing = self.is_printing;
         self.is_printing |= callee.value().and_then(Value::core) == Some(Core::Print);
-        let result = self.with_arguments(Some(call), |this, arguments| {
+        let result = self.with_arguments(Some(call), self.count_of_parameters(&callee), |this, arguments| {
             this.is_printing = was_printing;
             this.call(&callee, arguments)
         });
@@ -70,17 +70,29 @@ impl Compiler<'_, '_> {
         result
     }
 
-    /// Works out a call's arguments, and passes them on. Without a call there are none.
+    /// For a function that takes only one count of arguments.
+    fn count_of_parameters(&self, callee: &Symbol) -> Option<usize> {
+        let Symbol::Known(Value::Function(closure)) = callee else { return None };
+        let closure = closure.get();
+        let takes_more = self.plan.parsed.module.functions[closure.function as usize].signature.takes_more;
+        (!takes_more && closure.defaults.iter().all(|own| own.bound().is_none())).then_some(closure.defaults.len())
+    }
+
+    /// Works out a call's arguments, and passes them on. Without a call there are none. `wanted` is how many the callee
+    /// must have, if that is known.
     pub(super) fn with_arguments<T>(
         &mut self,
         call: Option<&Call>,
+        wanted: Option<usize>,
         code: impl FnOnce(&mut Self, Arguments<'_>) -> Step<T>,
     ) -> Step<T> {
         let (mut positional, mut named) = (Vec::new(), Vec::<(String, Symbol)>::new());
         for argument in call.iter().flat_map(|call| &call.positional) {
             match &argument.kind {
                 ExpressionKind::Starred(items) => {
-                    positional.extend(self.evaluate(items).and_then(|items| self.spread(&items))?)
+                    let is_only_one = |call: &Call| call.positional.len() == 1 && call.named.is_empty();
+                    let wanted = wanted.filter(|_| call.is_some_and(is_only_one));
+                    positional.extend(self.evaluate(items).and_then(|items| self.spread(&items, wanted))?)
                 }
                 _ => positional.push(self.evaluate_optional(argument)?),
             }
@@ -99,12 +111,13 @@ impl Compiler<'_, '_> {
     }
 
     /// The arguments that `*` makes.
-    fn spread(&mut self, items: &Symbol) -> Step<Vec<Symbol>> {
+    fn spread(&mut self, items: &Symbol, wanted: Option<usize>) -> Step<Vec<Symbol>> {
         let items = self.listed(items)?;
         match self.sequence(&items) {
             Some(sequence) => Ok(sequence.items.clone()),
             // Whether printing fails, and what it costs, is the same for a list as for its items.
             None if self.is_printing && self.is_set(&items).is_some() => Ok(vec![items]),
+            None if let Some(count) = wanted => self.unpack(&items, count, None),
             None => self.decline("`*` before a list whose length varies", "pass the list itself"),
         }
     }

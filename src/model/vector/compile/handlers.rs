@@ -83,7 +83,7 @@ impl Compiler<'_, '_> {
         };
         let exit = if is_exception { self.handler_for(&class)? } else { None };
         let Some(exit) = exit else { return self.hand_back() };
-        let exception = self.with_arguments(call, |this, arguments: Arguments<'_>| match &class {
+        let exception = self.with_arguments(call, None, |this, arguments: Arguments<'_>| match &class {
             Value::Class(_) => this.instantiate(&class, arguments),
             _ if arguments.named.is_empty() => Ok(Symbol::Unusable(Origins::new())),
             _ => this.hand_back(),

@@ -73,7 +73,12 @@ impl Compiler<'_, '_> {
             (Symbol::Known(Value::Object(_)), Symbol::Known(Value::Object(_))) => self.merge_scalars(mask, yes, no),
             _ => self.merge_records(mask, yes, no).or_else(|| self.merge_scalars(mask, yes, no)),
         };
-        merged.ok_or_else(|| &self.origins_of(yes) | &self.origins_of(no))
+        let origins = |this: &Self| &this.origins_of(yes) | &this.origins_of(no);
+        // Dicts with different keys can share a form only as lists of keys and values.
+        if merged.is_none() && self.is_dict(yes) && self.is_dict(no) && self.shape_of(yes) != self.shape_of(no) {
+            self.learn_keyed(&origins(self));
+        }
+        merged.ok_or_else(|| origins(self))
     }
 
     fn merge_records(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {

@@ -130,7 +130,7 @@ impl Compiler<'_, '_> {
         let (Some((_, object)), Some(own)) = (self.callee_of(call), self.repeating.clone()) else {
             return self.hand_back();
         };
-        let inputs = self.with_arguments(Some(call), |this, arguments: Arguments<'_>| {
+        let inputs = self.with_arguments(Some(call), None, |this, arguments: Arguments<'_>| {
             this.inputs_of(&own.function, object.into_iter().fold(arguments, Arguments::after))
         })?;
         let values = inputs.into_iter().chain(std::iter::repeat(Symbol::Unbound));

@@ -149,7 +149,7 @@ impl Compiler<'_, '_> {
         }
         match self.tuple_items(&example) {
             Some(items) => self.ranks_of_tuples(keys, items.len()),
-            None if self.is_instance(&example) || self.is_set(&example) == Some(false) => self.ranks_by_counting(keys),
+            None if self.is_instance(&example) || self.is_list(&example) => self.ranks_by_counting(keys),
             None => Ok(None),
         }
     }
@@ -205,7 +205,16 @@ impl Compiler<'_, '_> {
     /// Whether the items are tuples or lists. Objects are left to the rare trials in which all else ties.
     fn may_have_order(&mut self, list: ListId) -> Step<bool> {
         let example = self.decode_at(list, 0.0.into())?;
-        Ok(self.tuple_items(&example).is_some() || self.is_set(&example) == Some(false))
+        Ok(self.tuple_items(&example).is_some() || self.is_list(&example))
+    }
+
+    fn is_list(&self, symbol: &Symbol) -> bool {
+        match symbol {
+            Symbol::Scalar(boxes) => {
+                boxes.types == 0 && self.boxed_values(boxes).all(|own| matches!(own, Value::List(_)))
+            }
+            _ => self.is_set(symbol) == Some(false),
+        }
     }
 
     /// Without ties, the ranks add up to as much as they can.
