@@ -4,7 +4,7 @@ use super::Plan;
 use crate::model::Draws;
 use crate::model::diagnostic::Span;
 use crate::model::reference::{Host, Machine};
-use crate::model::syntax::tree::{Body, Expression, ExpressionKind, Statement, StatementKind};
+use crate::model::syntax::tree::{Body, Expression, ExpressionKind, Function, Statement, StatementKind};
 
 const MOST_TRIALS: u64 = 200;
 const MOST_STEPS: u64 = 3_000_000;
@@ -52,12 +52,13 @@ impl Plan {
             _ => self.script.iter().for_each(|(index, _)| module.statements[*index].statement.walk(&mut look)),
         }
         let is_helper = |function| trial.is_none_or(|trial| !std::ptr::eq(trial, function));
-        is_in_loop
-            || module.functions.iter().any(|function| function.span.holds(place) && is_helper(function))
-            || trial.is_some_and(|trial| !body_holds(&trial.body, place))
+        is_in_loop || module.functions.iter().any(|function| is_helper(function) && holds(function, place))
     }
 }
 
-fn body_holds(body: &Body, place: Span) -> bool {
-    matches!(body, Body::Statements(body) if body.iter().any(|statement| statement.span.holds(place)))
+fn holds(function: &Function, place: Span) -> bool {
+    match &function.body {
+        Body::Statements(body) => body.iter().any(|statement| statement.span.holds(place)),
+        Body::Generator(_) => function.span.holds(place),
+    }
 }
