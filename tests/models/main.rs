@@ -12,6 +12,7 @@ mod methods;
 mod near_whole;
 mod numpy;
 mod plans;
+mod results;
 mod samplers;
 mod set_up;
 mod sets;

@@ -16,11 +16,17 @@ pub fn results(program: &Program, level: Level, trials: u64) -> Result<Vec<Strin
         other => assert!(other.is_ok()),
     }
     let shown = |trial: usize| {
+        let points = columns.points.iter().enumerate().flat_map(|(output, points)| {
+            let given = points.iter().enumerate().filter(move |(_, point)| point.kind(trial) != Kind::Missing);
+            given.map(move |(index, point)| {
+                format!("{output}[{index}] {:?} {:?}", point.kind(trial), point.values[trial])
+            })
+        });
         let outputs = columns.columns.iter().map(|column| match (column.kind(trial), column.values[trial]) {
             (Kind::Label, index) => format!("{:?}", columns.labels[index as usize]),
             (kind, value) => format!("{kind:?} {value:?}"),
         });
-        outputs.collect::<Vec<_>>().join(", ")
+        outputs.chain(points).collect::<Vec<_>>().join(", ")
     };
     Ok((0..trials as usize).map(shown).collect())
 }

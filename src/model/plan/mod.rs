@@ -22,7 +22,7 @@ mod set_up;
 mod settings;
 mod unknown;
 
-pub(super) use layout::{Form, Layout, too_many_points};
+pub(super) use layout::{Form, Layout, Part, too_many_points};
 pub(super) use parsed::Parsed;
 
 use super::diagnostic::{Fallible, Fault, fault};

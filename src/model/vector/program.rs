@@ -1,7 +1,7 @@
 //! A compiled model, and the tapes that it has needed so far.
 
 use super::compile::{Converted, compile, too_large};
-use super::execute::{Batch, End};
+use super::execute::{Batch, End, finish_points};
 use super::ir::{Ir, SharedTables, ValueId};
 use super::passes::{self, Overflows};
 use super::tape::{GROUP, Tape};
@@ -20,6 +20,8 @@ const MOST_REGISTER_BYTES: usize = 8 << 20;
 pub struct Legend {
     /// Each output's kind, unless it varies.
     pub kinds: Vec<Option<Kind>>,
+    /// Each series, with the kind of its points.
+    pub series: Vec<(usize, Kind)>,
     pub labels: Vec<Arc<str>>,
 }
 
@@ -50,10 +52,6 @@ impl VectorProgram {
         kept: &mut Option<Converted>,
         tables: &Arc<SharedTables>,
     ) -> Fallible<Self> {
-        if !layout.is_flat() {
-            let fault = fault!("a series or a group of outputs cannot be vectorised").at(plan.result_span());
-            return Err(fault.help("return single values"));
-        }
         let (mut ir, legend) = compile(plan, layout, memory, kept, tables)?;
         let first = passes::prepare(&mut ir).and_then(|()| Version::new(&ir, Overflows::default()));
         let first = first.map_err(|rule| fault!("montecarlo has a fault in its vector compiler: {rule}"))?;
@@ -94,11 +92,18 @@ impl VectorProgram {
                     self.halvings.fetch_max(halvings + 1, Ordering::Relaxed);
                     continue;
                 }
+                // The reference finds the trial to blame.
+                End::TooManyPoints => {
+                    batch.columns.reset(batch.columns.columns.len(), count);
+                    return Some((0..count).collect());
+                }
                 End::Overflow(_) | End::NoRoom | End::TooManySteps => handed_back.extend(places.clone()),
             }
             start = places.end;
         }
+        self.legend.series.iter().for_each(|&series| finish_points(batch.columns, series, &mut handed_back));
         handed_back.sort_unstable();
+        handed_back.dedup();
         Some(handed_back)
     }
 }

@@ -3,7 +3,7 @@
 use super::arithmetic::{self, calculate};
 use super::draws::{BLOCK, DrawOp};
 use super::functions::{OnRows, RowFunction, lane_by_lane};
-use super::lists::{ListOp, Lists};
+use super::lists::{ListOp, Lists, PointsOp};
 use super::loops::{Moves, OpenLoop};
 use super::registers::{Aligned, AnyBits, Files, Group, Lane, Source, end_group, lanes, mask};
 use super::{Batch, End, apart, tables};
@@ -253,6 +253,20 @@ impl Interpreter<'_, '_> {
             }
             Op::Output { output, value } => self.output(output, value),
             Op::OutputKind { output, kind } => self.output_kind(output, kind),
+            Op::OutputPoints { output, mask, list } => {
+                let op = PointsOp {
+                    registers: self.files.registers(),
+                    list: (list, self.tape.lists[list as usize]),
+                    mask,
+                    failed,
+                    trials: self.state.in_order.is_none().then(|| self.tape.sizes.trials()),
+                    columns: self.batch.columns,
+                    output: output as usize,
+                    places: self.places.clone(),
+                };
+                apart(level, (&mut self.state.lists, op)).ok_or(End::TooManyPoints)?;
+                false
+            }
         };
         match code.checked {
             Some(value) if has_overflowed => Err(End::Overflow(value)),
@@ -365,7 +379,7 @@ impl Interpreter<'_, '_> {
 }
 
 #[inline(never)]
-fn scatter<T: Copy, U>(values: Group<T>, trials: Group<i32>, out: &mut [U], convert: impl Fn(T) -> U) {
+pub fn scatter<T: Copy, U>(values: Group<T>, trials: Group<i32>, out: &mut [U], convert: impl Fn(T) -> U) {
     for (&value, &trial) in values.iter().zip(&trials) {
         if let Some(out) = out.get_mut(trial as u32 as usize) {
             *out = convert(value);

@@ -9,7 +9,7 @@ mod loops;
 mod registers;
 mod tables;
 
-pub(super) use lists::{LONGEST_LIST, sorting_network};
+pub(super) use lists::{LONGEST_LIST, finish_points, sorting_network};
 
 use super::ir::ValueId;
 use super::tape::Tape;
@@ -51,6 +51,8 @@ pub enum End {
     TooManySteps,
     /// The lists have outgrown their memory.
     NoRoom,
+    /// The series of the batch have more points than a model may have.
+    TooManyPoints,
     /// This value does not fit in an int.
     Overflow(ValueId),
 }

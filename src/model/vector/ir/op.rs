@@ -129,6 +129,12 @@ pub enum Op<V> {
         output: u32,
         kind: V,
     },
+    /// Writes a list's items as the points of a series. Its length is that output's value.
+    OutputPoints {
+        output: u32,
+        mask: V,
+        list: ListId,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -223,6 +229,7 @@ impl<V: Copy> Op<V> {
             Self::EndLoop(number) => Op::EndLoop(number),
             Self::Output { output, value } => Op::Output { output, value: to(value, Float) },
             Self::OutputKind { output, kind } => Op::OutputKind { output, kind: to(kind, Int) },
+            Self::OutputPoints { output, mask, list } => Op::OutputPoints { output, mask: to(mask, Mask), list },
         }
     }
 
@@ -232,9 +239,12 @@ impl<V: Copy> Op<V> {
 
     /// The list that it works on, and any that it copies from.
     pub fn lists(&self) -> impl Iterator<Item = ListId> + use<V> {
-        let Self::List { list, action, .. } = self else { return [None; 2].into_iter().flatten() };
-        let source = if let ListAction::CopyFrom(source) = action { Some(*source) } else { None };
-        [Some(*list), source].into_iter().flatten()
+        let lists = match *self {
+            Self::List { list, action: ListAction::CopyFrom(source), .. } => [Some(list), Some(source)],
+            Self::List { list, .. } | Self::OutputPoints { list, .. } => [Some(list), None],
+            _ => [None; 2],
+        };
+        lists.into_iter().flatten()
     }
 
     pub fn class(&self) -> Class {
@@ -269,7 +279,8 @@ impl<V: Copy> Op<V> {
             | Self::Loop { .. }
             | Self::EndLoop(_)
             | Self::Output { .. }
-            | Self::OutputKind { .. } => Class::WithState,
+            | Self::OutputKind { .. }
+            | Self::OutputPoints { .. } => Class::WithState,
         }
     }
 }

@@ -93,6 +93,7 @@ impl Ir {
             Op::EndLoop(_) => "end".into(),
             Op::Output { output, value } => format!("output {output} is {value}"),
             Op::OutputKind { output, kind } => format!("output {output} has kind {kind}"),
+            Op::OutputPoints { output, mask, list } => format!("output {output} has points list{list}{}", only(mask)),
         }
     }
 

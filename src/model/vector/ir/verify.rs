@@ -105,7 +105,8 @@ impl Verifier<'_> {
             | Op::Loop { .. }
             | Op::EndLoop(_)
             | Op::Output { .. }
-            | Op::OutputKind { .. } => output.is_none(),
+            | Op::OutputKind { .. }
+            | Op::OutputPoints { .. } => output.is_none(),
         }
     }
 

@@ -147,6 +147,9 @@ impl<'a> Allocator<'a> {
                 *source = self.slot_of_list(*source);
             }
         }
+        if let Op::OutputPoints { list, .. } = &mut op {
+            *list = self.slot_of_list(*list);
+        }
         Code { op, output, checked: instruction.defined().filter(|&value| ir.facts(value).may_overflow) }
     }
 

@@ -104,7 +104,8 @@ fn type_of_result(ir: &Ir, op: &Op<Operand>) -> Type {
         | Op::Loop { .. }
         | Op::EndLoop(_)
         | Op::Output { .. }
-        | Op::OutputKind { .. } => Type::Int,
+        | Op::OutputKind { .. }
+        | Op::OutputPoints { .. } => Type::Int,
         Op::Unary(..)
         | Op::MultiplyAdd { .. }
         | Op::Triangle { .. }

@@ -215,6 +215,13 @@ impl<T: Item> List<T> {
         }
     }
 
+    /// Its rows, for each group of lanes.
+    #[inline(always)]
+    pub fn groups(&mut self) -> &[Rows<T>] {
+        self.leave_tables();
+        &self.groups[..self.in_use]
+    }
+
     #[inline(always)]
     pub fn numbers_to_move(&self) -> usize {
         if self.hashed.is_some() { 4 } else { 2 + self.longest }

@@ -3,9 +3,11 @@
 mod hashed;
 mod item;
 mod list;
+mod points;
 mod rows;
 mod sorting;
 
+pub use points::{PointsOp, finish_points};
 pub use sorting::sorting_network;
 
 use super::loops::Moves;
