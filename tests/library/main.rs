@@ -11,7 +11,9 @@ mod joining;
 #[cfg(target_os = "linux")]
 mod memory;
 #[cfg(feature = "model")]
+mod model_drivers;
 mod model_outputs;
+mod model_series;
 #[cfg(feature = "model")]
 mod model_studies;
 #[cfg(feature = "mpi")]
