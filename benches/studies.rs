@@ -33,6 +33,10 @@ fn main() {
     {
         compare(&format!("{batch} --convergence"), &[batch.into()]);
     }
+    let register = "run examples/models/register.py -n 2e6";
+    compare(&format!("{register} --drivers total"), &[register.into()]);
+    let retirement = "eval --with examples/models/retirement.py -n 4e6 trial()";
+    compare(retirement, &[format!("{retirement}.ruin")]);
 }
 
 fn compare(study: &str, plain: &[String]) {

@@ -42,7 +42,7 @@ fn darts_counts_are_frozen() {
 
 #[test]
 fn the_bundled_models_are_frozen() {
-    let estimates: [(&str, &[f64]); 11] = [
+    let estimates: [(&str, &[f64]); 13] = [
         ("birthday", &[0.505498900219956]),
         ("monty", &[0.34853029394121177, 0.6530693861227754]),
         ("craps", &[0.4993001399720056, 3.3387322535492903]),
@@ -51,14 +51,31 @@ fn the_bundled_models_are_frozen() {
         ("skeeball", &[5.11497700459908]),
         ("dartboard", &[15.001799640071985]),
         ("cost", &[86.44303649498393, 0.1903619276144771]),
+        (
+            "register",
+            &[
+                121.7836610286841,
+                15.052629785283793,
+                22.71706368753114,
+                20.052677591652063,
+                20.057930125412547,
+                8.446968667514566,
+                10.884844705680738,
+                12.435466633442356,
+                10.107646049399259,
+                2.028433782767643,
+            ],
+        ),
+        ("retirement", &[903937.7662155483, 0.3767246550689862]),
         ("tolerance", &[0.199343305617505, 0.002599480103979204]),
         ("queue", &[12.500152581123126, 0.8078384323135372]),
         ("asian", &[6.224403729688159]),
     ];
     for (name, expected) in estimates {
         let json = TestDir::with_examples(&[name]).json(&format!("run {name}.py -n 5001 --seed 7"));
-        let found: Vec<_> =
-            json["outputs"].as_array().unwrap().iter().map(|output| output["estimate"].as_f64().unwrap()).collect();
+        let outputs = json["outputs"].as_array().unwrap().iter();
+        let last_points = outputs.map(|output| output["points"].as_array().map_or(output, |points| &points[29]));
+        let found: Vec<_> = last_points.map(|output| output["estimate"].as_f64().unwrap()).collect();
         assert_eq!(found, expected, "{name}");
     }
 }

@@ -12,7 +12,7 @@ macro_rules! bundled {
 }
 
 /// Each name and source, the simplest first.
-const EXAMPLES: [(&str, &str); 11] = bundled!(
+const EXAMPLES: [(&str, &str); 13] = bundled!(
     "birthday",
     "monty",
     "craps",
@@ -21,6 +21,8 @@ const EXAMPLES: [(&str, &str); 11] = bundled!(
     "skeeball",
     "dartboard",
     "cost",
+    "register",
+    "retirement",
     "tolerance",
     "queue",
     "asian"
