@@ -15,10 +15,13 @@ mod imported_files;
 mod impossible_tallies;
 #[cfg(target_os = "linux")]
 mod memory_cap;
+mod model_charts;
+mod model_drivers;
 mod model_errors;
 mod model_examples;
 mod model_reports;
 mod model_runs;
+mod model_series;
 mod model_studies;
 #[cfg(feature = "mpi")]
 mod mpi;
