@@ -24,7 +24,7 @@ macro_rules! mentions {
 
 mentions! {
     AIM "aim", ALLOW_PARTIAL "allow_partial", CHART "chart", CONVERGENCE "convergence", DRIVERS "drivers",
-    FORMAT "format", FRESH_STATE "fresh_state",
+    FORMAT "format", FRESH_STATE "fresh_state", LOOP "loop",
     MAX_STEPS "max_steps", MIN_TRIALS "min_trials", MPI "mpi", OUTPUT "output", PLOT "plot", PRECISION "precision",
     QUANTILES "quantiles", RELATIVE_PRECISION "relative_precision", SAMPLES "samples", SAMPLING "sampling",
     SAVE "save", SAVE_EVERY "save_every", SEED "seed", SENSITIVITY "sensitivity", SET "set", SHARD "shard",

@@ -205,6 +205,10 @@ impl RunningOptions {
     pub fn notifier(&self) -> impl Fn(Notice) {
         |notice| match notice {
             Notice::Warning(message) => console::notice(self.quiet, format!("warning: {message}")),
+            Notice::Suggestion(message, meant) => {
+                let command = super::model::advice::command(&meant);
+                console::notice(self.quiet, format!("warning: {message}\nhelp: you may have meant\n  {command}"));
+            }
             Notice::Note(message) => console::notice(self.quiet, message),
         }
     }

@@ -156,6 +156,8 @@ pub struct Percentiles(Vec<f64>);
 pub enum Notice {
     /// The result may not be what was meant.
     Warning(String),
+    /// The same, with the model that was probably meant.
+    Suggestion(String, Box<Definition>),
     /// How the request was understood.
     Note(String),
 }

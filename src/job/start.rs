@@ -4,7 +4,7 @@ use super::error::refuse;
 use super::game::GameJob;
 use super::model::ModelJob;
 use super::precision::{requested_precision, rounded_count};
-use super::roles::{Job, Mode};
+use super::roles::{Job, Mode, Terms};
 use super::run::{Origin, Ready, threads};
 use super::samples::{self, Samples};
 use super::{ChartKind, JobError, JobResult, Models, Notify, Request, Subject};
@@ -78,6 +78,13 @@ fn new_job(request: &Request, notify: Notify<'_>) -> JobResult<(Box<dyn Job>, Op
         Subject::Models(models) if models.definitions.is_empty() => refuse!("there is no model to run"),
         Subject::Models(models) => {
             let job = ModelJob::new(models.clone(), mode, grid, &request.delivery, notify)?;
+            if request.running.time_limit.is_none() {
+                let Terms { default_trials, min_trials, .. } = job.terms();
+                let fewest =
+                    request.running.precision.as_ref().map(|_| request.running.min_trials.unwrap_or(min_trials));
+                let trials = request.trials.into_iter().chain(fewest).min().or(default_trials);
+                job.advise(trials.unwrap_or(min_trials), notify);
+            }
             let samples =
                 models.samples.as_ref().map(|path| Samples::new(path, job.row_model(0, request.running.level())));
             return Ok((Box::new(job), samples.transpose()?));

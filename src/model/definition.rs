@@ -41,6 +41,21 @@ pub enum Entry {
     Script(Vec<String>),
     /// Code whose last expression is the result. It can use what the source defines.
     Snippet(String),
+    /// One pass of a loop.
+    Loop {
+        /// Where the loop starts, from 1.
+        line: usize,
+        /// What to report of a pass. With none, it is all that the loop collects.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        outputs: Vec<String>,
+    },
+    /// A function, of which only some outputs or variables are wanted.
+    Selection {
+        /// Its name.
+        function: String,
+        /// Each is an output that it returns, or else one of its variables.
+        outputs: Vec<String>,
+    },
 }
 
 /// Everything that a model's results depend on, but the seed.

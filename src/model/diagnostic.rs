@@ -56,6 +56,8 @@ pub enum DiagnosticKind {
     Setting,
     /// It is unclear which of these functions to run.
     Candidates(Vec<String>),
+    /// The same for the loops on these lines.
+    Loops(Vec<usize>),
 }
 
 /// Bytes of the [`Sources`].

@@ -2,6 +2,7 @@
 // The parser needs Rust 1.95, so this module may too.
 #![allow(clippy::incompatible_msrv)]
 
+mod advice;
 mod columns;
 mod decoding;
 mod definition;
@@ -21,6 +22,7 @@ mod syntax;
 mod tier_choice;
 mod vector;
 
+pub use advice::Advice;
 pub use columns::{BATCH, Column, Columns, Kind, Kinds, MAX_POINTS, Role};
 pub use decoding::decode_source;
 pub use definition::{DEFAULT_MAX_STEPS, Definition, Entry, ImportedFile, MAX_SOURCE_BYTES, MEANING, Source, Tier};

@@ -1,9 +1,9 @@
 //! A model that is ready to run.
 
 use super::columns::Role;
-use super::definition::{Definition, MEANING, Tier};
+use super::definition::{Definition, Entry, MEANING, Tier};
 use super::diagnostic::{Diagnostic, Fallible, Fault};
-use super::plan::{Layout, Parsed, Plan, Site};
+use super::plan::{Layout, Loops, Parsed, Plan, Site, with_loop};
 use super::reference::Memory;
 use super::tier_choice::TierChoice;
 use super::vector::{Converted, SharedTables, VectorProgram};
@@ -72,8 +72,27 @@ impl Leftovers {
 impl Program {
     /// Reads a model, works out its module-level values and names its outputs.
     ///
+    /// Where no function is named and the file has no usable one, its own loop is the trial, as [`Self::definition`] says.
+    ///
     /// A saved run of an earlier meaning must open even if its model is now refused. Then it can only be reported.
     pub fn compile(definition: &Definition, tier: Tier) -> Result<Self, Box<Diagnostic>> {
+        let refusal = match Self::as_defined(definition, tier) {
+            Err(refusal) if definition.entry == Entry::Function(None) && definition.meaning == MEANING => refusal,
+            compiled => return compiled,
+        };
+        let function = Parsed::new(definition, true).ok().and_then(|own| Some(own.name(own.function?) == "trial"));
+        // The tier must not decide what the trial is.
+        if function == Some(true) || tier == Tier::Vector && Self::as_defined(definition, Tier::Reference).is_ok() {
+            return Err(refusal);
+        }
+        let loops = Loops::of(definition);
+        let [line] = loops.qualifying()[..] else { return Err(loops.refusal(refusal, function.is_some())) };
+        let mut program = Self::as_defined(&with_loop(definition, line), tier)?;
+        Arc::get_mut(&mut program.0).into_iter().for_each(|compiled| compiled.notices.extend(loops.passed_over()));
+        Ok(program)
+    }
+
+    fn as_defined(definition: &Definition, tier: Tier) -> Result<Self, Box<Diagnostic>> {
         Self::new(
             Parsed::new(definition, true).map(Arc::new),
             &Arc::new(definition.clone()),
@@ -82,6 +101,16 @@ impl Program {
             &Arc::default(),
             &mut Leftovers::default(),
         )
+    }
+
+    /// What was compiled, with the loop if one was chosen.
+    pub fn definition(&self) -> &Definition {
+        &self.0.definition
+    }
+
+    /// The line of the loop whose pass is the trial.
+    pub fn loop_line(&self) -> Option<usize> {
+        self.0.plan.parsed.module.own_loop.as_ref().map(|own| own.line)
     }
 
     /// The same source with more settings. Its outputs and sites may differ.
@@ -149,9 +178,9 @@ impl Program {
         drop(self.0.plan.set_up(&|| false));
     }
 
-    /// The trial function's name. A script or a snippet has none.
+    /// The trial function's name. A script, a loop or a snippet has none.
     pub fn function(&self) -> Option<&str> {
-        self.0.plan.parsed.function.map(|global| self.0.plan.parsed.name(global))
+        self.0.plan.parsed.function.filter(|_| self.loop_line().is_none()).map(|global| self.0.plan.parsed.name(global))
     }
 
     /// The function's arguments, and then the other names that were set.

@@ -27,6 +27,7 @@ mod model_studies;
 mod mpi;
 #[cfg(unix)]
 mod output_files;
+mod own_loops;
 #[cfg(unix)]
 mod ownership;
 mod precision;

@@ -35,7 +35,7 @@ fn messages() {
         "run birthday.py people=30",
         "run birthday.py --set peple=3",
         "run birthday.py --set people",
-        "run birthday.py:trial --output shared",
+        "run birthday.py:trial --output share",
         "run birthday.py --precision share=1%",
         "run birthday.py --quantiles 0.1,0.5,0.9",
         "run birthday.py --samples birthday.py",

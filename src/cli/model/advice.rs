@@ -5,7 +5,7 @@ use crate::job::{ModelError, Moment};
 use crate::model::{DEFAULT_MAX_STEPS, Definition, DiagnosticKind, Entry};
 use crate::report::numbers::grouped;
 
-/// The most functions to offer as commands.
+/// The most functions or loops to offer as commands.
 const MOST_CANDIDATES: usize = 20;
 
 pub fn failure(error: &ModelError) -> Failure {
@@ -13,13 +13,10 @@ pub fn failure(error: &ModelError) -> Failure {
     match (error.moment, &error.cause.kind) {
         (Moment::Compiling, DiagnosticKind::Setting) => return Failure::Usage(message),
         (Moment::Compiling, DiagnosticKind::Candidates(names)) => {
-            for name in names.iter().take(MOST_CANDIDATES) {
-                let entry = Entry::Function(Some(name.clone()));
-                message += &format!("\n  {}", command(&Definition { entry, ..error.definition.clone() }));
-            }
-            if names.len() > MOST_CANDIDATES {
-                message += &format!("\n  and {} more", names.len() - MOST_CANDIDATES);
-            }
+            message += &offers(&error.definition, names.iter().map(|name| Entry::Function(Some(name.clone()))));
+        }
+        (Moment::Compiling, DiagnosticKind::Loops(lines)) => {
+            message += &offers(&error.definition, lines.iter().map(|&line| Entry::Loop { line, outputs: Vec::new() }));
         }
         (Moment::Trial { number, seed, sampling }, _) => {
             let sampling = if sampling.is_random() { "" } else { " --sampling sobol" };
@@ -34,14 +31,28 @@ pub fn failure(error: &ModelError) -> Failure {
     Failure::Run(message)
 }
 
+/// A line with the command for each entry.
+fn offers(definition: &Definition, entries: impl ExactSizeIterator<Item = Entry>) -> String {
+    let more = entries.len().checked_sub(MOST_CANDIDATES + 1).map(|more| format!("\n  and {} more", more + 1));
+    let offer = |entry| format!("\n  {}", command(&Definition { entry, ..definition.clone() }));
+    entries.take(MOST_CANDIDATES).map(offer).chain(more).collect()
+}
+
 /// The command that runs this model, quoted for a shell.
-fn command(Definition { source, entry, settings, max_steps, fresh_state, .. }: &Definition) -> String {
+pub fn command(Definition { source, entry, settings, max_steps, fresh_state, .. }: &Definition) -> String {
     // Without a folder, a name such as -x.py would be taken for an option.
     let file = if source.name.starts_with('-') { format!("./{}", source.name) } else { source.name.clone() };
     let mut words = match entry {
         Entry::Function(None) => format!("run {}", quoted(&file)),
         Entry::Function(Some(function)) => format!("run {}", quoted(&format!("{file}:{function}"))),
         Entry::Script(outputs) => format!("run {} --output {}", quoted(&file), quoted(&outputs.join(","))),
+        Entry::Selection { function, outputs } => {
+            format!("run {} --output {}", quoted(&format!("{file}:{function}")), quoted(&outputs.join(",")))
+        }
+        Entry::Loop { line, outputs } if outputs.is_empty() => format!("run {} --loop {line}", quoted(&file)),
+        Entry::Loop { line, outputs } => {
+            format!("run {} --loop {line} --output {}", quoted(&file), quoted(&outputs.join(",")))
+        }
         Entry::Snippet(code) if file.is_empty() => format!("eval {}", quoted(code)),
         Entry::Snippet(code) => format!("eval {} --with {}", quoted(code), quoted(&file)),
     };

@@ -10,17 +10,19 @@ use crate::{Error, FileProblem};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-pub fn run(RunOptions { models, output, options }: &RunOptions, workers: &Workers) -> CliResult {
+pub fn run(RunOptions { models, output, own_loop, options }: &RunOptions, workers: &Workers) -> CliResult {
     let define = |model: &PathBuf| {
         let (path, function) = job::split_function(model);
-        let entry = match function {
-            _ if output.is_empty() => Entry::Function(function.map(Into::into)),
-            None => Entry::Script(output.clone()),
-            Some(function) => {
+        let entry = match (function, *own_loop) {
+            (Some(function), Some(_)) => {
                 return Err(Failure::Usage(format!(
-                    "--output runs the whole script, so it cannot go with the function `{function}`; leave one of them out"
+                    "--loop finds the loop by its line alone, so it cannot go with the function `{function}`; leave one of them out"
                 )));
             }
+            (None, Some(line)) => Entry::Loop { line, outputs: output.clone() },
+            _ if output.is_empty() => Entry::Function(function.map(Into::into)),
+            (None, None) => Entry::Script(output.clone()),
+            (Some(function), None) => Entry::Selection { function: function.into(), outputs: output.clone() },
         };
         Ok(definition(read(path, options)?, entry, options))
     };
@@ -52,7 +54,7 @@ fn start(definitions: Vec<Definition>, options: &Options, workers: &Workers) -> 
     request.delivery.chart = options.chart.chart;
     let Some(definition) = to_replay else { return batch::start(&request, &options.batch, workers) };
     request.check_is_no_study(if options.transcript { &"--transcript" } else { &"--trial" })?;
-    transcript::print(definition, options)
+    transcript::print(&definition, options)
 }
 
 fn definition(source: Source, entry: Entry, options: &Options) -> Definition {

@@ -17,11 +17,15 @@ const STATS_HELP: &str = "Add the percentiles' intervals, tail means, every valu
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// The Python file, and the function in it. Several are compared on the same random numbers [default: `trial`, or the only one that draws]
+    /// The Python file, and the function in it. Several are compared on the same random numbers [default: `trial`, or the only one that draws, or else the file's own loop]
     #[arg(required = true, value_name = "FILE.py[:FUNCTION]")]
     pub models: Vec<PathBuf>,
 
-    /// Run the whole script as one trial, and report these variables
+    /// Take one pass of the loop on this line as the trial, and report what it collects
+    #[arg(long = "loop", value_name = "LINE", value_parser = line, allow_negative_numbers = true)]
+    pub own_loop: Option<usize>,
+
+    /// Report only these outputs or variables. With no function or loop, the whole script is one trial
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = name)]
     pub output: Vec<String>,
 
@@ -120,6 +124,10 @@ impl Options {
 
 fn name(text: &str) -> Result<String, &'static str> {
     Some(text.trim()).filter(|name| !name.is_empty()).map(Into::into).ok_or("a name is missing")
+}
+
+fn line(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().ok().filter(|&line| line > 0).ok_or("give the number of the line that the loop starts on")
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {

@@ -12,10 +12,10 @@ use crate::simd::Level;
 use std::cell::Cell;
 use std::io::{self, Write};
 
-pub fn print(definition: Definition, options: &Options) -> CliResult {
+pub fn print(definition: &Definition, options: &Options) -> CliResult {
     // A transcript always runs on the reference, so a notice about speed would be beside the point.
     let tier = if options.tier == Tier::Auto { Tier::Reference } else { options.tier };
-    let program = &job::compile(&definition, tier, &options.batch.running.notifier())?;
+    let program = &job::compile(definition, tier, &options.batch.running.notifier())?;
     let seed = batch::seed(&options.batch)?;
     let sampling = options.points.sampling;
     let draws = ProgramModel::new(program.clone(), Level::best()).with_sampling(sampling).draws(seed);
@@ -48,6 +48,7 @@ pub fn print(definition: Definition, options: &Options) -> CliResult {
         }
         Ok(())
     })?;
+    let definition = program.definition().clone();
     let Some((number, cause)) = failure else { return Ok(()) };
     // A replay needs no advice on how to replay it.
     let moment = if options.trial.is_some() { Moment::Running } else { Moment::Trial { number, seed, sampling } };

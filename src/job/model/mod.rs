@@ -9,8 +9,8 @@ use super::error::refuse;
 use super::roles::{Job, Mode, Terms};
 use super::{ChartKind, Delivery, JobError, JobResult, ModelError, Models, Moment, Notice, Notify, Percentiles};
 use crate::engine::Footprint;
-use crate::mention::{CHART, DRIVERS, Mention, QUANTILES, SAVE, SWEEP};
-use crate::model::{Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Role, Tier, split_point};
+use crate::mention::{CHART, DRIVERS, Mention, QUANTILES, SAVE, SWEEP, TRIALS};
+use crate::model::{Advice, Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Role, Tier, split_point};
 use crate::random::Sampling;
 use crate::report::diagnostic::render;
 use crate::report::escape::shortened;
@@ -114,6 +114,8 @@ impl ModelJob {
                 point => job.programs[row - point].with_settings(&job.point(row), &mut leftovers),
             };
             let program = program.map_err(|cause| job.error(row, *cause, Moment::Compiling))?;
+            // A saved run must not depend on how a later release would choose a loop.
+            job.settings.models[row / points].entry.clone_from(&program.definition().entry);
             job.programs.push(program);
         }
         let Size { main, sketched } = job.size();
@@ -124,6 +126,40 @@ impl ModelJob {
         }
         job.check_drivers()?;
         Ok(job)
+    }
+
+    /// Warns of a run of so many trials that is probably not the one that is meant.
+    pub fn advise(&self, trials: u64, notify: Notify<'_>) {
+        for program in self.programs.iter().step_by(self.settings.sweep.len()) {
+            let (message, meant) = match program.advice(trials) {
+                Some(Advice::Long(steps, meant)) => {
+                    let what = match program.function() {
+                        Some(function) => format!("a whole call of `{function}`"),
+                        None if program.loop_line().is_some() => "a whole pass of the loop".into(),
+                        None => "the whole script".into(),
+                    };
+                    let (steps, trials) = (grouped(steps), grouped(trials));
+                    (
+                        format!("each trial is {what}, with over {steps} steps, so {trials} of them may take hours"),
+                        meant,
+                    )
+                }
+                Some(Advice::PartOfLoop(meant)) => {
+                    let function = program.function().unwrap_or_default();
+                    (
+                        format!("the trial is `{function}`, which is only a part of a pass of the file's own loop"),
+                        Some(meant),
+                    )
+                }
+                None => continue,
+            };
+            notify(match meant {
+                Some(meant) => Notice::Suggestion(message, Box::new(meant)),
+                None => {
+                    Notice::Warning(format!("{message}\nhelp: to run it only a few times, add {}", TRIALS.with(100)))
+                }
+            });
+        }
     }
 
     /// The number of the output that the others are ranked against.
@@ -168,7 +204,11 @@ impl ModelJob {
         let definition = self.definition(row);
         let mut place = describe(&self.point(row));
         if self.settings.models.len() > 1 {
-            let function = if let Entry::Function(name) = &definition.entry { name.as_deref() } else { None };
+            let function = match &definition.entry {
+                Entry::Function(name) => name.as_deref(),
+                Entry::Selection { function, .. } => Some(function.as_str()),
+                _ => None,
+            };
             let name = wording::model_name(&definition, function);
             place = if place.is_empty() { name } else { format!("{name}, {place}") };
         }

@@ -4,7 +4,7 @@ use super::{ModelJob, Settings};
 use crate::job::erased::AnyTally;
 use crate::job::roles::{Job, Mode, Storing};
 use crate::job::{JobError, JobResult, Percentiles};
-use crate::model::{Compared, Definition, MEANING, Outputs, Program, Sensitivities, Tier, check_meaning};
+use crate::model::{Compared, Definition, Entry, MEANING, Outputs, Program, Sensitivities, Tier, check_meaning};
 use crate::random::Sampling;
 use crate::report::study::grid::Grid;
 use crate::simd::Level;
@@ -28,7 +28,7 @@ struct OneModel {
 }
 
 impl ModelJob {
-    /// Version 2 holds imported files, and version 3 series, groups and drivers.
+    /// Version 2 holds imported files, and version 3 series, groups, drivers, loops and chosen outputs of a function.
     pub const NEWEST_VERSION: u32 = 3;
 
     pub fn restore(mode: Mode, saved: &Value) -> serde_json::Result<Box<dyn Job>> {
@@ -71,7 +71,11 @@ impl Storing for ModelJob {
     }
 
     fn version(&self) -> u32 {
-        if self.settings.drivers.is_some() || !self.programs.iter().all(Program::has_plain_outputs) {
+        let is_rewritten = |model: &Definition| matches!(model.entry, Entry::Loop { .. } | Entry::Selection { .. });
+        if self.settings.drivers.is_some()
+            || self.settings.models.iter().any(is_rewritten)
+            || !self.programs.iter().all(Program::has_plain_outputs)
+        {
             return 3;
         }
         if self.settings.models.iter().all(|model| model.source.imports.is_empty()) { 1 } else { 2 }

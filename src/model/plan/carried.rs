@@ -16,14 +16,11 @@ use crate::model::reference::{Host, Interruption, Machine, Memory, Value};
 use rustc_hash::FxHasher;
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
-use std::sync::atomic::Ordering;
 
 const MOST_TRIALS: u64 = 3_000;
 /// The steps after which no further trial is started, and those after which one is given up.
 const ENOUGH_STEPS: u64 = 500_000;
 const MOST_STEPS: u64 = 20_000_000;
-/// The rows of a sweep after this many get a hundredth of the trials and steps.
-const THOROUGH_ROWS: u64 = 16;
 /// The most places that are watched from trial to trial, and the most items of a list that is watched item by item.
 const MOST_WATCHED: usize = 256;
 const MOST_ITEMS: u64 = 1_000;
@@ -112,7 +109,7 @@ fn written_settings(plan: &Plan, memory: &Memory, influences: &[Influence]) -> V
 
 impl<'a> Probe<'a> {
     fn play_afresh(&mut self) {
-        let share = if self.plan.parsed.probes.fetch_add(1, Ordering::Relaxed) < THOROUGH_ROWS { 1 } else { 100 };
+        let share = self.plan.parsed.share_of_probes();
         let (plan, mut steps) = (self.plan, 0);
         for trial in 0..MOST_TRIALS / share {
             let result = self.machine.trial(trial, |machine| plan.play(machine).map(|result| result.fingerprint()));

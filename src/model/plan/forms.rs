@@ -104,6 +104,7 @@ pub fn find(plan: &Plan, memory: &mut Memory, results: &[&Expression]) -> Forms 
     let mut forms = probe(plan, memory, written, has_one_length);
     if matches!(&forms.last, Seen::Sequence(parts) if !(1..=MOST_NUMBERED).contains(&parts.len()))
         && plan.parsed.reported.is_empty()
+        && plan.parsed.outputs.is_empty()
     {
         let other = std::mem::replace(&mut forms.last, Seen::Series(0));
         forms.last.learn(other, true);

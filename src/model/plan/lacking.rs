@@ -26,10 +26,11 @@ impl Plan {
         undefined.map(|(&global, &span)| (global, syntax::undefined(module, self.parsed.name(global), span))).collect()
     }
 
-    /// All that would stop a trial that came to it.
-    pub(super) fn lacking(&self, reached: &Reached) -> Vec<Fault> {
+    /// All that would stop a trial that came to it, but for the `carriers` of a loop, which have a check of their own.
+    pub(super) fn lacking(&self, reached: &Reached, carriers: &[u32]) -> Vec<Fault> {
         let mut faults: Vec<Fault> = self.uses(reached).flat_map(|uses| &uses.refusals).cloned().collect();
-        let is_assigned = |global: &u32| self.uses(reached).any(|uses| uses.binds.contains_key(global));
+        let is_assigned =
+            |global: &u32| carriers.contains(global) || self.uses(reached).any(|uses| uses.binds.contains_key(global));
         faults.extend(self.unknown.iter().filter(|(global, _)| !is_assigned(global)).map(|(_, fault)| fault.clone()));
         faults
     }

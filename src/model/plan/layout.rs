@@ -80,6 +80,7 @@ impl Layout {
             _ if !plan.parsed.reported.is_empty() => {
                 plan.parsed.reported.iter().map(|&global| plan.parsed.name(global).into()).collect()
             }
+            _ if !plan.parsed.outputs.is_empty() => plan.parsed.outputs.clone(),
             Seen::Keys(parts) => parts.keys().cloned().collect(),
             Seen::Sequence(parts) => names_of_items(plan, results, parts.len()),
             _ => vec![variable_name(plan, results.iter().copied()).unwrap_or("result").into()],

@@ -8,21 +8,26 @@ mod entry;
 mod forms;
 mod lacking;
 mod layout;
+mod lengths;
 mod literal;
+mod loop_choice;
 mod methods;
 mod needs;
 mod parsed;
+mod passes;
 mod pins;
 mod repeats;
 mod results;
 mod reworks;
 mod run;
 mod script;
+mod selection;
 mod set_up;
 mod settings;
 mod unknown;
 
 pub(super) use layout::{Form, Layout, Part, too_many_points};
+pub(super) use loop_choice::{Loops, with_loop};
 pub(super) use parsed::Parsed;
 
 use super::diagnostic::{Fallible, Fault, fault};
@@ -97,7 +102,9 @@ impl Plan {
         plan.kept.retain(|global| !plan.unknown.contains_key(global));
         (plan.script, plan.missing_prints) = script::statements(parsed, &plan.settings, &survey.memory)?;
         plan.unknown.extend(plan.undefined(&reached));
-        let lacking = if parsed.is_checked { plan.lacking(&reached) } else { Vec::new() };
+        let carriers = survey.unknown.0.iter().filter(|(_, cause)| cause.is_own_loop(parsed));
+        let (carriers, shuffled) = (Vec::from_iter(carriers.map(|(global, _)| *global)), survey.shuffled.clone());
+        let lacking = if parsed.is_checked { plan.lacking(&reached, &carriers) } else { Vec::new() };
         let certain = Vec::from_iter(plan.patches(&reached).into_iter().chain(survey.replayed_seed(parsed, &reached)));
         if parsed.is_checked && !certain.is_empty() {
             lacking::all_at_once([certain, lacking.clone()].concat())?;
@@ -108,8 +115,10 @@ impl Plan {
         if parsed.is_checked {
             let has_lacking = !lacking.is_empty();
             plan.check_is_unreached(lacking, &mut memory)?;
+            passes::check(&plan, &carriers, &shuffled, &mut memory)?;
             results::check(&plan)?;
-            plan.was_probed = carried::check(&plan, &reached, &mut memory)? || has_lacking;
+            plan.was_probed =
+                carried::check(&plan, &reached, &mut memory)? || has_lacking || parsed.module.own_loop.is_some();
         }
         Ok((plan, memory))
     }

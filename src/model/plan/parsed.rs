@@ -2,12 +2,17 @@
 
 use super::caller::{self, Target};
 use super::literal::Literal;
-use super::{entry, script};
+use super::{entry, script, selection};
 use crate::model::definition::{Definition, Entry, ImportedFile, MAX_SOURCE_BYTES};
 use crate::model::diagnostic::{Diagnostic, Fallible, Sources, Span, fault};
+use crate::model::syntax::loops::{self, Refusal, Wanted};
+use crate::model::syntax::selection::Selection;
 use crate::model::syntax::tree::{ExpressionKind, Function, Module, StatementKind};
 use crate::model::syntax::{self, Part, Texts};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The rows of a sweep after this many get a hundredth of the trials and steps that probe for carried state.
+const THOROUGH_ROWS: u64 = 16;
 
 #[derive(Debug)]
 pub struct Parsed {
@@ -19,13 +24,15 @@ pub struct Parsed {
     called: Option<Called>,
     /// The globals that a script reports.
     pub reported: Vec<u32>,
+    /// The names of the outputs, if the trial has been rewritten to return a tuple of them.
+    pub(super) outputs: Vec<String>,
     /// The statements from this one on belong to the trial: all of a script, or a snippet.
     pub(super) first_of_trial: usize,
     pub(super) fresh_state: bool,
     /// False if only the names of its outputs and inputs are wanted, and so nothing need be refused.
     pub(super) is_checked: bool,
     /// How many of its settings have been tried for state that carries over.
-    pub(super) probes: AtomicU64,
+    probes: AtomicU64,
 }
 
 /// The method or decorated function for which a trial function has been written.
@@ -41,14 +48,32 @@ struct Called {
 
 impl Parsed {
     pub fn new(definition: &Definition, is_checked: bool) -> Result<Self, Box<Diagnostic>> {
+        let parsed = Self::with_any_loop(definition, is_checked)?;
+        match parsed.module.own_loop.as_ref().and_then(|own| own.refusal.clone()) {
+            Some(Refusal::NoTrials(fault) | Refusal::Other(fault)) => Err(Box::new(parsed.sources.diagnostic(fault))),
+            None => Ok(parsed),
+        }
+    }
+
+    /// A loop that is refused is no error here, but it has no trial function.
+    pub(super) fn with_any_loop(definition: &Definition, is_checked: bool) -> Result<Self, Box<Diagnostic>> {
+        let selection = match &definition.entry {
+            Entry::Selection { function, outputs } => Some(selection::find(definition, function, outputs)?),
+            _ => None,
+        };
         let mut sources = Sources::default();
-        match Self::read(definition, is_checked, &mut sources) {
+        match Self::read(definition, selection.as_ref(), is_checked, &mut sources) {
             Ok(parsed) => Ok(Self { sources, ..parsed }),
             Err(fault) => Err(Box::new(sources.diagnostic(fault))),
         }
     }
 
-    fn read(definition: &Definition, is_checked: bool, sources: &mut Sources) -> Fallible<Self> {
+    fn read(
+        definition: &Definition,
+        selection: Option<&Selection>,
+        is_checked: bool,
+        sources: &mut Sources,
+    ) -> Fallible<Self> {
         let Definition { source, entry, settings, max_steps, fresh_state, .. } = definition;
         let snippet = if let Entry::Snippet(code) = entry { Some(code.trim()) } else { None };
         let imported: usize = source.imports.iter().map(|file| file.text.len()).sum();
@@ -64,12 +89,23 @@ impl Parsed {
         }
         let values = settings.iter().map(|(_, text)| text.trim()).filter(|text| Literal::may_be_expression(text));
         let values = values.map(|text| Part { text, start: sources.add("<value>", text) }).collect();
-        let texts = Texts { file, snippet, beside, values, caller: None };
+        let (name, own_loop, mut outputs) = match entry {
+            Entry::Function(name) => (Some(name.as_deref()), None, Vec::new()),
+            Entry::Selection { function, outputs } => (Some(Some(function.as_str())), None, outputs.clone()),
+            Entry::Loop { line, outputs } => (
+                None,
+                Some(Wanted { file: &source.name, line: *line, outputs, fresh_state: *fresh_state }),
+                outputs.clone(),
+            ),
+            Entry::Script(_) | Entry::Snippet(_) => (None, None, Vec::new()),
+        };
+        script::check_are_distinct(&outputs)?;
+        let texts = Texts { file, snippet, beside, values, caller: None, own_loop, selection };
         let (mut module, mut from_file) = syntax::parse(texts.clone(), is_checked)?;
         sources.origins.clone_from(&module.origins);
         let mut called = None;
-        if let Entry::Function(name) = entry
-            && let Some(target) = Target::find(&module, name.as_deref())?
+        if let Some(name) = name
+            && let Some(target) = Target::find(&module, name)?
         {
             let text = target.caller(&module, sources, settings);
             let (parameters, name) = (target.parameters(&module), target.name);
@@ -81,7 +117,7 @@ impl Parsed {
             called = function.map(|function| Called { name, function, parameters, set_names });
         }
         let (function, reported, first_of_trial) = match entry {
-            Entry::Function(_) if let Some(Called { name, .. }) = &called => {
+            _ if let Some(Called { name, .. }) = &called => {
                 // From here on it goes by the name that the user knows.
                 let global = entry::find(&module, Some(caller::NAME))?;
                 module.globals[global as usize].name.clone_from(name);
@@ -92,7 +128,13 @@ impl Parsed {
                     .for_each(|own| own.name.clone_from(name));
                 (Some(global), Vec::new(), from_file)
             }
-            Entry::Function(name) => (Some(entry::find(&module, name.as_deref())?), Vec::new(), from_file),
+            Entry::Function(_) | Entry::Selection { .. } => {
+                (Some(entry::find(&module, name.flatten())?), Vec::new(), from_file)
+            }
+            Entry::Loop { .. } => {
+                outputs = module.own_loop.iter().flat_map(|own| own.outputs.clone()).collect();
+                (module.global_named(&loops::function_name()), Vec::new(), from_file)
+            }
             Entry::Script(names) => (None, script::reported(&module, names)?, module.first_of_file),
             Entry::Snippet(_) => {
                 script::check_snippet(&module.statements[from_file..]).map(|()| (None, Vec::new(), from_file))?
@@ -105,11 +147,17 @@ impl Parsed {
             function,
             called,
             reported,
+            outputs,
             first_of_trial,
             fresh_state: *fresh_state,
             is_checked,
             probes: AtomicU64::new(0),
         })
+    }
+
+    /// What to divide the effort of a probe by. It counts the call as one row of a sweep.
+    pub(super) fn share_of_probes(&self) -> u64 {
+        if self.probes.fetch_add(1, Ordering::Relaxed) < THOROUGH_ROWS { 1 } else { 100 }
     }
 
     pub fn name(&self, global: u32) -> &str {

@@ -101,7 +101,7 @@ impl Plan {
         self.play_as_written(machine).and_then(|result| machine.plain_result(result)).map_err(|fault| {
             match machine.interruption.get() {
                 Some(Interruption::Unbound(global)) => self.unknown.get(&global).cloned().unwrap_or(fault),
-                _ => fault,
+                _ => self.parsed.as_dependence(&fault).unwrap_or(fault),
             }
         })
     }

@@ -18,22 +18,29 @@ pub fn reported(module: &Module, names: &[String]) -> Fallible<Vec<u32>> {
     let variables =
         (0..).zip(&module.globals).filter(|(number, global)| global.is_own() && !functions.contains_key(number));
     let known = variables.clone().map(|(global, _)| module.name(global));
-    let find =
-        |(index, name): (usize, &String)| match variables.clone().find(|(global, _)| module.name(*global) == name) {
-            _ if names[..index].contains(name) => Err(fault!("{OUTPUT} names `{}` twice", shortened(name))),
-            Some((number, _)) => Ok(number),
-            None => Err(fault!("the script has no top-level variable `{}`", shortened(name))
-                .help(format!(
-                    "it has {}",
-                    Some(listed(known.clone())).filter(|names| !names.is_empty()).unwrap_or("none".into())
-                ))
-                .suggest(name, known.clone())),
-        };
+    check_are_distinct(names)?;
+    let find = |name: &String| match variables.clone().find(|(global, _)| module.name(*global) == name) {
+        Some((number, _)) => Ok(number),
+        None => Err(fault!("the script has no top-level variable `{}`", shortened(name))
+            .help(format!(
+                "it has {}",
+                Some(listed(known.clone())).filter(|names| !names.is_empty()).unwrap_or("none".into())
+            ))
+            .suggest(name, known.clone())),
+    };
     let found = match names.len() {
-        1..=MOST_OUTPUTS => names.iter().enumerate().map(find).collect(),
+        1..=MOST_OUTPUTS => names.iter().map(find).collect(),
         _ => Err(fault!("{OUTPUT} takes from 1 to {MOST_OUTPUTS} names")),
     };
     found.map_err(|fault| fault.blame(DiagnosticKind::Setting))
+}
+
+pub fn check_are_distinct(names: &[String]) -> Fallible {
+    let mut seen = rustc_hash::FxHashSet::default();
+    match names.iter().find(|name| !seen.insert(*name)) {
+        Some(name) => Err(fault!("{OUTPUT} names `{}` twice", shortened(name)).blame(DiagnosticKind::Setting)),
+        None => Ok(()),
+    }
 }
 
 pub fn check_snippet(statements: &[TopStatement]) -> Fallible {
@@ -79,7 +86,14 @@ pub fn statements(parsed: &Parsed, settings: &Settings, memory: &Memory) -> Fall
     if parsed.reported.is_empty() || !steps.iter().any(lacks) {
         return Ok((steps, Vec::new()));
     }
-    leave_out(parsed, settings, memory, steps)
+    // A check such as `while n <= 0: n = int(input())` does nothing for a good value of `--set`, and fails for another.
+    let is_check = |index: usize| {
+        let top = &parsed.module.statements[index];
+        matches!(top.statement.kind, StatementKind::If(..) | StatementKind::While(..))
+            && top.now.binds.keys().any(|global| settings.pinned.contains_key(global))
+    };
+    leave_out(parsed, settings, memory, steps.clone(), &|_| false)
+        .or_else(|fault| leave_out(parsed, settings, memory, steps, &is_check).map_err(|_| fault))
 }
 
 /// What a statement and its functions mention that the language lacks, or that is defined nowhere.
@@ -99,6 +113,7 @@ fn leave_out(
     settings: &Settings,
     memory: &Memory,
     steps: Vec<Step>,
+    is_kept: &dyn Fn(usize) -> bool,
 ) -> Fallible<(Vec<Step>, Vec<Fault>)> {
     let (module, mut analysis) = (&parsed.module, Analysis::new(&parsed.module, Vec::new()));
     analysis.look_at(&memory.globals);
@@ -113,7 +128,7 @@ fn leave_out(
             let fault = fault!("a script cannot end early in a model").at(exit);
             return Err(fault.help("put the rest under an `else`, or the whole in a function that uses `return`"));
         }
-        let cause = cause_to_leave_out(parsed, settings, (index, &effects), &unknown);
+        let cause = cause_to_leave_out(parsed, settings, (index, &effects), &unknown).filter(|_| !is_kept(index));
         top.statement.assigned().iter().for_each(|global| drop(unknown.0.remove(global)));
         if let Some(cause) = cause {
             let mut marked = analysis.changed_by(&effects, bound.iter().copied())?;

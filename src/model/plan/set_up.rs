@@ -3,18 +3,19 @@
 //! A statement that draws, calls the trial, meets something unsupported, reads an unknown value or takes long is
 //! undone. All that it could have assigned or changed is then unknown.
 
-use super::effects::Analysis;
+use super::effects::{Analysis, Effects};
 use super::needs::Reached;
 use super::pins::{Pins, held_in};
 use super::reworks::{self, Rework, Run};
 use super::settings::Settings;
 use super::unknown::{Cause, Unknown};
-use super::{Parsed, Step};
+use super::{Parsed, Step, passes};
 use crate::mention::SET;
 use crate::model::definition::DEFAULT_MAX_STEPS;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::Library;
 use crate::model::reference::{Changes, Interruption, Machine, Memory, Value, replayed_seed};
+use crate::model::syntax::tree::Purpose;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,6 +33,8 @@ pub struct Survey {
     /// For each global, the statements that assigned or changed it, or may have.
     pub affecting: Vec<BTreeSet<usize>>,
     changes: Vec<(usize, Changes)>,
+    /// The lists that the loop whose pass is the trial may shuffle, or that a statement round it may.
+    pub shuffled: Vec<Value>,
 }
 
 /// A global as it stood when the file first called the trial, or first might have ended.
@@ -144,6 +147,7 @@ impl<'a> Surveyor<'a> {
             unknown: Unknown::default(),
             affecting: vec![BTreeSet::new(); module.globals.len()],
             changes: Vec::new(),
+            shuffled: Vec::new(),
         };
         Self {
             parsed,
@@ -237,7 +241,13 @@ impl<'a> Surveyor<'a> {
     /// Marks what a statement could have done.
     fn abandon(&mut self, cause: Cause, index: usize) -> Fallible {
         self.analysis.look_at(&self.machine.memory.globals);
+        let purpose = self.parsed.module.statements[index].purpose;
+        self.analysis.spares_shuffles = purpose != Purpose::SetUp;
         let mut effects = self.analysis.of_statement(index)?;
+        self.survey.shuffled.extend(effects.shuffled.values().cloned());
+        if purpose == Purpose::Loop {
+            return self.abandon_loop(&effects, index);
+        }
         let globals = &self.machine.memory.globals;
         self.settings.pinned.keys().for_each(|&global| self.analysis.spare(&mut effects, &globals[global as usize]));
         self.analysis.look_at(globals);
@@ -278,8 +288,42 @@ impl<'a> Surveyor<'a> {
         let may_change = |global: &&u32| effects.binds.contains(global) || now.changes.contains_key(global);
         let assigned: Vec<_> =
             self.settings.pinned.keys().filter(may_change).map(|&own| (own, Value::Unbound)).collect();
-        self.check_settings(index, &assigned, &[], if effects.calls_trial { Run::CallsTrial } else { Run::LeftOut })?;
+        if purpose == Purpose::SetUp {
+            self.check_settings(
+                index,
+                &assigned,
+                &[],
+                if effects.calls_trial { Run::CallsTrial } else { Run::LeftOut },
+            )?;
+        }
         self.has_called_trial |= effects.calls_trial;
+        Ok(())
+    }
+
+    /// Takes from the trial all that a pass of its loop could leave to a later one.
+    fn abandon_loop(&mut self, effects: &Effects, index: usize) -> Fallible {
+        let (parsed, module) = (self.parsed, &self.parsed.module);
+        let Some(own) = &module.own_loop else { return Ok(()) };
+        let globals = &self.machine.memory.globals;
+        let known = || (0..globals.len() as u32).filter(|&global| globals[global as usize].bound().is_some());
+        let mut marked = self.analysis.changed_by(effects, known())?;
+        marked.extend(known().filter(|_| effects.binds_all).chain(effects.binds.iter().copied()));
+        let is_among = |names: &[String], global: u32| names.iter().any(|name| name == parsed.name(global));
+        let collectors: Vec<u32> = effects.reads.keys().copied().filter(|&it| is_among(&own.collected, it)).collect();
+        passes::check_are_apart(parsed, &collectors, globals)?;
+        marked.retain(|&global| {
+            !module.globals[global as usize].is_library
+                && (!parsed.fresh_state || is_among(&own.collected, global) || is_among(&own.index, global))
+        });
+        for global in marked {
+            let (name, is_assigned) = (parsed.name(global), effects.binds.contains(&global));
+            if self.settings.pinned.contains_key(&global) {
+                return Err(passes::set_and_changed(name).at(own.header));
+            }
+            self.survey.affecting[global as usize].insert(index);
+            self.machine.memory.globals[global as usize] = Value::Unbound;
+            self.survey.unknown.0.insert(global, Cause::new(passes::dependence(own, name, is_assigned), index));
+        }
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::literal::Literal;
 use super::methods::Classes;
 use super::{Parsed, entry};
-use crate::mention::SET;
+use crate::mention::{SET, TRIALS};
 use crate::model::diagnostic::{DiagnosticKind, Fallible, Fault, fault, listed, shortened};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Body, ExpressionKind as E, Function, Variable};
@@ -91,6 +91,7 @@ impl Settings {
         let is_value = |global: &&u32| {
             !functions.contains_key(*global)
                 && !classes.contains_key(*global)
+                && !parsed.name(**global).starts_with(crate::model::syntax::PREFIX)
                 && !parsed.module.globals[**global as usize].is_library
         };
         let names = globals.iter().filter(is_value).map(|&global| parsed.name(global));
@@ -104,7 +105,12 @@ impl Settings {
         {
             let fault = fault!("the model uses no value named `{}`", shortened(name)).suggest(name, names.clone());
             let help = fault.advice().map_or_else(there_are, |advice| format!("{advice} In all, {}", there_are()));
-            return Err(fault.help(help).blame(DiagnosticKind::Setting));
+            let count = parsed
+                .module
+                .own_loop
+                .as_ref()
+                .map(|_| format!("; the loop's own count plays no part, as {TRIALS} is the count"));
+            return Err(fault.help(help + &count.unwrap_or_default()).blame(DiagnosticKind::Setting));
         }
         let Some((_, function)) = parsed.definition() else { return Ok(()) };
         let parameters: Vec<&str> = function.signature.names().collect();

@@ -4,6 +4,7 @@ use super::Parsed;
 use super::needs::Reached;
 use crate::mention::SET;
 use crate::model::diagnostic::Fault;
+use crate::model::syntax::tree::Purpose;
 use std::collections::BTreeMap;
 
 /// Why a value is not known.
@@ -24,6 +25,11 @@ pub struct Unknown(pub BTreeMap<u32, Cause>);
 impl Cause {
     pub fn new(fault: Fault, statement: usize) -> Self {
         Self { fault, statement, origin: None, is_slow: false }
+    }
+
+    /// Whether the value is one that a pass of the trial's loop could leave to a later one.
+    pub fn is_own_loop(&self, parsed: &Parsed) -> bool {
+        parsed.module.statements[self.statement].purpose == Purpose::Loop
     }
 
     /// Adds the way round. `is_value` is false where no `--set` could stand in for the global.
@@ -65,6 +71,10 @@ impl Unknown {
         };
         let is_value = |global| Some(global) != parsed.function && !uses().any(|uses| uses.objects.contains(&global));
         let unknown = self.0.iter().filter(|(global, _)| reached.globals.contains_key(global));
-        unknown.map(|(&global, cause)| (global, cause.refusal(parsed, global, is_value(global)))).collect()
+        let refusal = |global: u32, cause: &Cause| match cause.is_own_loop(parsed) {
+            true => cause.fault.clone().at(reached.globals[&global]),
+            false => cause.refusal(parsed, global, is_value(global)),
+        };
+        unknown.map(|(&global, cause)| (global, refusal(global, cause))).collect()
     }
 }

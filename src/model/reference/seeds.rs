@@ -14,6 +14,11 @@ pub fn replayed_seed() -> Fault {
 }
 
 impl Machine<'_> {
+    /// Whether the trial at hand has set one.
+    pub fn has_seeded(&self) -> bool {
+        !self.seeds.is_empty()
+    }
+
     pub(super) fn note_seed(&mut self, library: Library, seed: &Value) -> Fallible {
         // A generator in place of a seed goes on with its own numbers.
         let seed = seed.given().filter(|seed| !matches!(seed, Value::Library(_)));

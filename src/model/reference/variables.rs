@@ -9,6 +9,7 @@ use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::syntax::tree::Variable;
 
 const MOST_IGNORED: usize = 1_000;
+const NO_VALUE: &str = "has no value yet";
 
 /// A clone of what a slot holds, or of what its cell does.
 #[inline(never)]
@@ -70,6 +71,11 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether a fault comes from reading a variable that has not been assigned.
+    pub fn is_for_lack_of_value(fault: &Fault) -> bool {
+        fault.message().ends_with(NO_VALUE)
+    }
+
     #[cold]
     fn unbound(&self, variable: Variable, span: Span) -> Fault {
         if let Variable::Global(global) = variable {
@@ -77,7 +83,7 @@ impl Machine<'_> {
         }
         let name = self.host.sources.text(span);
         let is_global_too = self.host.module.globals.iter().any(|global| global.name == name && global.is_bound);
-        fault!("`{name}` has no value yet").at(span).help(match variable {
+        fault!("`{name}` {NO_VALUE}").at(span).help(match variable {
             Variable::Local(_) if is_global_too => {
                 format!("a function that assigns to a name has its own; to use the outer one, add `global {name}`")
             }

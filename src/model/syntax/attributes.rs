@@ -32,6 +32,12 @@ pub fn last_name(value: &Expr) -> Option<&str> {
     }
 }
 
+/// Whether a function with this decorator still gets the arguments, and gives the result, that its source shows.
+pub fn leaves_calls_alone(decorator: &ast::Decorator) -> bool {
+    let callee = decorator.expression.as_call_expr().map_or(&decorator.expression, |call| &call.func);
+    matches!(last_name(callee), Some("staticmethod" | "jit" | "njit"))
+}
+
 impl Lowering {
     /// `call` has the arguments, if it is called at once.
     pub(super) fn attribute(&mut self, attribute: &ast::ExprAttribute, call: Option<&ast::Arguments>) -> E {

@@ -150,7 +150,7 @@ impl Files {
 
     pub fn namespace(&self, module: &str) -> Option<Namespace> {
         let bindings = Arc::clone(&self.files[self.position(module)?].bindings);
-        Some(Namespace { module: Some(module.into()), library: None, bindings })
+        Some(Namespace { module: Some(module.into()), library: None, bindings, frames: Arc::default() })
     }
 
     /// Makes a variable of each import that could come to differ from the name in its module.

@@ -85,7 +85,12 @@ impl File {
     }
 
     pub fn namespace(self) -> Namespace {
-        Namespace { module: Some(self.module()), library: Some(self), bindings: Arc::clone(&self.content().bindings) }
+        Namespace {
+            module: Some(self.module()),
+            library: Some(self),
+            bindings: Arc::clone(&self.content().bindings),
+            frames: Arc::default(),
+        }
     }
 
     fn first_byte(self) -> u32 {

@@ -14,6 +14,7 @@ mod exceptions;
 mod expressions;
 mod foreign;
 mod imports;
+pub mod loops;
 mod names;
 mod nesting;
 mod numpy;
@@ -21,16 +22,19 @@ mod parser;
 mod patterns;
 mod record_methods;
 mod records;
+pub mod selection;
 mod statements;
 pub mod tree;
 mod unsupported;
 mod uses;
 mod values;
 mod walk;
+mod written;
 
 pub use beside::imported_modules;
 pub use names::undefined;
 pub use uses::Uses;
+pub use written::PREFIX;
 
 use super::diagnostic::{Fallible, Fault, Span};
 use bindings::{Binding, Bindings};
@@ -40,7 +44,7 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use tree::{Module, TopStatement};
+use tree::{Module, Purpose, Statement, TopStatement};
 
 /// The parser's tree is walked and dropped by recursion, as deep as [`nesting::check`] allows.
 const STACK: usize = 64 << 20;
@@ -64,23 +68,32 @@ pub struct Texts<'a> {
     pub values: Vec<Part<'a>>,
     /// A function that has been written to call the trial. It is defined before the file runs.
     pub caller: Option<Part<'a>>,
+    /// The loop whose pass is to be the trial. Then nothing after it is read.
+    pub own_loop: Option<loops::Wanted<'a>>,
+    /// What the trial function is to return, in place of all its outputs.
+    pub selection: Option<&'a selection::Selection>,
 }
 
 /// Reads the texts as one module. Gives the number of statements before the snippet's too.
 ///
 /// Unless it `is_checked`, anything that the parser can read passes.
 pub fn parse(texts: Texts<'_>, is_checked: bool) -> Fallible<(Module, usize)> {
-    let Texts { file, snippet, beside, values, caller } = texts;
+    let Texts { file, snippet, beside, values, caller, own_loop, selection } = texts;
     stacker::maybe_grow(STACK / 2, STACK, || {
         let suite = |part| suite(part, is_checked);
         let (mut file_suite, mut snippet_suite) = (suite(file)?, snippet.map(suite).transpose()?.unwrap_or_default());
+        selection.map_or(Ok(()), |selection| selection.apply(file, &mut file_suite))?;
         let beside = beside::Files::new(&beside, [&mut file_suite, &mut snippet_suite], is_checked)?;
         let caller_suite = caller.map(suite).transpose()?.unwrap_or_default();
         let bindings = Bindings::of(file_suite.iter().chain(&snippet_suite).chain(&caller_suite));
         let mut lowering = Lowering::new(beside.with_copies(bindings));
         lowering.beside = beside;
         lowering.top_level(&caller_suite, caller.unwrap_or_default().start);
-        lowering.top_level(&file_suite, file.start);
+        lowering.is_rewritten = own_loop.is_some() || selection.is_some();
+        match own_loop {
+            Some(wanted) => lowering.module.own_loop = Some(lowering.up_to_loop(file, &file_suite, &wanted)?),
+            None => lowering.top_level(&file_suite, file.start),
+        }
         snippet_suite.iter().for_each(|statement| lowering.run_imports(statement));
         lowering.note_aliases();
         let from_file = lowering.module.statements.len();
@@ -113,11 +126,15 @@ struct Namespace {
     module: Option<String>,
     library: Option<embedded::File>,
     bindings: Arc<Bindings>,
+    /// On the way to a loop, the names that are a function's variables, each with the number of its frame.
+    frames: Arc<FxHashMap<String, usize>>,
 }
 
 impl Namespace {
     fn binds(&self, name: &str) -> bool {
-        self.bindings.names.contains_key(name) || self.bindings.global_in_functions.iter().any(|own| own == name)
+        self.bindings.names.contains_key(name)
+            || self.bindings.global_in_functions.iter().any(|own| own == name)
+            || name.starts_with(PREFIX)
     }
 }
 
@@ -146,6 +163,10 @@ struct Lowering {
     /// The first byte of the text at hand.
     offset: u32,
     in_snippet: bool,
+    /// Whether the file has written code in it.
+    is_rewritten: bool,
+    /// The number of the first function that the top-level statement at hand defines.
+    first_function: u32,
     /// Whether an import so far has named that package.
     imports_numpy: bool,
     imports_scipy: bool,
@@ -160,7 +181,12 @@ impl Lowering {
         Self {
             module: Module::default(),
             scopes: vec![Scope::default()],
-            namespace: Namespace { module: None, library: None, bindings: Arc::new(top_bindings) },
+            namespace: Namespace {
+                module: None,
+                library: None,
+                bindings: Arc::new(top_bindings),
+                frames: Arc::default(),
+            },
             needed: embedded::Needed::default(),
             beside: beside::Files::default(),
             global_numbers: FxHashMap::default(),
@@ -174,6 +200,8 @@ impl Lowering {
             later: Uses::default(),
             offset: 0,
             in_snippet: false,
+            is_rewritten: false,
+            first_function: 0,
             imports_numpy: false,
             imports_scipy: false,
             assigned_to: None,
@@ -203,7 +231,15 @@ impl Lowering {
 
     fn top_statement(&mut self, statement: &ast::Stmt) -> TopStatement {
         let statement = self.statement(statement);
-        TopStatement { statement, now: std::mem::take(&mut self.now), later: std::mem::take(&mut self.later) }
+        self.finish_top(statement)
+    }
+
+    /// Gives a statement all that has been noted since the last one.
+    fn finish_top(&mut self, statement: Statement) -> TopStatement {
+        let end = self.module.functions.len() as u32;
+        let functions = std::mem::replace(&mut self.first_function, end)..end;
+        let (now, later) = (std::mem::take(&mut self.now), std::mem::take(&mut self.later));
+        TopStatement { statement, now, later, functions, purpose: Purpose::SetUp }
     }
 
     fn return_last_expression(&mut self) {

@@ -137,7 +137,9 @@ impl Lowering {
 
     pub(super) fn global_in(&mut self, namespace: &Namespace, name: &str) -> u32 {
         let full_name = namespace.module.as_ref().map_or_else(|| name.into(), |module| format!("{module}.{name}"));
-        if let Some(&number) = self.global_numbers.get(&full_name) {
+        let frame = namespace.frames.get(name).filter(|&&frame| frame > 0);
+        let key = frame.map_or_else(|| full_name.clone(), |frame| format!("{name} {frame}"));
+        if let Some(&number) = self.global_numbers.get(&key) {
             return number;
         }
         let preset = match Library::Builtins.member(name) {
@@ -146,8 +148,8 @@ impl Lowering {
         };
         let number = self.module.globals.len() as u32;
         let (is_bound, is_library) = (namespace.binds(name), namespace.library.is_some());
-        self.module.globals.push(Global { name: full_name.clone(), preset, is_bound, is_library });
-        self.global_numbers.insert(full_name, number);
+        self.module.globals.push(Global { name: full_name, preset, is_bound, is_library });
+        self.global_numbers.insert(key, number);
         number
     }
 

@@ -211,9 +211,9 @@ impl Lowering {
         statements
     }
 
-    /// In a written method, `_builtin_len` is `len` whatever the user's file makes of that name.
+    /// In written code, `_builtin_len` is `len` whatever the user's file makes of that name.
     pub(super) fn name_in_written(&mut self, name: &ast::ExprName) -> Option<E> {
-        let span = Some(self.span(name)).filter(|span| span.start >= FIRST_WRITTEN)?;
+        let span = Some(self.span(name)).filter(|span| span.start >= FIRST_WRITTEN || self.is_rewritten)?;
         match name.id.strip_prefix("_builtin_")? {
             own @ "FrozenInstanceError" => self.library_value("dataclasses", own, span),
             own => Library::Builtins.member(own).map(|member| self.member(member, span)),

@@ -142,7 +142,7 @@ impl Lowering {
             Expr::StringLiteral(key) => Some(key.value.to_string()),
             _ => last_name(target).filter(|_| !self.classes.is_empty() || target.is_name_expr()).map(String::from),
         };
-        let outer = std::mem::replace(&mut self.assigned_to, name);
+        let outer = std::mem::replace(&mut self.assigned_to, name.filter(|name| !name.starts_with(super::PREFIX)));
         let value = self.item_or_starred(value);
         self.assigned_to = outer;
         value

@@ -1,6 +1,7 @@
 //! A model's syntax tree, with every name resolved to a numbered variable or to a library's member.
 
 use super::Uses;
+use super::loops::OwnLoop;
 use crate::model::diagnostic::{Fault, Span};
 use crate::model::library::{Builtin, Core, Library, Method, Name, Names, Signature};
 
@@ -12,8 +13,10 @@ pub struct Module {
     pub first_of_file: usize,
     /// The place of each of those, and a place in the model that needs it.
     pub origins: Vec<(Span, Span)>,
-    /// The numbers of the statements, in the order of their places.
-    pub by_place: Vec<usize>,
+    /// For each function, the statement that defines it.
+    pub definers: Vec<usize>,
+    /// The loop whose pass is the trial.
+    pub own_loop: Option<OwnLoop>,
     pub numpy: NumpyGlobals,
     pub functions: Vec<Function>,
     pub globals: Vec<Global>,
@@ -49,14 +52,12 @@ pub struct NumpyGlobals {
 impl Module {
     /// The top-level statement that defines a function.
     pub fn statement_of(&self, function: u32) -> usize {
-        let start = self.functions[function as usize].span.start;
-        let place = self.by_place.partition_point(|&index| self.statements[index].statement.span.end <= start);
-        self.by_place[place.min(self.by_place.len() - 1)]
+        self.definers[function as usize]
     }
 
-    /// The global that the user knows by this name.
+    /// The global that the user knows by this name. On the way to a loop, a function's variable hides an earlier one.
     pub fn global_named(&self, name: &str) -> Option<u32> {
-        let own = self.globals.iter().position(|global| global.name == name && !global.is_library);
+        let own = self.globals.iter().rposition(|global| global.name == name && !global.is_library);
         own.map(|global| global as u32).or_else(|| Some(self.aliases.iter().find(|(own, _)| own == name)?.1))
     }
 
@@ -70,8 +71,10 @@ impl Module {
     pub fn put_first(&mut self, libraries: Vec<TopStatement>) {
         self.first_of_file = libraries.len();
         self.statements.splice(..0, libraries);
-        self.by_place = (0..self.statements.len()).collect();
-        self.by_place.sort_by_key(|&index| self.statements[index].statement.span);
+        self.definers = vec![0; self.functions.len()];
+        for (index, top) in self.statements.iter().enumerate() {
+            top.functions.clone().for_each(|function| self.definers[function as usize] = index);
+        }
     }
 }
 
@@ -82,6 +85,19 @@ pub struct TopStatement {
     pub now: Uses,
     /// What the functions that it defines use when they are called.
     pub later: Uses,
+    /// The numbers of those functions.
+    pub functions: std::ops::Range<u32>,
+    pub purpose: Purpose,
+}
+
+/// What a top-level statement is there for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    SetUp,
+    /// It is the loop whose pass is the trial, and is there only to show what that could change.
+    Loop,
+    /// The same for a statement that may run that loop several times.
+    AroundLoop,
 }
 
 #[derive(Clone, Debug)]

@@ -23,6 +23,6 @@ impl Lowering {
         self.now.binds.insert(global, span);
         let target = Target { kind: TargetKind::Variable(Variable::Global(global)), span };
         let statement = Statement { kind: StatementKind::Assign(vec![target], function), span };
-        Some(TopStatement { statement, now: std::mem::take(&mut self.now), later: std::mem::take(&mut self.later) })
+        Some(self.finish_top(statement))
     }
 }

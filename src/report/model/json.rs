@@ -11,6 +11,8 @@ use serde_json::Value;
 #[derive(Serialize)]
 pub struct SettingsKeys<'a> {
     function: Option<&'a str>,
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    loop_line: Option<usize>,
     parameters: Parameters<'a>,
     #[serde(skip_serializing_if = "Sampling::is_random")]
     sampling: Sampling,
@@ -89,7 +91,12 @@ struct OutcomeKeys<'a> {
 
 impl<'a> SettingsKeys<'a> {
     pub fn new(program: &'a Program, sampling: Sampling) -> Self {
-        Self { function: program.function(), parameters: Parameters(program.parameters()), sampling }
+        Self {
+            function: program.function(),
+            loop_line: program.loop_line(),
+            parameters: Parameters(program.parameters()),
+            sampling,
+        }
     }
 }
 

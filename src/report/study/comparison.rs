@@ -118,8 +118,10 @@ impl SweepRows for ModelRows {
 
     fn settings_keys(&self) -> impl Serialize {
         let function = self.programs[0].function();
+        let loop_line = self.programs[0].loop_line();
         SettingsKeys {
             function: function.filter(|_| self.programs.iter().all(|program| program.function() == function)),
+            loop_line: loop_line.filter(|_| self.programs.iter().all(|program| program.loop_line() == loop_line)),
             parameters: self.fixed_parameters().into_iter().collect(),
             sweep: self.grid.names(),
             sampling: self.sampling,
@@ -236,6 +238,8 @@ fn label_cell(Row { summary, label_differences, .. }: &Row, label: &str, confide
 struct SettingsKeys<'a> {
     /// Null if the models have different ones.
     function: Option<&'a str>,
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    loop_line: Option<usize>,
     parameters: serde_json::Map<String, Value>,
     sweep: Vec<&'a str>,
     #[serde(skip_serializing_if = "Sampling::is_random")]

@@ -133,7 +133,15 @@ impl<'a> Analysis<'a> {
         }
         match builtin.behaviour() {
             Behaviour::Pick(Pick::Shuffle) => {
-                self.change(&all, &Things::new());
+                let mut changed = all.clone();
+                changed.retain(|&thing| match (thing, self.value_of(thing).cloned()) {
+                    (Thing::Existing(address), Some(list @ Value::List(_))) if self.spares_shuffles => {
+                        self.effects.shuffled.insert(address, list);
+                        false
+                    }
+                    _ => true,
+                });
+                self.change(&changed, &Things::new());
                 let items = self.items(&all);
                 self.call_specials(&all, &[Name::SET_ITEM], &items, span);
                 Things::new()

@@ -38,6 +38,8 @@ pub struct Effects {
     pub refusal: Option<Fault>,
     /// The file's functions that it may call.
     pub called: BTreeSet<u32>,
+    /// The lists that it may shuffle, if [`Analysis::spares_shuffles`].
+    pub shuffled: BTreeMap<usize, Value>,
     changes: Things,
     fills_a_cache: bool,
 }
@@ -90,6 +92,8 @@ pub struct Analysis<'a> {
     has_learnt: bool,
     work: usize,
     pub most_work: usize,
+    /// Whether shuffling a list that is there counts as no change of it.
+    pub spares_shuffles: bool,
 }
 
 impl<'a> Analysis<'a> {
@@ -116,6 +120,7 @@ impl<'a> Analysis<'a> {
             has_learnt: false,
             work: 0,
             most_work: MOST_WORK,
+            spares_shuffles: false,
             given_away: Things::new(),
         }
     }
