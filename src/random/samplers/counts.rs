@@ -1,7 +1,7 @@
 //! Distributions of counts. Each gives a whole number as a float.
 
-use super::unit;
-use crate::random::functions::{exp, ln};
+use super::{BLOCK, unit};
+use crate::random::functions::{blend, exp, exp_each, ln, ln_each, mask};
 use crate::random::keyed_word;
 use std::f64::consts::TAU;
 
@@ -10,6 +10,11 @@ const LEAST_MEAN_FOR_REJECTION: f64 = 30.0;
 /// The most trials of a binomial, and the largest mean of a Poisson number. Floats count exactly up to twice the latter.
 const MOST_TRIALS: f64 = (1_u64 << 53) as f64;
 const LARGEST_MEAN: f64 = MOST_TRIALS / 2.0;
+/// Below the chance of 0 for every mean that is inverted. It ends a search that rounding has led astray.
+const NEGLIGIBLE: f64 = 1e-19;
+/// How many searches go in step. All wait for the longest.
+const TOGETHER: usize = 32;
+const KNOWN_CHANCES: usize = 128;
 
 /// The number of tries up to and with the first success, by inversion.
 ///
@@ -33,16 +38,109 @@ pub fn poisson(word: u64, mean: f64) -> f64 {
     if mean < LEAST_MEAN_FOR_REJECTION {
         return count_up(unit(word), exp(-mean), |count| mean / count);
     }
-    let width = 0.931 + 2.53 * mean.sqrt();
-    let hat = Hat {
-        centre: mean,
-        shift: 0.43,
-        width,
-        tails: -0.059 + 0.024_83 * width,
-        sure: 0.9277 - 3.6224 / (width - 2.0),
-        height: 1.1239 + 1.1328 / (width - 3.4),
-    };
-    hat.draw(word, f64::INFINITY, |count| ln_poisson(count, mean))
+    Hat::of_poisson(mean).draw(word, f64::INFINITY, |count| ln_poisson(count, mean))
+}
+
+/// [`poisson`] of each word and mean.
+#[inline(always)]
+pub fn poisson_each(words: &[u64], means: &[f64], out: &mut [f64]) {
+    let mut chances = KnownChances::default();
+    for ((words, means), out) in words.chunks(BLOCK).zip(means.chunks(BLOCK)).zip(out.chunks_mut(BLOCK)) {
+        for ((words, means), out) in words.chunks(TOGETHER).zip(means.chunks(TOGETHER)).zip(out.chunks_mut(TOGETHER)) {
+            count_up_together(words, means, out);
+        }
+        let (mut places, mut count) = ([0; BLOCK], 0);
+        for (place, mean) in means.iter().enumerate() {
+            places[count % BLOCK] = place;
+            count += usize::from((LEAST_MEAN_FOR_REJECTION..=LARGEST_MEAN).contains(mean));
+        }
+        reject_together(words, means, &mut places[..count], out, &mut chances);
+    }
+}
+
+/// The Poisson numbers whose means are inverted. The others get NaN.
+#[inline(always)]
+fn count_up_together(words: &[u64], means: &[f64], out: &mut [f64]) {
+    let (mut left, mut chances, mut exponents) = ([0.0; TOGETHER], [0.0; TOGETHER], [0.0; TOGETHER]);
+    let mut going_on = 0;
+    for (i, ((&word, &mean), out)) in words.iter().zip(means).zip(&mut *out).enumerate().take(TOGETHER) {
+        let is_inverted = mask((0.0..LEAST_MEAN_FOR_REJECTION).contains(&mean));
+        (left[i], exponents[i]) = (blend(is_inverted, unit(word), 0.0), blend(is_inverted, -mean, 0.0));
+        *out = blend(is_inverted, 0.0, f64::NAN);
+        going_on |= is_inverted;
+    }
+    if going_on == 0 {
+        return;
+    }
+    exp_each(&exponents, &mut chances);
+    let (mut counts, mut count) = ([0.0; TOGETHER], 0.0);
+    while going_on != 0 {
+        (going_on, count) = (0, count + 1.0);
+        for i in 0..TOGETHER {
+            let goes_on = mask((left[i] > chances[i]) & (chances[i] > NEGLIGIBLE));
+            left[i] -= chances[i];
+            counts[i] = blend(goes_on, count, counts[i]);
+            // A chance of 0 keeps a finished search from starting again.
+            chances[i] = blend(goes_on, chances[i] * (-exponents[i] / count), 0.0);
+            going_on |= goes_on;
+        }
+    }
+    out.iter_mut().zip(counts).for_each(|(out, count)| *out += count);
+}
+
+/// The Poisson numbers at these places. Each round makes one try for all that are left.
+#[inline(always)]
+fn reject_together(words: &[u64], means: &[f64], mut places: &mut [usize], out: &mut [f64], known: &mut KnownChances) {
+    if places.is_empty() {
+        return;
+    }
+    let (mut own_words, mut own_means, mut counts) = ([0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
+    let (mut levels, mut ln_levels, mut doubtful) = ([1.0; BLOCK], [0.0; BLOCK], [0; BLOCK]);
+    for (i, &place) in places.iter().enumerate() {
+        (own_words[i], own_means[i]) = (words[place], means[place]);
+    }
+    while !places.is_empty() {
+        let length = places.len().next_multiple_of(8).min(BLOCK);
+        for i in 0..length {
+            let attempt = Hat::of_poisson(own_means[i]).attempt(own_words[i]);
+            (counts[i], levels[i]) = (attempt.count, blend(mask(attempt.is_sure), 0.0, attempt.level));
+        }
+        let mut count = 0;
+        for (i, &place) in places.iter().enumerate() {
+            (out[place], doubtful[count % BLOCK]) = (counts[i], i);
+            let is_doubtful = levels[i] != 0.0;
+            levels[count % BLOCK] = levels[i];
+            count += usize::from(is_doubtful);
+        }
+        ln_each(&levels[..count], &mut ln_levels[..count]);
+        let mut left = 0;
+        for (&i, &ln_level) in doubtful[..count].iter().zip(&ln_levels) {
+            let is_accepted = counts[i] >= 0.0 && ln_level <= known.ln_poisson(counts[i], own_means[i]);
+            (places[left], own_words[left], own_means[left]) = (places[i], keyed_word(own_words[i], 1), own_means[i]);
+            left += usize::from(!is_accepted);
+        }
+        places = &mut places[..left];
+    }
+}
+
+/// Recent results of [`ln_poisson`], each after its count and mean. Draws often share their mean.
+struct KnownChances([[f64; 3]; KNOWN_CHANCES]);
+
+impl Default for KnownChances {
+    fn default() -> Self {
+        Self([[f64::NAN; 3]; _])
+    }
+}
+
+impl KnownChances {
+    #[inline(always)]
+    fn ln_poisson(&mut self, count: f64, mean: f64) -> f64 {
+        let entry = &mut self.0[count as usize % KNOWN_CHANCES];
+        if entry[..2] != [count, mean] {
+            *entry = [count, mean, ln_poisson(count, mean)];
+        }
+        entry[2]
+    }
 }
 
 /// The successes in `n` tries, for a whole `n` from 0 to 2^53.
@@ -78,8 +176,6 @@ pub fn binomial(word: u64, n: f64, p: f64) -> f64 {
 
 /// Inverts a distribution from the chance of 0, and the ratio of each count's chance to the one before.
 fn count_up(mut u: f64, mut chance: f64, ratio: impl Fn(f64) -> f64) -> f64 {
-    /// Below the chance of 0 for every mean that is inverted. It ends a search that rounding has led astray.
-    const NEGLIGIBLE: f64 = 1e-19;
     let mut count = 0.0;
     while u > chance && chance > NEGLIGIBLE {
         u -= chance;
@@ -99,20 +195,46 @@ struct Hat {
     height: f64,
 }
 
+/// A count, which is accepted if that is sure, or if its chance is at least the level. That is never 0.
+struct Attempt {
+    count: f64,
+    is_sure: bool,
+    level: f64,
+}
+
 impl Hat {
-    fn draw(&self, mut word: u64, most: f64, ln_chance: impl Fn(f64) -> f64) -> f64 {
+    #[inline(always)]
+    fn of_poisson(mean: f64) -> Self {
+        let width = 0.931 + 2.53 * mean.sqrt();
+        Self {
+            centre: mean,
+            shift: 0.43,
+            width,
+            tails: -0.059 + 0.024_83 * width,
+            sure: 0.9277 - 3.6224 / (width - 2.0),
+            height: 1.1239 + 1.1328 / (width - 3.4),
+        }
+    }
+
+    #[inline(always)]
+    fn attempt(&self, word: u64) -> Attempt {
         // The whole part is added last, as a large one would round the fraction away.
         let whole = self.centre.floor();
         let shift = self.centre - whole + self.shift;
+        let (offset, level) = (unit(word) - 0.5, unit(keyed_word(word, 0)));
+        let margin = 0.5 - offset.abs();
+        let slope = self.tails / (margin * margin) + self.width;
+        Attempt {
+            count: whole + ((2.0 * self.tails / margin + self.width) * offset + shift).floor(),
+            is_sure: (margin >= 0.07) & (level <= self.sure),
+            level: level * self.height / slope,
+        }
+    }
+
+    fn draw(&self, mut word: u64, most: f64, ln_chance: impl Fn(f64) -> f64) -> f64 {
         loop {
-            let (offset, level) = (unit(word) - 0.5, unit(keyed_word(word, 0)));
-            let margin = 0.5 - offset.abs();
-            let count = whole + ((2.0 * self.tails / margin + self.width) * offset + shift).floor();
-            if margin >= 0.07 && level <= self.sure {
-                return count;
-            }
-            let slope = self.tails / (margin * margin) + self.width;
-            if (0.0..=most).contains(&count) && ln(level * self.height / slope) <= ln_chance(count) {
+            let Attempt { count, is_sure, level } = self.attempt(word);
+            if is_sure || (0.0..=most).contains(&count) && ln(level) <= ln_chance(count) {
                 return count;
             }
             word = keyed_word(word, 1);

@@ -17,7 +17,7 @@ mod truncated;
 
 pub use beta_quantile::{beta_quantile, beta_quantile_each};
 pub use copula::copula_factor;
-pub use counts::{binomial, geometric, poisson};
+pub use counts::{binomial, geometric, poisson, poisson_each};
 pub use gamma::{beta, beta_each, gamma, gamma_each};
 pub use normal::{normal_cdf, normal_quantile, normal_quantile_each};
 pub use student::{student_cdf, student_quantile};

@@ -229,7 +229,7 @@ struct OnSlices<'a> {
 }
 
 impl Kernel for OnSlices<'_> {
-    type Output = [Vec<f64>; 5];
+    type Output = [Vec<f64>; 6];
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> Self::Output {
@@ -240,6 +240,7 @@ impl Kernel for OnSlices<'_> {
         gamma_each(words, a, &mut out[2]);
         beta_each(words, a, b, &mut out[3]);
         beta_quantile_each(u, a, b, &mut out[4]);
+        poisson_each(words, a, &mut out[5]);
         out
     }
 }
@@ -251,6 +252,8 @@ fn slices_get_the_same_bits_on_every_level() {
         [with_garbage(1, 0.0, 1.0), with_garbage(2, 0.0, 5.0), with_garbage(3, 0.0, 5.0)],
         [with_garbage(4, 0.0, 0.05), with_garbage(5, 1.0, 5.0), with_garbage(6, 1.0, 5.0)],
         [with_garbage(7, 0.0, 1.0), vec![1.5; 1_000], vec![4.5; 1_000]],
+        [with_garbage(8, 0.0, 1.0), with_garbage(9, 0.0, 90.0), vec![4.5; 1_000]],
+        [with_garbage(10, 0.0, 1.0), vec![50.0; 1_000], vec![60.0; 1_000]],
     ];
     for [u, a, b] in &cases {
         let one = |sampler: &dyn Fn(usize) -> f64| bits((0..u.len()).map(sampler));
@@ -260,6 +263,7 @@ fn slices_get_the_same_bits_on_every_level() {
             one(&|i| gamma(words[i], a[i])),
             one(&|i| beta(words[i], a[i], b[i])),
             one(&|i| beta_quantile(u[i], a[i], b[i])),
+            one(&|i| poisson(words[i], a[i])),
         ];
         for level in Level::available() {
             assert_eq!(level.run(OnSlices { words: &words, u, a, b }).map(bits), expected, "{}", level.name());

@@ -20,6 +20,8 @@ pub enum RowFunction {
     Gamma,
     /// Of a word and two shapes.
     Beta,
+    /// Of a word and a mean.
+    Poisson,
 }
 
 pub struct OnRows<'a, 'f> {
@@ -49,6 +51,7 @@ impl Kernel for OnRows<'_, '_> {
             RowFunction::TruncatedNormalQuantile => samplers::truncated_normal_quantile_each(a, b, c, out),
             RowFunction::Gamma => samplers::gamma_each(bytemuck::cast_slice(a), b, out),
             RowFunction::Beta => samplers::beta_each(bytemuck::cast_slice(a), b, c, out),
+            RowFunction::Poisson => samplers::poisson_each(bytemuck::cast_slice(a), b, out),
         }
     }
 }

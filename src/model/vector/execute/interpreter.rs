@@ -187,6 +187,10 @@ impl Interpreter<'_, '_> {
             Op::Sample { mask, sampler, word, parameters: [a, b] } => match sampler {
                 Sampler::Gamma => self.on_rows(RowFunction::Gamma, out, [word, a, b]),
                 Sampler::Beta => self.on_rows(RowFunction::Beta, out, [word, a, b]),
+                // Whole rows take about a quarter of the time for each lane.
+                Sampler::Poisson if 4 * self.count_running(mask) > self.files.groups * GROUP => {
+                    self.on_rows(RowFunction::Poisson, out, [word, a, b])
+                }
                 Sampler::Below | Sampler::Binomial | Sampler::Geometric | Sampler::Poisson => {
                     lane_by_lane(&mut self.files, out, [mask, failed], [word, a, b], |word, a, b| {
                         sampler.apply(word.to_bits(), a, b)

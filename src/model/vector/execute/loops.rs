@@ -80,7 +80,7 @@ impl Interpreter<'_, '_> {
     }
 
     #[inline(always)]
-    fn count_running(&mut self, mask: Place) -> usize {
+    pub fn count_running(&mut self, mask: Place) -> usize {
         let (registers, mut counts) = (self.files.registers(), [0_i32; 16]);
         // A true mask is −1.
         let mut count = |masks: Group<i32>| {
