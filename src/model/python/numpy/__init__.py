@@ -89,6 +89,7 @@ from ._operators import (
     right_shift,
     subtract,
 )
+from ._polynomials import polyfit, polyval
 from ._products import corrcoef, cov, dot, inner, matmul, outer, trace
 from ._reductions import (
     all,

@@ -1,6 +1,5 @@
 """What all the distributions of `scipy.stats` share."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +9,7 @@ from ..numpy._draws import each
 from ..numpy._layout import FLOAT, INT
 from ..numpy._operators import number, numbers, paired
 from ..numpy._types import Curve, Draw
+from ._curves import Curves, positive
 
 
 class Frozen:
@@ -33,7 +33,7 @@ def check_scale(scale: float) -> None:
         raise ValueError("the scale cannot be negative")
 
 
-def continuous_sampler(standard: Callable[..., Any], loc: Any, scale: Any, *shapes: Any) -> Any:
+def continuous(standard: Callable[..., Any], loc: Any, scale: Any, *shapes: Any) -> Frozen:
     """`standard` takes the draw and the shapes."""
 
     def sample(draw: Draw, size: Any) -> Any:
@@ -43,11 +43,7 @@ def continuous_sampler(standard: Callable[..., Any], loc: Any, scale: Any, *shap
 
         return each(one, FLOAT, size, loc, scale, *shapes)
 
-    return sample
-
-
-def continuous(standard: Callable[..., Any], loc: Any, scale: Any, *shapes: Any) -> Frozen:
-    return Frozen(continuous_sampler(standard, loc, scale, *shapes))
+    return Frozen(sample)
 
 
 def discrete(standard: Callable[..., Any], loc: Any, *shapes: Any) -> Frozen:
@@ -60,12 +56,10 @@ def discrete(standard: Callable[..., Any], loc: Any, *shapes: Any) -> Frozen:
     return Frozen(sample)
 
 
-class Symmetric(Frozen):
-    """Its curves are the distribution function, its inverse and the density, of a value and a shape."""
+class Curved(Frozen):
+    """One that has `cdf`, `ppf` and their relatives."""
 
-    def __init__(
-        self, sample: Any, curves: tuple[Curve, ...], shape: Any, loc: Any, scale: Any
-    ) -> None:
+    def __init__(self, sample: Any, curves: Curves, shape: Any, loc: Any, scale: Any) -> None:
         super().__init__(sample)
         self._curves = curves
         self._shape = shape
@@ -75,30 +69,30 @@ class Symmetric(Frozen):
     def _with(self, function: Curve, x: Any, parameter: Any) -> Any:
         return paired(function, *numbers(x, parameter, FLOAT))
 
-    def _at(self, curve: Curve, x: Any, sign: float) -> Any:
-        distance = self._with(lambda x, loc: sign * (x - loc), x, self._loc)
-        score = self._with(lambda x, scale: divide(x, usable(scale)), distance, self._scale)
+    def _at(self, curve: Curve, x: Any) -> Any:
+        distance = self._with(lambda x, loc: float(x) - loc, x, self._loc)
+        score = self._with(lambda x, scale: divide(x, positive(scale)), distance, self._scale)
         return self._with(curve, score, self._shape)
 
-    def _quantile(self, q: Any, sign: float) -> Any:
-        score = self._with(self._curves[1], number(q, FLOAT)[0], self._shape)
-        distance = self._with(lambda z, scale: sign * z * usable(scale), score, self._scale)
+    def _quantile(self, curve: Curve, q: Any) -> Any:
+        score = self._with(curve, number(q, FLOAT)[0], self._shape)
+        distance = self._with(lambda z, scale: z * positive(scale), score, self._scale)
         return self._with(lambda x, loc: x + loc, distance, self._loc)
 
     def cdf(self, x: Any) -> Any:
-        return self._at(self._curves[0], x, 1.0)
+        return self._at(self._curves.cdf, x)
 
     def sf(self, x: Any) -> Any:
-        return self._at(self._curves[0], x, -1.0)
+        return self._at(self._curves.sf, x)
 
     def pdf(self, x: Any) -> Any:
-        return self._with(divide, self._at(self._curves[2], x, 1.0), self._scale)
+        return self._with(divide, self._at(self._curves.pdf, x), self._scale)
 
     def ppf(self, q: Any) -> Any:
-        return self._quantile(q, 1.0)
+        return self._quantile(self._curves.ppf, q)
 
     def isf(self, q: Any) -> Any:
-        return self._quantile(q, -1.0)
+        return self._quantile(self._curves.isf, q)
 
     def interval(self, confidence: float) -> tuple[Any, Any]:
         if not 0 <= confidence <= 1:
@@ -106,8 +100,10 @@ class Symmetric(Frozen):
         return self.ppf((1 - confidence) / 2), self.ppf((1 + confidence) / 2)
 
 
-def usable(scale: float) -> float:
-    return scale if scale > 0 else math.nan
+def curved(curves: Curves, standard: Draw, loc: Any, scale: Any, *shapes: Any) -> Frozen:
+    """It has at most one shape. Without any, the curves are given a 1."""
+    sample = continuous(standard, loc, scale, *shapes)._sample
+    return Curved(sample, curves, shapes[0] if shapes else 1.0, loc, scale)
 
 
 class Family:
@@ -128,7 +124,7 @@ class Family:
         return self._freeze(*given, **named)._rvs(draw, size, random_state)
 
 
-class SymmetricFamily(Family):
+class CurvedFamily(Family):
     def cdf(self, x: Any, *given: Any, **named: Any) -> Any:
         return self._freeze(*given, **named).cdf(x)
 

@@ -1,4 +1,4 @@
-"""Student's t-tests, of samples with one dimension."""
+"""Student's t-tests and the standard error, of samples with one dimension."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -41,6 +41,11 @@ def sample_of(a: Any) -> Items:
     if len(values._shape) != 1:
         refuse("a test of several columns at once is not supported", "test one at a time")
     return items(values)
+
+
+def sem(a: Any, *, ddof: int = 1) -> Any:
+    values = sample_of(a)
+    return scalar(divide(sqrt(_lists.variance(values, ddof)), sqrt(len(values))))
 
 
 def ttest_1samp(a: Any, popmean: float, *, alternative: str = "two-sided") -> TtestResult:
