@@ -1,7 +1,9 @@
 //! NumPy's arrays in models. tests/cpython/against_numpy.py compares their meaning with NumPy's.
 
+use crate::tiers::results;
 use crate::{assert_refused, definition, file, outputs};
-use montecarlo::internal::model::{Definition, Entry};
+use montecarlo::internal::Level;
+use montecarlo::internal::model::{Definition, Entry, Program, Tier};
 
 const START: &str = "import numpy as np\nrng = np.random.default_rng()\n";
 
@@ -63,4 +65,19 @@ fn a_setting_may_be_an_array() {
     let source = format!("{START}def trial(weights=np.ones(2)): return (2 * weights).sum()");
     let model = definition(&source, Entry::Function(None), &[("weights", "np.arange(4)")]);
     assert_eq!(outputs(&model).unwrap(), "12");
+}
+
+#[test]
+fn everyday_array_code_gives_the_same_trials_on_both_tiers() {
+    let source = include_str!("array_trials.py");
+    for (name, _) in source.lines().filter_map(|line| line.strip_prefix("def ")?.split_once('(')) {
+        let model = definition(source, Entry::Function(Some(name.into())), &[]);
+        let compile = |tier| Program::compile(&model, tier).unwrap_or_else(|error| panic!("{name}: {error:#?}"));
+        let (expected, vector) =
+            (results(&compile(Tier::Reference), Level::best(), 75).unwrap(), compile(Tier::Vector));
+        for level in Level::available() {
+            assert_eq!(results(&vector, level, 75).unwrap(), expected, "{name}");
+        }
+        assert_eq!(vector.handed_back(), 0, "{name}");
+    }
 }

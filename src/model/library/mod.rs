@@ -21,7 +21,7 @@ pub(super) use distributions::{
     Distribution, MOST_PARAMETERS, NEGLIGIBLE_WEIGHT, Sampler, below, copula, perfect_partner, triangle,
 };
 pub(super) use methods::Method;
-pub(super) use numpy::{ArrayPart, ItemKind, Passed, sum_in_pairs};
+pub(super) use numpy::{ArrayPart, ItemKind, LONGEST_RUN, PARTIAL_SUMS, Passed, sum_in_pairs};
 pub(super) use operations::{
     Binary, Logic, PerLane, Quantile, Relation, Unary, float_divmod, is_whole, mask, round_to_places, select,
 };

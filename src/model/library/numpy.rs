@@ -20,6 +20,7 @@ pub(in crate::model) enum ArrayPart {
     Power,
     Scalar,
     Sibling,
+    Sized,
 }
 
 /// NumPy keeps this many partial sums, and halves a run that is longer than [`LONGEST_RUN`].
@@ -170,6 +171,7 @@ pub(super) const ARRAYS: Rows = &[
     ("power", "x y /", Behaviour::Array(ArrayPart::Power)),
     ("scalar", "value /", Behaviour::Array(ArrayPart::Scalar)),
     ("sibling", "draw name /", Behaviour::Array(ArrayPart::Sibling)),
+    ("sized", "values length /", Behaviour::Array(ArrayPart::Sized)),
     ("refuse", "message help /", Behaviour::Core(Core::Reflect(Reflect::Unsupported))),
     ("rvs", "source /", Behaviour::DrawInPython),
     ("larger", "x y /", Behaviour::Math(Math::Maximum)),

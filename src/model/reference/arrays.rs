@@ -74,6 +74,7 @@ impl Machine<'_> {
         match part {
             ArrayPart::AddInPairs => self.add_in_pairs(first).map(Value::Float),
             ArrayPart::Scalar => Ok(first.clone().into_numpy()),
+            ArrayPart::Sized => Ok(first.clone()),
             ArrayPart::Plain => Ok(first.plain()),
             ArrayPart::IsSurely => Ok(Value::Bool(first.is_true())),
             ArrayPart::KindOf => at_least(first.item_kind()),

@@ -24,6 +24,9 @@ def is_surely(condition: bool, /) -> bool:
 def add_in_pairs(values: list[Any], /) -> float:
     """The sum as a float, rounded as NumPy's is: see `sum_in_pairs` in library/numpy.rs."""
 
+def sized(values: list[Any], length: int, /) -> list[Any]:
+    """The list itself. It must have this length and keep it, which the vector tier then relies on."""
+
 def sibling(draw: Callable[..., Any], name: str, /) -> Callable[..., Any]:
     """The draw with this full name, at the site of another."""
 

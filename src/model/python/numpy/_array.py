@@ -191,7 +191,7 @@ class ndarray(Layout):
     def tolist(self) -> Items:
         if len(self._shape) == 1:
             return list(items(self))
-        return [line(self, 1, i) for i in range(self._shape[0])]
+        return [list(line(self, 1, i)) for i in range(self._shape[0])]
 
     def __plain__(self) -> Items:
         return self.tolist()

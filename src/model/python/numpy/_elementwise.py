@@ -130,9 +130,18 @@ def isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
     return paired(is_close, first, second, BOOL)
 
 
-def rounded(function: OfOne, x: Any) -> Any:
+def of_floats(function: OfOne, x: Any) -> Any:
+    """Other kinds stay as they are."""
     a, kind = number(x)
     return mapped(function if kind == FLOAT else (lambda x: x), a, kind)
+
+
+def rounded(function: OfOne, x: Any) -> Any:
+    """A single number that is whole stays as it is, so its type need not be known."""
+    if is_array_like(x):
+        return of_floats(function, x)
+    a = number(x, FLOAT)[0]
+    return scalar(a if _arrays.floor(a) == float(a) else function(a))
 
 
 def floor(x: Any, /) -> Any:
@@ -149,11 +158,12 @@ def trunc(x: Any, /) -> Any:
 
 def around(a: Any, decimals: int = 0) -> Any:
     """It scales and rounds, so unlike Python's `round` it can miss by the product's error."""
-    values, kind = number(a)
-    check_not_booleans(kind)
-    scale = 10.0 ** abs(int(decimals))
+    scale, values = 10.0 ** abs(int(decimals)), operand(a)
+    if isinstance(values, (Layout, bool)):
+        check_not_booleans(kind_from(values, BOOL))
     if decimals >= 0:
         return rounded(lambda x: _arrays.rint(x * scale) / scale, values)
+    kind = number(values)[1]
     return mapped(lambda x: cast(_arrays.rint(x / scale) * scale, kind), values, kind)
 
 
@@ -235,7 +245,7 @@ def nan_to_num(x: Any, *, nan: float = 0.0, posinf: Any = None, neginf: Any = No
             return math.copysign(1.7976931348623157e308, x) if given is None else float(given)
         return float(nan) if math.isnan(x) else x
 
-    return rounded(finite, x)
+    return of_floats(finite, x)
 
 
 def isscalar(element: Any) -> bool:

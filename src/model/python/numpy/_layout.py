@@ -6,7 +6,7 @@ branches on types, kinds and numbers of dimensions, which it knows, and seldom o
 
 from typing import Any
 
-from _arrays import is_surely, refuse
+from _arrays import is_surely, refuse, sized
 
 from . import _array
 from ._types import Items, Shape
@@ -96,19 +96,20 @@ def places(a: Layout) -> list[int]:
 def items(a: Layout) -> Items:
     """Row by row. It may be the array's own list, so it is only to be read."""
     if a._is_whole:
-        return a._data
+        return sized(a._data, size_of(a._shape))
     data, offset, down = a._data, a._offset, a._strides[0]
     if len(a._shape) == 1:
-        return [data[offset + i * down] for i in range(a._shape[0])]
+        return sized([data[offset + i * down] for i in range(a._shape[0])], a._shape[0])
     rows, columns, across = a._shape[0], a._shape[1], a._strides[1]
-    return [data[offset + i * down + j * across] for i in range(rows) for j in range(columns)]
+    cells = [data[offset + i * down + j * across] for i in range(rows) for j in range(columns)]
+    return sized(cells, rows * columns)
 
 
 def line(a: Layout, axis: int, index: int) -> Items:
     """A column, for axis 0, or a row."""
-    data, step = a._data, a._strides[axis]
+    data, step, length = a._data, a._strides[axis], a._shape[axis]
     start = a._offset + index * a._strides[1 - axis]
-    return [data[start + i * step] for i in range(a._shape[axis])]
+    return sized([data[start + i * step] for i in range(length)], length)
 
 
 def copied(a: Layout) -> Layout:

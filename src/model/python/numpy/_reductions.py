@@ -4,7 +4,7 @@ import builtins
 import math
 from typing import Any
 
-from _arrays import larger, refuse, scalar, smaller, sqrt
+from _arrays import kind_of_items, larger, refuse, scalar, smaller, sqrt
 
 from . import _lists
 from ._conversion import (
@@ -124,14 +124,21 @@ def average(a: Any, axis: Any = None, weights: Any = None) -> Any:
     return divide(sum(multiply(values, shares), axis), totals)
 
 
-def max(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+def extreme(function: OfItems, a: Any, axis: Any, keepdims: bool) -> Any:
+    """A list of numbers needs no kind, which the vector tier may not know of a list like [0, x]."""
+    is_list = isinstance(a, (list, tuple)) and axis is None and not keepdims
+    if is_list and kind_of_items(a, FLOAT) == FLOAT:
+        return scalar(function(a))
     values = numbers_in(a)
-    return reduced(_lists.greatest, values, axis, keepdims, values._kind)
+    return reduced(function, values, axis, keepdims, values._kind)
+
+
+def max(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    return extreme(_lists.greatest, a, axis, keepdims)
 
 
 def min(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    values = numbers_in(a)
-    return reduced(_lists.least, values, axis, keepdims, values._kind)
+    return extreme(_lists.least, a, axis, keepdims)
 
 
 def ptp(a: Any, axis: Any = None) -> Any:

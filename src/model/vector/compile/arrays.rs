@@ -1,15 +1,24 @@
 //! The built-ins that NumPy's arrays are written with, and the way from NumPy's built-ins to that Python code.
 
 use super::calls::Arguments;
+use super::contents::Content;
 use super::symbol::{BOOL, FLOAT, INT, NUMPY, PYTHON, Scalar, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{ArrayPart, Builtin, ItemKind, Passed, Relation, Unary, Work};
+use crate::model::library::{ArrayPart, Binary, Builtin, ItemKind, Passed, Relation, Unary, Work, sum_in_pairs};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Operator, Variable};
-use crate::model::vector::ir::TRUE;
+use crate::model::vector::builder::{Mask, Number};
+use crate::model::vector::ir::{ListAction, ListId, TRUE};
 
 /// The narrowest and the widest kind that something may turn out to have.
 type Kinds = [ItemKind; 2];
+
+/// What the library has said of a list's length. It holds in those lanes, until the loop that it was said in ends.
+pub struct Size {
+    length: Number,
+    lanes: Mask,
+    innermost: Option<u32>,
+}
 
 fn as_passed(symbol: &Symbol) -> Passed {
     match symbol {
@@ -48,7 +57,10 @@ impl Compiler<'_, '_> {
         let (first, second) = (&given[0], given.get(1).unwrap_or(&Symbol::Unbound));
         Ok(Some(match part {
             ArrayPart::Scalar => first.clone().made_by(NUMPY),
-            ArrayPart::Plain => first.clone().made_by(PYTHON),
+            ArrayPart::Plain => match first {
+                Symbol::Known(value) => Symbol::Known(value.plain()),
+                _ => first.clone().made_by(PYTHON),
+            },
             ArrayPart::IsSurely => {
                 let truth = self.truth(first)?;
                 Symbol::Known(Value::Bool(truth == TRUE || truth == self.mask))
@@ -69,8 +81,46 @@ impl Compiler<'_, '_> {
                 let (x, y) = (self.float(first)?, self.float(second)?);
                 self.power(x, y, FLOAT)?
             }
-            ArrayPart::AddInPairs | ArrayPart::Sibling => return Ok(None),
+            ArrayPart::AddInPairs => self.add_in_pairs(first).map(|sum| Symbol::number(sum, FLOAT))?,
+            ArrayPart::Sized => {
+                if let Symbol::Rows(list) = *first {
+                    let (length, innermost) = (self.int(second)?, self.loops.last().map(|open| open.start));
+                    self.sizes.insert(list, Size { length, lanes: self.mask, innermost });
+                }
+                first.clone()
+            }
+            ArrayPart::Sibling => return Ok(None),
         }))
+    }
+
+    /// The length of an array's list, which spares asking each lane for its own.
+    pub(super) fn fixed_length(&self, list: ListId) -> Option<Number> {
+        let size = self.sizes.get(&list)?;
+        let is_open = size.innermost.is_none_or(|start| self.loops.iter().any(|open| open.start == start));
+        (is_open && self.builder.is_within(self.mask, size.lanes)).then_some(size.length)
+    }
+
+    /// Inside an array, a result need not be finite.
+    pub(super) fn of_array_item(&mut self, operation: Unary, x: &Symbol) -> Step<Symbol> {
+        let result = self.float(x).map(|x| self.builder.unary(operation, x))?;
+        Ok(Symbol::number(result, FLOAT))
+    }
+
+    fn add_in_pairs(&mut self, items: &Symbol) -> Step<Number> {
+        if let Some(sequence) = self.sequence(items) {
+            let terms = sequence.items.iter().map(|item| self.float(item)).collect::<Step<Vec<_>>>()?;
+            self.builder.charge(Work::Visit(terms.len()));
+            return Ok(sum_in_pairs(&terms, 0.0.into(), &mut |a, b| self.builder.binary(Binary::Add, a, b)));
+        }
+        let list = self.rows(items)?;
+        // Whole numbers add up alike in any order.
+        if self.read(list)?.types & FLOAT == 0
+            && let Some(sum) = self.reduce_rows(&Symbol::Rows(list), Binary::Add)?
+        {
+            return self.float(&sum);
+        }
+        self.charge_each_item(list, Work::Handle(1));
+        Ok(Number::any(self.builder.read_list(list, self.mask, ListAction::SumInPairs)))
     }
 
     fn kinds(&mut self, symbol: &Symbol) -> Step<Kinds> {
@@ -111,7 +161,11 @@ impl Compiler<'_, '_> {
         } else {
             let list = self.rows(&items)?;
             self.charge_each_item(list, Work::Copy(1));
-            self.read(list).map(|item| self.kinds_of_scalar(&item))?
+            match self.content(list)? {
+                Content::Scalars(item) => self.kinds_of_scalar(&item),
+                Content::Texts(_) => Some([ItemKind::Text; 2]),
+                Content::Packed(_) | Content::References { .. } => Some([ItemKind::Other; 2]),
+            }
         };
         let [narrowest, widest] = kinds.unwrap_or([ItemKind::Float; 2]);
         if widest == ItemKind::Float && least.max(narrowest as i64) < widest as i64 {

@@ -248,6 +248,9 @@ impl Compiler<'_, '_> {
             return self.decline("changing a slice that has a step", "write a loop");
         }
         let (list, new) = (self.list_to_change(object)?, value.map(|value| self.list_of(value)).transpose()?);
+        if let (Some(new), None, None) = (&new, bounds[0].given(), bounds[1].given()) {
+            return self.replace_items(&list, new);
+        }
         let (start, count, _) = self.places(&list, bounds).and_then(|places| self.range_parts(&places))?;
         let stop = Symbol::number(self.builder.binary(Binary::Add, start, count), INT);
         let before = self.slice(&list, &[Symbol::NONE, Symbol::number(start, INT), Symbol::NONE])?;

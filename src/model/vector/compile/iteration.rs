@@ -262,7 +262,7 @@ impl Compiler<'_, '_> {
     fn may_grow(&self, items: &Symbol) -> bool {
         match items {
             Symbol::Lazy(lazy) => lazy.kind.sources().iter().any(|source| self.may_grow(source)),
-            Symbol::Rows(_) => true,
+            Symbol::Rows(list) => self.fixed_length(*list).is_none(),
             _ => matches!(self.shape_of(items), Some(Shape::Keyed | Shape::List { .. })),
         }
     }

@@ -3,7 +3,7 @@
 use super::calls::Arguments;
 use super::symbol::{NUMPY, Symbol};
 use super::{Compiler, Step};
-use crate::model::library::{Behaviour, Builtin, Core, Type};
+use crate::model::library::{Behaviour, Builtin, Core, Library, Type};
 use crate::model::reference::Value;
 
 impl Compiler<'_, '_> {
@@ -79,6 +79,9 @@ impl Compiler<'_, '_> {
             Behaviour::DrawInPython => None,
             Behaviour::Seed => Some(Symbol::NONE),
             Behaviour::NewGenerator(library) => Some(Symbol::Known(Value::Library(library))),
+            Behaviour::Real(operation) if builtin.library() == Library::Arrays => {
+                Some(self.of_array_item(operation, &given[0])?)
+            }
             Behaviour::Real(_) | Behaviour::RealPerLane(_) | Behaviour::Math(_) => {
                 // Its errors are not those of the operators that it is written with.
                 self.without_handlers(|this| this.math(behaviour, &given))?

@@ -106,6 +106,7 @@ struct Compiler<'a, 'm> {
     keys_given: FxHashMap<Key, u32>,
     variables: variables::Variables,
     lists: lists::Lists,
+    sizes: FxHashMap<ListId, arrays::Size>,
     origins: origins::Births,
     /// The objects whose fields are variables, by their origin.
     objects: FxHashMap<Key, objects::Made>,
@@ -229,6 +230,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             keys_given: FxHashMap::default(),
             variables: variables::Variables::default(),
             lists: lists::Lists::default(),
+            sizes: FxHashMap::default(),
             origins: origins::Births::default(),
             objects: FxHashMap::default(),
             columns: FxHashMap::default(),

@@ -14,6 +14,9 @@ use crate::model::vector::ir::{ListAction, ListId, Operand, TRUE};
 impl Compiler<'_, '_> {
     pub(super) fn length_of_rows(&mut self, list: ListId) -> Step<Number> {
         self.content(list)?;
+        if let Some(length) = self.fixed_length(list) {
+            return Ok(length);
+        }
         let operand = self.builder.read_list(list, TRUE, ListAction::Length);
         Ok(Number { operand, bounds: Bounds::new(0.0, LONGEST_LIST as f64) })
     }

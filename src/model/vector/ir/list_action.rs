@@ -37,6 +37,8 @@ pub enum ListAction<V> {
     Sum {
         has_ints: bool,
     },
+    /// In the order of NumPy's sums.
+    SumInPairs,
     Least,
     Greatest,
     /// Only counts this many steps for each item, as the reference spends on printing it, say.
@@ -68,6 +70,7 @@ impl<V: Copy> ListAction<V> {
             Self::Get(index) => ListAction::Get(to(index, Int)),
             Self::Find(item) => ListAction::Find(to(item, Item)),
             Self::Sum { has_ints } => ListAction::Sum { has_ints },
+            Self::SumInPairs => ListAction::SumInPairs,
             Self::Least => ListAction::Least,
             Self::Greatest => ListAction::Greatest,
             Self::CountSteps(steps) => ListAction::CountSteps(steps),
@@ -96,6 +99,7 @@ impl<V: Copy> ListAction<V> {
             | Self::Get(_)
             | Self::Find(_)
             | Self::Sum { .. }
+            | Self::SumInPairs
             | Self::Least
             | Self::Greatest
             | Self::SetContains(_)
@@ -115,7 +119,9 @@ impl<V: Copy> ListAction<V> {
         match self {
             Self::Length | Self::Find(_) => Some(Role::Int),
             Self::SetContains(_) => Some(Role::Mask),
-            Self::Get(_) | Self::GetAsSet(_) | Self::Sum { .. } | Self::Least | Self::Greatest => Some(Role::Item),
+            Self::Get(_) | Self::GetAsSet(_) | Self::Sum { .. } | Self::SumInPairs | Self::Least | Self::Greatest => {
+                Some(Role::Item)
+            }
             Self::New(_)
             | Self::CopyFrom(_)
             | Self::Push(_)

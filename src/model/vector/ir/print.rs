@@ -112,6 +112,7 @@ impl Ir {
             ListAction::Get(index) => format!("[{index}]"),
             ListAction::Find(item) => format!(" find {item}"),
             ListAction::Sum { .. } => " sum".into(),
+            ListAction::SumInPairs => " sum in pairs".into(),
             ListAction::Least => " least".into(),
             ListAction::Greatest => " greatest".into(),
             ListAction::CountSteps(steps) => format!(" count {steps} steps an item"),

@@ -68,6 +68,9 @@ fn widen(ir: &mut Ir, Instruction { output, op }: &Instruction, overflows: &Over
     if let Op::List { action: ListAction::New(table), .. } = op {
         items = items.max(table.item_type);
     }
+    if let Op::List { action: ListAction::SumInPairs, .. } = op {
+        items = Type::Float;
+    }
     op.lists().for_each(|list| raise(&mut ir.lists[list as usize], items));
     if let Some(output) = *output {
         let needed = type_of_result(ir, op).max(least);

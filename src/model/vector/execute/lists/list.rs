@@ -141,6 +141,7 @@ impl<T: Item> List<T> {
                 let is_flagged = flagged.has_negative();
                 (outcome.has_overflowed, outcome.has_failures) = (is_flagged && is_narrow, is_flagged && has_ints);
             }
+            (ListAction::SumInPairs, _) => each!(give | items, active, group | items.sum_in_pairs(active)),
             (ListAction::Least, _) => {
                 each!(give | items, active, group | items.best(active, |item, best| item < best));
             }

@@ -3,6 +3,7 @@
 mod hashed;
 mod item;
 mod list;
+mod pairwise;
 mod points;
 mod rows;
 mod sorting;

@@ -48,13 +48,13 @@ impl<T> Default for Rows<T> {
 pub struct Indexes(pub Group<i32>, pub Option<i32>);
 
 #[inline(always)]
-fn greatest(ints: Group<i32>) -> i32 {
+pub fn greatest(ints: Group<i32>) -> i32 {
     ints.iter().fold(i32::MIN, |most, &int| most.max(int))
 }
 
 /// A negative one counts as huge.
 #[inline(always)]
-fn least_index(indexes: Group<i32>) -> usize {
+pub fn least_index(indexes: Group<i32>) -> usize {
     indexes.iter().fold(u32::MAX, |least, &index| least.min(index as u32)) as usize
 }
 
@@ -165,6 +165,12 @@ impl<T: Item> Rows<T> {
 
     #[inline(always)]
     pub fn push(&mut self, active: Group<i32>, new: Group<T>) {
+        // While a loop fills a list, all that go on are at the end of its rows.
+        let (count, is_any) = (self.rows.len() as i32, active.iter().fold(0, |any, lane| any | lane) < 0);
+        if is_any && (0..GROUP).fold(0, |any, lane| any | (self.lengths[lane] ^ count) & active[lane]) == 0 {
+            self.lengths = lanes!(|lane| self.lengths[lane] - active[lane]);
+            return self.rows.push(Row(lanes!(|lane| select(active[lane], new[lane], T::zeroed()))));
+        }
         let ends: Group<i32> = lanes!(|lane| self.lengths[lane] | !active[lane]);
         self.lengths = lanes!(|lane| self.lengths[lane] - active[lane]);
         let Ok(last) = usize::try_from(greatest(ends)) else { return };
