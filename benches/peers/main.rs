@@ -1,10 +1,11 @@
 //! The games and the models on one core, beside other tools: `cargo bench --bench peers`.
 //!
-//! Words after `--`, such as `games`, `models` or `avx2`, pick some of the races. `JULIA`, `PYTHON`,
+//! Words after `--`, such as `games`, `models`, `everyday` or `avx2`, pick some of the races. `JULIA`, `PYTHON`,
 //! `MONTECARLO` and `EARLIER` name the programs to use.
 
 mod built_in;
 mod earlier;
+mod everyday;
 #[path = "../support/games.rs"]
 mod games;
 mod models;
@@ -21,5 +22,6 @@ fn main() {
         models::compare(level, level.name() == best.name());
         earlier::compare(level);
     }
+    everyday::compare(best);
     models::compare_reference(best);
 }

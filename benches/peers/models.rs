@@ -74,7 +74,7 @@ pub fn compare_reference(level: Level) {
     }
 }
 
-fn path(model: &str) -> String {
+pub fn path(model: &str) -> String {
     in_benches(&format!("models/{model}.py"))
 }
 
@@ -86,21 +86,24 @@ fn ours(model: &'static str, answer: Answer, tier: &'static str, level: Level) -
     let mut seed = 0;
     checked("montecarlo", answer, move |count| {
         seed += 1;
-        let options =
-            format!("-n {count} --seed {seed} --tier {tier} --simd {} --threads 1 --format json", level.name());
-        let mut command = program("MONTECARLO", env!("CARGO_BIN_EXE_montecarlo"));
-        command.arg("run").arg(path(model)).args(options.split(' '));
         let started = Instant::now();
-        let output = command.output().expect("montecarlo starts");
-        let seconds = started.elapsed().as_secs_f64();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let report: serde_json::Value = serde_json::from_slice(&output.stdout).expect("the report is JSON");
-        [count as f64, seconds, report["outputs"][0]["estimate"].as_f64().expect("the report has an estimate")]
+        let output = first_output(model, tier, level, count, seed);
+        [count as f64, started.elapsed().as_secs_f64(), output["estimate"].as_f64().expect("it has an estimate")]
     })
 }
 
+/// Runs a model on one thread, and gives that part of its report.
+pub fn first_output(model: &str, tier: &str, level: Level, count: u64, seed: u64) -> serde_json::Value {
+    let options = format!("-n {count} --seed {seed} --tier {tier} --simd {} --threads 1 --format json", level.name());
+    let mut command = program("MONTECARLO", env!("CARGO_BIN_EXE_montecarlo"));
+    let output = command.arg("run").arg(path(model)).args(options.split(' ')).output().expect("montecarlo starts");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let mut report: serde_json::Value = serde_json::from_slice(&output.stdout).expect("the report is JSON");
+    report["outputs"][0].take()
+}
+
 /// Prints and gives how many times as fast the first contender is as each of the others.
-fn race_with_ours(title: &str, mut contenders: Vec<Contender<'_>>) -> Vec<(String, f64)> {
+pub fn race_with_ours(title: &str, mut contenders: Vec<Contender<'_>>) -> Vec<(String, f64)> {
     let rates = take_turns(ROUNDS, &mut contenders);
     println!("\n{title:<44} {:>10} {:>12}", "M/s", "ours / this");
     let row = |(contender, own): (Contender<'_>, &Vec<f64>)| {

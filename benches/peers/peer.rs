@@ -44,7 +44,7 @@ pub fn julia(script: &str, name: &str, level: Level) -> Launch {
 
 pub fn python(script: &str, arguments: &[&str], level: Level) -> Launch {
     let mut command = program("PYTHON", "python3");
-    command.arg(in_benches(&format!("peers/{script}"))).args(arguments);
+    command.arg(in_benches(&format!("peers/{script}"))).args(arguments).env("OPENBLAS_NUM_THREADS", "1");
     if level.name() == "avx2" {
         command.envs([
             ("NUMBA_CPU_NAME", "haswell"),

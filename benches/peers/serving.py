@@ -12,12 +12,12 @@ Play = Callable[[np.random.Generator, int], float]
 
 
 def serve(mean_of: Callable[[int], float], block: int = 1) -> None:
-    """Answers each count that is read, after rounding it up to whole blocks."""
+    """Answers each count that is read, after rounding it up to whole blocks. The time is CPU time."""
     for line in sys.stdin:
         trials = -(-int(line) // block) * block
-        started = time.perf_counter()
+        started = time.process_time()
         mean = mean_of(trials)
-        print(trials, time.perf_counter() - started, mean, flush=True)
+        print(trials, time.process_time() - started, mean, flush=True)
 
 
 def serve_game(skeeball: Play, darts: Play) -> None:

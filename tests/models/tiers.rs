@@ -73,7 +73,7 @@ pub fn always_true(snippets: &[&str]) {
 
 #[test]
 fn the_bundled_and_the_benchmark_models() {
-    for folder in ["examples/models", "benches/models", "benches/models/dice"] {
+    for folder in ["examples/models", "benches/models", "benches/models/dice", "benches/models/everyday"] {
         for path in
             Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path())
         {
