@@ -24,8 +24,8 @@ macro_rules! mentions {
 
 mentions! {
     AIM "aim", ALLOW_PARTIAL "allow_partial", CHART "chart", CONVERGENCE "convergence", DRIVERS "drivers",
-    FORMAT "format", FRESH_STATE "fresh_state", LOOP "loop",
-    MAX_STEPS "max_steps", MIN_TRIALS "min_trials", MPI "mpi", OUTPUT "output", PLOT "plot", PRECISION "precision",
+    FORMAT "format", FRESH_STATE "fresh_state", LOOP "loop", MAX_STEPS "max_steps", MIN_TRIALS "min_trials",
+    MODEL "model", MPI "mpi", OUTPUT "output", PLOT "plot", PRECISION "precision",
     QUANTILES "quantiles", RELATIVE_PRECISION "relative_precision", SAMPLES "samples", SAMPLING "sampling",
     SAVE "save", SAVE_EVERY "save_every", SEED "seed", SENSITIVITY "sensitivity", SET "set", SHARD "shard",
     SPREAD "spread", STATS "stats", SWEEP "sweep", TIME_LIMIT "time_limit", TRANSCRIPT "transcript", TRIALS "trials",

@@ -44,7 +44,7 @@ pub fn run(ready: Ready, running: &RunningOptions, reporting: &ReportingOptions,
     signals.only_printing_remains();
     drop(bar);
 
-    let (rendered, Finished { report, saved_to, save_error, file_error, notice }) = result?;
+    let (rendered, Finished { report, saved_to, save_error, file_error, notice, .. }) = result?;
     let shown = rendered.print(file_error, running.quiet);
     let ending = if let Some(error) = save_error {
         Failure::Run(format!("the last save failed, so the file is behind this result: {error}"))

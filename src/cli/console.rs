@@ -1,6 +1,6 @@
 //! Standard output and standard error.
 
-use crate::mention::spelt;
+use crate::mention::{MODEL, spelt};
 use crate::report::escape::escaped;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -21,6 +21,9 @@ pub fn tell(message: impl Display) {
 
 /// An option as it is typed on the command line.
 pub fn flag(name: &str, value: Option<&str>) -> String {
+    if name == MODEL.0 {
+        return format!("resume it there, with mc.resume(path, model={})", value.unwrap_or("..."));
+    }
     let flag = if name == "trials" { "-n".into() } else { format!("--{}", name.replace('_', "-")) };
     value.map(|value| format!("{flag} {value}")).unwrap_or(flag)
 }

@@ -7,7 +7,6 @@ use crate::{Error, FileProblem};
 use signal_hook::consts::SIGINT;
 use std::ffi::c_int;
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 
 pub type CliResult<T = ()> = Result<T, Failure>;
 
@@ -25,15 +24,15 @@ pub enum Failure {
 
 impl Failure {
     /// Tells the user, and gives the exit code.
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         let (message, code) = match self {
-            Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return 0,
             Self::Signal(signal) => {
                 if dies_by_signal(signal) {
                     // If this fails, the exit code below says the same.
                     drop(signal_hook::low_level::emulate_default_handler(signal));
                 }
-                return ExitCode::from(128 + signal as u8);
+                return 128 + signal as u8;
             }
             Self::Arguments(error) => (error.render().to_string(), 2),
             Self::Usage(message) => (format!("error: {message}"), 2),
@@ -41,7 +40,7 @@ impl Failure {
             Self::Output(cause) => (format!("error: cannot write the output: {cause}"), 1),
         };
         console::tell(message.trim_end());
-        ExitCode::from(code)
+        code
     }
 }
 

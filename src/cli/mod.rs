@@ -18,11 +18,12 @@ mod signals;
 mod skeeball;
 mod sweep;
 mod trail;
-mod values;
+pub(crate) mod values;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::{CliResult, Failure};
 use ranks::on_rank_zero;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// A fast Monte Carlo engine: one seed gives one answer on any threads, CPU or cluster
@@ -156,13 +157,18 @@ Examples:
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    // `wild` expands `shard-*.json` on Windows, whose shells leave that to the program.
+    ExitCode::from(exit_code_of(wild::args_os().collect()))
 }
 
-fn run() -> CliResult {
+/// Runs the command that these arguments name, of which the first is the program.
+pub(crate) fn exit_code_of(arguments: Vec<OsString>) -> u8 {
+    run(arguments).map_or_else(Failure::report, |()| 0)
+}
+
+fn run(arguments: Vec<OsString>) -> CliResult {
     signals::survive_file_size_limit();
-    // `wild` expands `shard-*.json` on Windows, whose shells leave that to the program.
-    let matches = match Cli::command().try_get_matches_from(wild::args_os()) {
+    let matches = match Cli::command().try_get_matches_from(arguments) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Err(Failure::Arguments(error)),
         Err(help) => return Ok(help.print()?),

@@ -55,6 +55,6 @@ pub use threads::{MAX_THREADS, default_threads};
 pub use world::Cluster;
 
 /// Locks in spite of an earlier panic, which is on its way to the caller already.
-fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub(crate) fn lock<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -46,6 +46,8 @@ pub struct ModelError {
     pub definition: Definition,
     /// In a sweep or a comparison, the row in words.
     pub row: Option<String>,
+    /// The same as a number, from 0.
+    pub row_number: usize,
     /// When it came to light.
     pub moment: Moment,
 }

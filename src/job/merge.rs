@@ -3,7 +3,7 @@
 use super::error::refuse;
 use super::saved::Opened;
 use super::summary::deliver;
-use super::{Finished, Gaps, JobError, JobResult, Merge};
+use super::{Counted, Finished, Gaps, JobError, JobResult, Merge};
 use crate::simd::Level;
 use crate::store::Document;
 use crate::{Error, Run};
@@ -53,6 +53,6 @@ pub fn merge(Merge { files, gaps, delivery }: &Merge) -> JobResult<Finished> {
     }
 
     let save_error = job.file(delivery, ownership).and_then(|file| file.save(&run).err());
-    let finished = deliver(&*job, &run, None, delivery);
+    let finished = deliver(Counted { job, run }, None, delivery);
     Ok(Finished { file_error: save_error.map(Into::into).or(finished.file_error), ..finished })
 }

@@ -5,6 +5,7 @@
 //! signal, and messages [mention](crate::mention) options for the front end to spell.
 
 mod board_file;
+mod counted;
 mod darts;
 mod erased;
 mod error;
@@ -26,8 +27,9 @@ mod summary;
 mod workers;
 
 pub use crate::report::study::grid::Dimension;
-pub use crate::report::{ChartKind, Report, Resources, RunFacts, TextStyle};
+pub use crate::report::{ChartKind, Report, Resources, RunFacts, TextStyle, TierUse};
 pub use board_file::read_board;
+pub use counted::Counted;
 pub use error::{JobError, JobResult, ModelError, Moment};
 pub use merge::merge;
 pub use model::compile;

@@ -45,7 +45,7 @@ pub fn read_model(path: &Path, delivery: &Delivery, samples: Option<&Path>) -> J
         waiting.extend(imported_modules(&relative, &text));
         imports.push(ImportedFile { path: relative, text });
     }
-    Ok(Source { name: path.to_string_lossy().into(), text, imports })
+    Ok(Source { name: path.to_string_lossy().into(), text, imports, live: None })
 }
 
 /// The path from the model's folder to a module's file, if it has one.

@@ -87,7 +87,7 @@ pub struct Merge {
 }
 
 /// What a merge does about shards that are missing or unfinished.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 pub enum Gaps {
     /// It fails, and names them.
     Refuse,

@@ -13,7 +13,7 @@ use std::any::Any;
 use std::ops::Range;
 
 /// A subject with its settings, and what is to be found out about it.
-pub trait Job: Playing + Stopping + Storing + Reporting {
+pub trait Job: Playing + Stopping + Storing + Reporting + Send + Sync {
     fn terms(&self) -> Terms;
 
     fn mode(&self) -> Mode;

@@ -2,14 +2,19 @@
 
 use super::erased::{AnyModel, AnyTally};
 use super::error::refuse;
+use super::model::ModelJob;
 use super::roles::Job;
 use super::samples::Samples;
 use super::summary::deliver;
-use super::{Delivery, JobError, JobResult, Notice, Notify, PrecisionRequest, Running, Workers};
+use super::{Counted, Delivery, JobError, JobResult, Notice, Notify, PrecisionRequest, Running, Workers};
 use crate::mention::{MPI, TIME_LIMIT};
+use crate::model::Definition;
+use crate::model::{Player, Program};
+use crate::report::study::grid::Dimension;
 use crate::report::{Report, Resources};
 use crate::store::Ownership;
 use crate::{Error, Progress, Run, RunFile, Simulation, Status};
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -47,6 +52,8 @@ pub(super) enum Origin {
 pub struct Finished {
     /// The result. Its status tells whether the run was cancelled or ran out of time.
     pub report: Report,
+    /// What the report was made from.
+    pub counted: Counted,
     /// The file that a stopped run can be resumed from.
     pub saved_to: Option<PathBuf>,
     /// Why the run's last save failed. That file then holds an earlier state.
@@ -73,6 +80,28 @@ pub(super) fn threads(
 }
 
 impl Ready {
+    fn models(&self) -> Option<&ModelJob> {
+        <dyn Any>::downcast_ref(&*self.job)
+    }
+
+    /// One for each row. A game has none.
+    pub fn programs(&self) -> &[Program] {
+        self.models().map_or(&[], ModelJob::programs)
+    }
+
+    /// The models, and the values that they are swept over.
+    pub fn definitions(&self) -> (&[Definition], &[Dimension]) {
+        self.models().map_or((&[], &[]), ModelJob::definitions)
+    }
+
+    /// Gives each row of the `python` tier its player. They play up to `threads` batches at once.
+    pub fn play_with(&mut self, player: &dyn Fn(usize) -> Arc<dyn Player>, threads: usize) -> JobResult {
+        <dyn Any>::downcast_mut::<ModelJob>(&mut *self.job).into_iter().for_each(|models| models.play_with(player));
+        self.model = self.job.model(self.running.level()).map_err(JobError::Request)?;
+        self.threads = threads;
+        Ok(())
+    }
+
     /// Plays the trials. Once `cancel` is true the run stops, saves and reports what it has counted.
     /// `on_progress` is called at most 20 times a second, from any of the run's threads.
     pub fn run(
@@ -81,6 +110,10 @@ impl Ready {
         cancel: &AtomicBool,
         on_progress: &mut (dyn FnMut(&Progress) + Send),
     ) -> JobResult<Finished> {
+        // A saved run that is only to be shown needs no player.
+        if self.file.is_some() || matches!(self.origin, Origin::New { .. }) {
+            self.programs().iter().try_for_each(Program::check_has_player).map_err(JobError::Request)?;
+        }
         let Self { job, model, running, delivery, threads, .. } = self;
         let mut simulation = Simulation::new(&*model).threads(threads).cancel_on(cancel).on_progress(on_progress);
         let mut trials_before = 0;
@@ -108,7 +141,8 @@ impl Ready {
         let run = workers.run(&*job, &*model, with(simulation, file, Simulation::save_to))?;
 
         let resources = Resources { threads, simd: running.level().name(), tier: job.tier() };
-        let mut finished = deliver(&*job, &run, Some(resources), &delivery);
+        let mut finished = deliver(Counted { job, run }, Some(resources), &delivery);
+        let Counted { job, run } = &finished.counted;
         if let Some(samples) = self.samples {
             let written = samples.write(&finished.report.run, job.bare_tally(run.tally()).get(), threads, cancel);
             finished.file_error = finished.file_error.or(written.err());
@@ -118,7 +152,7 @@ impl Ready {
             finished.saved_to = delivery.save;
             finished.notice = (run.simulated_trials() <= trials_before).then(|| no_new_trials(run.status(), self.unit));
         }
-        Ok(Finished { save_error: run.save_error, ..finished })
+        Ok(Finished { save_error: run.save_error.clone(), ..finished })
     }
 }
 

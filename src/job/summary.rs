@@ -2,7 +2,7 @@
 
 use super::erased::AnyTally;
 use super::roles::{Counts, Job};
-use super::{Delivery, Finished};
+use super::{Counted, Delivery, Finished};
 use crate::Run;
 use crate::engine::{HalfWidth, Precision};
 use crate::report::numbers::{grouped, percentage};
@@ -10,12 +10,19 @@ use crate::report::{Report, Resources, RunFacts};
 use crate::store::Export;
 
 /// Works out the estimates, and writes the plot if one is wanted.
-pub fn deliver(
+pub fn deliver(counted: Counted, resources: Option<Resources>, delivery: &Delivery) -> Finished {
+    let report = report(&*counted.job, &counted.run, resources, delivery);
+    let plot = |path| Export::Plot.write(path, |out| out.write_all(report.svg(delivery.chart)?.as_bytes())).err();
+    let file_error = delivery.plot.as_deref().and_then(plot).map(Into::into);
+    Finished { report, counted, saved_to: None, save_error: None, file_error, notice: None }
+}
+
+pub fn report(
     job: &(dyn Job + 'static),
     run: &Run<AnyTally>,
     resources: Option<Resources>,
     delivery: &Delivery,
-) -> Finished {
+) -> Report {
     let facts = facts(job, run, resources, delivery);
     let stages = job.stages(run.tally()).map(|staged| {
         let mut stages: Vec<_> = staged.stages().collect();
@@ -28,10 +35,7 @@ pub fn deliver(
     let with_exact = !delivery.is_brief || delivery.plot.is_some() || stages.is_some();
     let (results, convergence) =
         job.results(&Counts { run: &facts, tally: job.bare_tally(run.tally()), stages, with_exact });
-    let report = Report { run: facts, results, convergence };
-    let plot = |path| Export::Plot.write(path, |out| out.write_all(report.svg(delivery.chart)?.as_bytes())).err();
-    let file_error = delivery.plot.as_deref().and_then(plot).map(Into::into);
-    Finished { report, saved_to: None, save_error: None, file_error, notice: None }
+    Report { run: facts, results, convergence }
 }
 
 fn facts(job: &dyn Job, run: &Run<AnyTally>, resources: Option<Resources>, delivery: &Delivery) -> RunFacts {

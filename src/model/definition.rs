@@ -1,5 +1,6 @@
 //! What the user asks to run. A saved run holds this, and so needs no other file.
 
+use super::Live;
 use serde::{Deserialize, Serialize};
 
 /// The most bytes in a model's file and those that it imports.
@@ -20,6 +21,9 @@ pub struct Source {
     /// The files beside it that it imports, and those that they import.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<ImportedFile>,
+    /// It is there if the Python package wrote the text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub live: Option<Live>,
 }
 
 /// A module of the user's own.

@@ -1,5 +1,6 @@
 //! Errors and notices about a model, with their places in its source.
 
+use super::Live;
 use super::library::Exception;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -52,6 +53,8 @@ pub enum DiagnosticKind {
     /// The model's code.
     #[default]
     Model,
+    /// The same, and the model would fail or mislead under CPython too.
+    Certain,
     /// A `--set` or `--output`.
     Setting,
     /// It is unclear which of these functions to run.
@@ -232,6 +235,8 @@ pub(super) struct Sources {
     line_starts: Vec<usize>,
     /// Statements of the libraries, each with a place in the texts that stands for it.
     pub origins: Vec<(Span, Span)>,
+    /// If the first text was written from a live function, it tells where the user wrote each line.
+    pub live: Option<Live>,
 }
 
 impl Sources {
@@ -255,9 +260,28 @@ impl Sources {
 
     /// The file that holds a byte, the line's number in it, and the line's first byte.
     fn locate(&self, byte: usize) -> (&str, usize, usize) {
+        let (file, line, start) = self.locate_in_texts(byte);
+        match self.live.as_ref().and_then(|live| live.origin_of(self.lines_to(byte))) {
+            Some((_, origin)) => {
+                (&origin.file, origin.line.saturating_add(line.saturating_sub(origin.lines.start)), start)
+            }
+            None => (file, line, start),
+        }
+    }
+
+    fn lines_to(&self, byte: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= byte)
+    }
+
+    /// Sorts places in the order in which the user wrote them.
+    pub fn order(&self, span: Span) -> (usize, Span) {
+        let origin = self.live.as_ref().and_then(|live| live.origin_of(self.lines_to(span.start as usize)));
+        (origin.filter(|_| !span.is_library()).map_or(usize::MAX, |(place, _)| place), span)
+    }
+
+    fn locate_in_texts(&self, byte: usize) -> (&str, usize, usize) {
         let (file, first) = self.files.iter().rfind(|(_, start)| *start <= byte).map_or(("", 0), |(a, b)| (a, *b));
-        let lines_to = |byte| self.line_starts.partition_point(|&start| start <= byte);
-        (file, lines_to(byte) - lines_to(first) + 1, self.line_starts[lines_to(byte) - 1])
+        (file, self.lines_to(byte) - self.lines_to(first) + 1, self.line_starts[self.lines_to(byte) - 1])
     }
 
     fn shown(&self, span: Span) -> Span {
@@ -306,9 +330,12 @@ impl Sources {
         let mut seen = BTreeSet::from([(span, message.clone())]);
         others.retain(|other| seen.insert((other.0.span, other.0.message.clone())));
         let others = others.into_iter().map(|other| self.diagnostic(other)).collect();
+        // The lines that the Python package added mean nothing to the user.
+        let is_users = |span: &Span| self.live.is_none() || self.order(self.shown(*span)).0 != usize::MAX;
+        let callers = Vec::from_iter(callers.into_iter().filter(is_users));
         Diagnostic {
             message,
-            place: span.map(|span| self.place(span)),
+            place: span.filter(is_users).map(|span| self.place(span)),
             help,
             kind,
             callers: self.callers(&callers),

@@ -70,6 +70,10 @@ impl Draws {
         Self { seed, sites: (0..sites).map(site).collect(), points: None }
     }
 
+    pub(super) fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// The same, but these sites take a second, independent set of numbers. It is always the same set, and is random.
     pub fn redrawn(&self, sites: Range<usize>) -> Self {
         let mut other = self.clone();

@@ -7,6 +7,7 @@ use super::plan::{Layout, Loops, Parsed, Plan, Site, with_loop};
 use super::reference::Memory;
 use super::tier_choice::TierChoice;
 use super::vector::{Converted, SharedTables, VectorProgram};
+use super::{Live, Player};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -16,7 +17,7 @@ const FIRST_WITH_SERIES: u32 = 3;
 
 /// A model with its settings. It is cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Program(pub(super) Arc<Compiled>);
+pub struct Program(pub(super) Arc<Compiled>, pub(super) Option<Arc<dyn Player>>);
 
 #[derive(Debug)]
 pub(super) struct Compiled {
@@ -93,6 +94,12 @@ impl Program {
     }
 
     fn as_defined(definition: &Definition, tier: Tier) -> Result<Self, Box<Diagnostic>> {
+        if definition.source.live.as_ref().is_some_and(|live| live.python.is_some()) {
+            let blank = Definition { entry: Entry::Snippet("0".into()), settings: Vec::new(), ..definition.clone() };
+            let parsed = Arc::new(Parsed::new(&blank, false)?);
+            let (plan, _) = Plan::new(&parsed, &[]).map_err(|fault| parsed.sources.diagnostic(fault))?;
+            return Self::for_python(plan, &Arc::new(definition.clone()), None);
+        }
         Self::new(
             Parsed::new(definition, true).map(Arc::new),
             &Arc::new(definition.clone()),
@@ -116,6 +123,9 @@ impl Program {
     /// The same source with more settings. Its outputs and sites may differ.
     pub fn with_settings(&self, more: &[(String, String)], leftovers: &mut Leftovers) -> Result<Self, Box<Diagnostic>> {
         let Compiled { plan, definition, more_settings, wanted, refusal, shared, .. } = &*self.0;
+        if self.needs_python() {
+            return Self::for_python(plan.clone(), definition, Some(more));
+        }
         let parsed = match refusal {
             Some(refusal) => Err(refusal.clone()),
             None if plan.parsed.can_take(more) => Ok(Arc::clone(&plan.parsed)),
@@ -153,7 +163,37 @@ impl Program {
             }
             compiled => compiled?,
         };
-        Ok(Self(Arc::new(compiled)))
+        Ok(Self(Arc::new(compiled), None))
+    }
+
+    /// A row of the `python` tier, or its first. The plan is blank, and serves only to take results apart.
+    fn for_python(
+        plan: Plan,
+        definition: &Arc<Definition>,
+        point: Option<&[(String, String)]>,
+    ) -> Result<Self, Box<Diagnostic>> {
+        let mut rows = definition.source.live.iter().flat_map(|live| &live.python).flat_map(|python| &python.rows);
+        let row = rows.find(|row| point.is_none_or(|point| row.point == point));
+        let row = row.ok_or_else(|| Diagnostic { message: "the model lacks a row".into(), ..Diagnostic::default() })?;
+        let layout = Layout::of_form(&plan, &row.form.seen()).map_err(|fault| plan.parsed.sources.diagnostic(fault))?;
+        let compiled = Compiled {
+            plan,
+            layout,
+            vector: None,
+            choice: TierChoice::new(Tier::Reference, Duration::ZERO),
+            shared: Arc::default(),
+            definition: Arc::clone(definition),
+            more_settings: Vec::new(),
+            refusal: None,
+            wanted: Tier::Reference,
+            parameters: row.parameters.clone(),
+            notices: Vec::new(),
+        };
+        Ok(Self(Arc::new(compiled), None))
+    }
+
+    pub(super) fn live(&self) -> Option<&Live> {
+        self.0.definition.source.live.as_ref()
     }
 
     pub(super) fn check_is_playable(&self) -> Result<(), Box<Diagnostic>> {
@@ -180,6 +220,9 @@ impl Program {
 
     /// The trial function's name. A script, a loop or a snippet has none.
     pub fn function(&self) -> Option<&str> {
+        if let Some(live) = self.live() {
+            return Some(&live.name);
+        }
         self.0.plan.parsed.function.filter(|_| self.loop_line().is_none()).map(|global| self.0.plan.parsed.name(global))
     }
 

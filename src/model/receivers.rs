@@ -3,7 +3,7 @@
 use super::diagnostic::Fallible;
 use super::plan::too_many_points;
 use super::reference::{Machine, Value};
-use super::{Columns, Kind};
+use super::{Columns, Kind, Returned};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -41,6 +41,20 @@ impl Receiver for Shown {
 
     fn series(&mut self, machine: &mut Machine<'_>, (output, value): Given<'_>, _: Option<usize>) -> Fallible {
         self.0[output] = value.string().or_else(|_| machine.repr(value))?;
+        Ok(())
+    }
+}
+
+/// Each output as plain data.
+pub(super) struct Kept(pub Vec<Returned>);
+
+impl Receiver for Kept {
+    fn single(&mut self, machine: &mut Machine<'_>, given: Given<'_>, _: (Kind, f64)) -> Fallible {
+        self.series(machine, given, None)
+    }
+
+    fn series(&mut self, _: &mut Machine<'_>, (output, value): Given<'_>, _: Option<usize>) -> Fallible {
+        self.0[output] = Returned::of(value);
         Ok(())
     }
 }

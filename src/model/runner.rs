@@ -1,11 +1,11 @@
 //! Runs batches of a program's trials, and transcripts.
 
-use super::diagnostic::{Diagnostic, Fault};
+use super::diagnostic::{Catchable, Diagnostic, DiagnosticKind, Fallible, Fault};
 use super::program::{Compiled, Program};
-use super::receivers::{Filling, Receiver, Shown, Unrecorded};
-use super::reference::{Machine, Memory};
+use super::receivers::{Filling, Kept, Receiver, Shown, Unrecorded};
+use super::reference::{Machine, Memory, Value};
 use super::vector::{Batch, VectorProgram, Watch};
-use super::{Columns, Draws, MAX_POINTS, Role};
+use super::{Columns, Draws, MAX_POINTS, Returned, Role};
 use crate::simd::Level;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -54,6 +54,13 @@ impl Runner {
         let count = (trials.end - trials.start) as usize;
         columns.reset(self.program.outputs().len(), count);
         let (program, first_trial) = (&self.program, trials.start);
+        if program.needs_python() {
+            let mut filling = Filling { columns, labels: Default::default(), place: 0 };
+            let move_on = |filling: &mut Filling<'_>, trial| filling.place = (trial - first_trial) as usize;
+            return program
+                .play_in_python((draws, stop), trials, &mut filling, move_on)
+                .map(|()| columns.unify_kinds());
+        }
         let Compiled { vector: Some(vector), choice, .. } = &*program.0 else {
             return program.run_on_reference(draws, first_trial, 0..count, columns, stop);
         };
@@ -149,6 +156,25 @@ impl Program {
         Ok(shown.0)
     }
 
+    /// The same, but it gives the outputs themselves.
+    pub fn replay(
+        &self,
+        draws: &Draws,
+        trial: u64,
+        print: &mut dyn FnMut(&str),
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<Returned>, Halt> {
+        let mut kept = Kept(vec![Returned::None; self.outputs().len()]);
+        if self.needs_python() {
+            self.play_in_python((draws, stop), trial..trial + 1, &mut kept, |_, _| {})?;
+        } else {
+            self.with_machine((draws, stop), Some(&mut |text: &str| print(text)), trial, |machine| {
+                self.play(machine, trial, &mut kept)
+            })?;
+        }
+        Ok(kept.0)
+    }
+
     /// Plays trials only to time them, until the time is up. Gives how many it finished.
     fn time_reference(
         &self,
@@ -193,9 +219,23 @@ impl Program {
     }
 
     fn play<'a>(&'a self, machine: &mut Machine<'a>, trial: u64, receiver: &mut impl Receiver) -> Result<(), Halt> {
+        self.receive(machine, trial, |machine| self.0.plan.play(machine), receiver)
+    }
+
+    /// Gives the receiver the outputs of the result that `play` makes.
+    pub(super) fn receive<'a>(
+        &'a self,
+        machine: &mut Machine<'a>,
+        trial: u64,
+        play: impl FnOnce(&mut Machine<'a>) -> Fallible<Value>,
+        receiver: &mut impl Receiver,
+    ) -> Result<(), Halt> {
         let Compiled { plan, layout, .. } = &*self.0;
         let played = machine.trial(trial, |machine| {
-            let result = plan.play(machine)?;
+            let result = play(machine).map_err(|fault| match fault.catchable() {
+                Catchable::Never => fault,
+                Catchable::As(_) | Catchable::AsRaised => fault.blame(DiagnosticKind::Certain),
+            })?;
             let returned = machine.returned.filter(|_| plan.parsed.reported.is_empty());
             let mut room = MAX_POINTS;
             let split = layout.split(&result, |output, value| {
@@ -206,6 +246,7 @@ impl Program {
                 let length = layout.split_series((output, value), &mut room, point)?;
                 receiver.series(machine, (output, value), length)
             });
+            let split = split.map_err(|fault| fault.blame(DiagnosticKind::Certain));
             split.map_err(|fault| if let Some(span) = returned { fault.at(span) } else { fault })
         });
         played.map_err(|fault| self.halt(machine.was_stopped, trial, fault))
@@ -219,7 +260,7 @@ impl Program {
         }
     }
 
-    fn with_machine<'a>(
+    pub(super) fn with_machine<'a>(
         &'a self,
         (draws, stop): (&'a Draws, &'a dyn Fn() -> bool),
         print: Option<&'a mut dyn FnMut(&str)>,

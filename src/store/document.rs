@@ -111,6 +111,26 @@ impl Document {
         if is_longer_than(&run.nodes, MAX_BYTES) {
             return Err(FileProblem::TooLarge);
         }
+        Self::of_any_size(model, settings, run)
+    }
+
+    /// One that is not meant for a file, and so has no limit on its size.
+    #[cfg(feature = "job")]
+    pub(crate) fn in_memory<T: Tally + Serialize>(
+        name: &str,
+        version: u32,
+        settings: &impl Serialize,
+        run: &Run<T>,
+    ) -> Result<Self, FileProblem> {
+        let settings = to_json(settings, Role::Settings).map_err(FileProblem::Unsavable)?;
+        Self::of_any_size(ModelName { name: name.into(), version }, settings, run.snapshot())
+    }
+
+    fn of_any_size<T: Tally + Serialize>(
+        model: ModelName,
+        settings: Value,
+        run: Snapshot<'_, T>,
+    ) -> Result<Self, FileProblem> {
         let tally = |tally: &T| to_json(tally, Role::Tally).map_err(FileProblem::Unsavable);
         let node =
             |node: &Node<T>| Ok(StoredNode { first: node.first, chunks: node.chunks, tally: tally(&node.tally)? });

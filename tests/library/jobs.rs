@@ -18,7 +18,7 @@ const COIN: &str = "import random\ndef trial(p=0.5):\n    return random.random()
 
 fn model(text: &str, trials: u64) -> Request {
     let definition = Definition {
-        source: Source { name: "model.py".into(), text: text.into(), imports: Vec::new() },
+        source: Source { name: "model.py".into(), text: text.into(), ..Source::default() },
         entry: Entry::Function(None),
         settings: Vec::new(),
         max_steps: DEFAULT_MAX_STEPS,

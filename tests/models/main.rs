@@ -32,7 +32,7 @@ use montecarlo::internal::model::{
 
 fn definition(text: &str, entry: Entry, settings: &[(&str, &str)]) -> Definition {
     Definition {
-        source: Source { name: "model.py".into(), text: text.into(), imports: Vec::new() },
+        source: Source { name: "model.py".into(), text: text.into(), ..Source::default() },
         entry,
         settings: settings.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
         max_steps: DEFAULT_MAX_STEPS / 100,

@@ -2,7 +2,7 @@
 
 use crate::cli::failure::Failure;
 use crate::job::{ModelError, Moment};
-use crate::model::{DEFAULT_MAX_STEPS, Definition, DiagnosticKind, Entry};
+use crate::model::{DEFAULT_MAX_STEPS, Definition, Diagnostic, DiagnosticKind, Entry};
 use crate::report::numbers::grouped;
 
 /// The most functions or loops to offer as commands.
@@ -26,7 +26,10 @@ pub fn failure(error: &ModelError) -> Failure {
                 command(&error.definition),
             );
         }
-        (Moment::Compiling, DiagnosticKind::Model) | (Moment::Running, _) => {}
+        (Moment::Compiling, DiagnosticKind::Model | DiagnosticKind::Certain) | (Moment::Running, _) => {}
+    }
+    if needs_python(&error.cause) {
+        message += "\nThe Python package runs any function, with its files and libraries: see docs/python.md";
     }
     Failure::Run(message)
 }
@@ -36,6 +39,15 @@ fn offers(definition: &Definition, entries: impl ExactSizeIterator<Item = Entry>
     let more = entries.len().checked_sub(MOST_CANDIDATES + 1).map(|more| format!("\n  and {} more", more + 1));
     let offer = |entry| format!("\n  {}", command(&Definition { entry, ..definition.clone() }));
     entries.take(MOST_CANDIDATES).map(offer).chain(more).collect()
+}
+
+/// Whether the model is refused for reading a file, or for pandas or SciPy.
+fn needs_python(cause: &Diagnostic) -> bool {
+    const LACKING: [&str; 8] =
+        ["`open`", "`with`", "`csv`", "`pathlib`", "`pandas", "`scipy", "`numpy.load", "`numpy.genfromtxt"];
+    let message = &cause.message;
+    message.contains(" in a model") && LACKING.iter().any(|name| message.contains(name))
+        || cause.others.iter().any(needs_python)
 }
 
 /// The command that runs this model, quoted for a shell.

@@ -52,7 +52,7 @@ pub fn print(definition: &Definition, options: &Options) -> CliResult {
     let Some((number, cause)) = failure else { return Ok(()) };
     // A replay needs no advice on how to replay it.
     let moment = if options.trial.is_some() { Moment::Running } else { Moment::Trial { number, seed, sampling } };
-    Err(JobError::Model(Box::new(ModelError { cause, definition, row: None, moment })).into())
+    Err(JobError::Model(Box::new(ModelError { cause, definition, row: None, row_number: 0, moment })).into())
 }
 
 /// Writes what one trial, from 1, prints. The trial is stopped as soon as that fails.

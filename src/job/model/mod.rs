@@ -10,7 +10,9 @@ use super::roles::{Job, Mode, Terms};
 use super::{ChartKind, Delivery, JobError, JobResult, ModelError, Models, Moment, Notice, Notify, Percentiles};
 use crate::engine::Footprint;
 use crate::mention::{CHART, DRIVERS, Mention, QUANTILES, SAVE, SWEEP, TRIALS};
-use crate::model::{Advice, Definition, Diagnostic, Entry, Leftovers, MIN_TRIALS, Program, Role, Tier, split_point};
+use crate::model::{
+    Advice, Definition, Diagnostic, Entry, Leftovers, Live, MIN_TRIALS, Program, Role, Tier, split_point,
+};
 use crate::random::Sampling;
 use crate::report::diagnostic::render;
 use crate::report::escape::shortened;
@@ -29,6 +31,8 @@ const MOST_IN_ALL: usize = 640_000;
 const SURELY_SAVED_WITH_QUANTILES: usize = 24;
 const SURELY_SAVED_SKETCHED: usize = 800;
 const SURELY_SAVED: usize = 20_000;
+/// The most bytes of a saved run that a live function's numbers may take.
+const MOST_SAVED_DATA: usize = 14 << 20;
 /// How often the memory that is left is looked at, while the rows are compiled.
 const ROWS_BETWEEN_CHECKS: usize = 16;
 
@@ -89,6 +93,9 @@ impl ModelJob {
             true => mode == Mode::Sweep && main > SURELY_SAVED_WITH_QUANTILES || sketched > SURELY_SAVED_SKETCHED,
             false => main + sketched > SURELY_SAVED,
         };
+        if delivery.save.is_some() {
+            job.check_data_can_be_saved(notify)?;
+        }
         if delivery.save.is_some() && may_be_too_large {
             let many = if mode == Mode::Sweep { "rows" } else { "points and outputs" };
             notify(Notice::Warning(format!("{SAVE} holds at most 16 MiB, which may be too little for so many {many}")));
@@ -187,6 +194,21 @@ impl ModelJob {
         Ok(())
     }
 
+    fn check_data_can_be_saved(&self, notify: Notify<'_>) -> JobResult {
+        let bytes: usize =
+            self.settings.models.iter().flat_map(|model| &model.source.live).map(Live::saved_bytes).sum();
+        let size = format!("{SAVE} holds at most 16 MiB, and the model's data takes {} MiB", bytes >> 20);
+        if bytes > MOST_SAVED_DATA {
+            refuse!("{size}, which leaves too little; use at most 1.3 million numbers, or run without {SAVE}");
+        }
+        let Size { main, sketched } = self.size();
+        let share = main as f64 / SURELY_SAVED_WITH_QUANTILES as f64 + sketched as f64 / SURELY_SAVED_SKETCHED as f64;
+        if bytes >= 1 << 20 && self.keeps_quantiles() && share + bytes as f64 / f64::from(16 << 20) > 1.0 {
+            notify(Notice::Warning(format!("{size}, which may leave too little for so many outputs")));
+        }
+        Ok(())
+    }
+
     fn point(&self, row: usize) -> Point {
         self.settings.sweep.point(row % self.settings.sweep.len())
     }
@@ -212,8 +234,8 @@ impl ModelJob {
             let name = wording::model_name(&definition, function);
             place = if place.is_empty() { name } else { format!("{name}, {place}") };
         }
-        let row = (self.mode == Mode::Sweep).then_some(place);
-        JobError::Model(Box::new(ModelError { cause, definition, row, moment }))
+        let in_words = (self.mode == Mode::Sweep).then_some(place);
+        JobError::Model(Box::new(ModelError { cause, definition, row: in_words, row_number: row, moment }))
     }
 
     fn size(&self) -> Size {

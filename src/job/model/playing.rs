@@ -7,17 +7,33 @@ use crate::job::erased::{AnyModel, Restorable, erase};
 use crate::job::roles::{Mode, Playing};
 use crate::job::{JobError, Moment};
 use crate::mention::SENSITIVITY;
-use crate::model::{Comparison, Failed, MAX_INPUTS, ProgramModel, Sensitivity, Tier};
+use crate::model::{Comparison, Definition, Failed, MAX_INPUTS, Player, Program, ProgramModel, Sensitivity, Tier};
 use crate::report::TierUse;
+use crate::report::study::grid::Dimension;
 use crate::simd::Level;
 use crate::store::typed;
 use ciborium::Value as Cbor;
 use std::ops::Range;
+use std::sync::Arc;
 
 impl ModelJob {
     pub fn row_model(&self, row: usize, level: Level) -> ProgramModel {
         let model = ProgramModel::new(self.programs[row].clone(), level);
         model.with_sampling(self.settings.sampling).with_drivers_of(self.driven())
+    }
+
+    pub fn programs(&self) -> &[Program] {
+        &self.programs
+    }
+
+    pub fn definitions(&self) -> (&[Definition], &[Dimension]) {
+        (&self.settings.models, self.settings.sweep.dimensions())
+    }
+
+    pub fn play_with(&mut self, player: &dyn Fn(usize) -> Arc<dyn Player>) {
+        for (row, program) in self.programs.iter_mut().enumerate() {
+            *program = program.played_by(player(row));
+        }
     }
 
     pub(super) fn comparison(&self, level: Level) -> Comparison {
@@ -45,8 +61,11 @@ impl Playing for ModelJob {
     }
 
     fn tier(&self) -> Option<TierUse> {
-        let name =
-            if self.programs.iter().all(|program| program.tier() == Tier::Vector) { "vector" } else { "reference" };
+        let name = match &self.programs {
+            rows if rows.iter().any(Program::needs_python) => "python",
+            rows if rows.iter().all(|program| program.tier() == Tier::Vector) => "vector",
+            _ => "reference",
+        };
         // The rows of one model share their count.
         let models = self.programs.iter().step_by(self.settings.sweep.len());
         Some(TierUse { name, handed_back: models.map(|program| program.handed_back()).sum() })

@@ -28,9 +28,7 @@ impl Reporting for ModelJob {
     }
 
     fn check_chart(&self) -> JobResult {
-        if !self.keeps_quantiles() {
-            refuse!("{CHART}: this study kept no distributions, since it was started without {CHART} or {QUANTILES}");
-        }
+        self.check_keeps_distributions()?;
         check_overlay(self.programs.len())
     }
 
@@ -53,6 +51,33 @@ impl Reporting for ModelJob {
 }
 
 impl ModelJob {
+    pub fn check_keeps_distributions(&self) -> JobResult {
+        if !self.keeps_quantiles() {
+            refuse!("{CHART}: this study kept no distributions, since it was started without {CHART} or {QUANTILES}");
+        }
+        Ok(())
+    }
+
+    /// What a plain run of one row would report, perhaps with other percentiles.
+    pub fn row_results(
+        &self,
+        row: usize,
+        tally: &AnyTally,
+        confidence: Confidence,
+        percentiles: Option<&Percentiles>,
+    ) -> JobResult<ModelResults<Summary>> {
+        if percentiles.is_some() && !self.keeps_quantiles() {
+            refuse!("this study kept no percentiles, since it was started without {QUANTILES}");
+        }
+        let percents = percentiles.map_or(self.percents(), Percentiles::percents);
+        let first: usize = self.programs[..row].iter().map(|program| program.outputs().len()).sum();
+        let outputs =
+            self.row_model(row, Level::best()).summaries_from(first, self.outputs_in(tally), confidence, percents);
+        let program = self.programs[row].clone();
+        let title = wording::title(&self.settings.models[row / self.settings.sweep.len()], &program);
+        Ok(ModelResults { title, program, ..self.described(outputs.unwrap_or_default()) })
+    }
+
     fn percents(&self) -> &[f64] {
         let usual: &[f64] = if self.mode == Mode::Sweep { &[] } else { &DEFAULT_PERCENTS };
         self.settings.quantiles.as_ref().map_or(usual, Percentiles::percents)

@@ -29,7 +29,8 @@ struct OneModel {
 
 impl ModelJob {
     /// Version 2 holds imported files, and version 3 series, groups, drivers, loops and chosen outputs of a function.
-    pub const NEWEST_VERSION: u32 = 3;
+    /// Version 4 holds live functions.
+    pub const NEWEST_VERSION: u32 = 4;
 
     pub fn restore(mode: Mode, saved: &Value) -> serde_json::Result<Box<dyn Job>> {
         let settings = if mode == Mode::Sweep {
@@ -42,7 +43,7 @@ impl ModelJob {
     }
 
     /// The part of a tally that the plain runs of the rows would have.
-    fn outputs_in<'a>(&self, tally: &'a AnyTally) -> &'a Outputs {
+    pub(super) fn outputs_in<'a>(&self, tally: &'a AnyTally) -> &'a Outputs {
         match self.mode {
             Mode::Plain | Mode::Convergence => tally.get(),
             Mode::Sweep => tally.get::<Compared>().outputs(),
@@ -68,9 +69,17 @@ impl Storing for ModelJob {
         (a.models.len(), &a.sweep, a.sampling, &a.drivers, self.keeps_quantiles())
             == (b.models.len(), &b.sweep, b.sampling, &b.drivers, other.keeps_quantiles())
             && a.models.iter().zip(&b.models).all(|(a, b)| play_alike(a, b))
+            && self
+                .programs
+                .iter()
+                .zip(&other.programs)
+                .all(|(a, b)| (a.outputs(), a.roles()) == (b.outputs(), b.roles()))
     }
 
     fn version(&self) -> u32 {
+        if self.settings.models.iter().any(|model| model.source.live.is_some()) {
+            return 4;
+        }
         let is_rewritten = |model: &Definition| matches!(model.entry, Entry::Loop { .. } | Entry::Selection { .. });
         if self.settings.drivers.is_some()
             || self.settings.models.iter().any(is_rewritten)
@@ -100,5 +109,11 @@ fn play_alike(a: &Definition, b: &Definition) -> bool {
         settings.sort_by(|a, b| a.0.cmp(&b.0));
         settings
     };
-    (&a.source.text, &a.source.imports, &a.entry, sorted(a)) == (&b.source.text, &b.source.imports, &b.entry, sorted(b))
+    let are_alike = match (&a.source.live, &b.source.live) {
+        (Some(a), Some(b)) => a.plays_like(b),
+        (a, b) => a == b,
+    };
+    are_alike
+        && (&a.source.text, &a.source.imports, &a.entry, sorted(a))
+            == (&b.source.text, &b.source.imports, &b.entry, sorted(b))
 }

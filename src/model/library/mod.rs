@@ -9,6 +9,7 @@ mod narrow;
 mod numpy;
 mod numpy_distributions;
 mod operations;
+mod outside;
 mod signature;
 mod steps;
 mod table;
@@ -25,6 +26,7 @@ pub(super) use numpy::{ArrayPart, ItemKind, LONGEST_RUN, PARTIAL_SUMS, Passed, s
 pub(super) use operations::{
     Binary, Logic, PerLane, Quantile, Relation, Unary, float_divmod, is_whole, mask, round_to_places, select,
 };
+pub use outside::{draw_correlated, draw_helper};
 pub(super) use signature::Signature;
 pub(super) use steps::{FEW_INTS, Work};
 pub(super) use types::{Exception, Reflect, Type};

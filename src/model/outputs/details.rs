@@ -75,7 +75,7 @@ impl Details {
     pub fn agrees_with(&self, totals: &Totals, keeps_quantiles: bool) -> bool {
         let labelled: u128 = self.labels.0.values().map(|&count| u128::from(count)).sum();
         let ranked = self.quantiles.as_ref().map_or((0, 0), |quantiles| (quantiles.count(), quantiles.non_finite()));
-        (labelled == totals.labels.into() || self.has_too_many_labels())
+        (labelled == u128::from(totals.labels) || self.has_too_many_labels())
             && ranked == (if keeps_quantiles { totals.numbers.count as u64 } else { 0 }, 0)
     }
 }

@@ -12,6 +12,7 @@ use crate::model::columns::{Columns, Role};
 use crate::model::diagnostic::{Diagnostic, shortened};
 use crate::model::draws::{DrawSource, Draws};
 use crate::model::program::Program;
+use crate::model::python_tier::Player;
 use crate::random::Sampling;
 use crate::simd::Level;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model};
@@ -70,6 +71,11 @@ impl ProgramModel {
         drivers
     }
 
+    /// The same, with its trials played by this player.
+    pub fn played_by(self, player: Arc<dyn Player>) -> Self {
+        Self { program: self.program.played_by(player), ..self }
+    }
+
     /// What it plays.
     pub fn program(&self) -> &Program {
         &self.program
@@ -103,7 +109,18 @@ impl ProgramModel {
         confidence: Confidence,
         percents: &[f64],
     ) -> Result<Vec<Summary>, Box<Diagnostic>> {
-        let outputs = self.program.outputs().iter().zip(self.program.roles()).enumerate();
+        self.summaries_from(0, tally, confidence, percents)
+    }
+
+    /// The same, for a tally in which its outputs start at `first`.
+    pub(crate) fn summaries_from(
+        &self,
+        first: usize,
+        tally: &Outputs,
+        confidence: Confidence,
+        percents: &[f64],
+    ) -> Result<Vec<Summary>, Box<Diagnostic>> {
+        let outputs = (first..).zip(self.program.outputs().iter().zip(self.program.roles()));
         outputs.map(|(output, (name, &role))| tally.summary((output, role), name, confidence, percents)).collect()
     }
 }

@@ -11,7 +11,7 @@ use super::needs::Reached;
 use super::{Plan, coverage, settings};
 use crate::mention::FRESH_STATE;
 use crate::model::Draws;
-use crate::model::diagnostic::{Fallible, Fault, Span, fault, listed};
+use crate::model::diagnostic::{DiagnosticKind, Fallible, Fault, Span, fault, listed};
 use crate::model::reference::{Host, Interruption, Machine, Memory, Value};
 use rustc_hash::FxHasher;
 use std::collections::BTreeSet;
@@ -302,5 +302,6 @@ fn refusal(plan: &Plan, reached: &Reached, carriers: &[u32], span: Option<Span>)
             "make one trial of a whole series of calls, with that value as a variable of the trial function\n\
              or else: if each trial is meant to start afresh, add {FRESH_STATE}"
         ))
+        .blame(DiagnosticKind::Certain)
         .at(span)
 }

@@ -3,7 +3,7 @@
 use super::Plan;
 use super::forms::{self, Forms, Seen};
 use super::results::returned;
-use crate::model::diagnostic::{Fallible, Fault, fault, listed, shortened};
+use crate::model::diagnostic::{DiagnosticKind, Fallible, Fault, fault, listed, shortened};
 use crate::model::reference::{Memory, Value};
 use crate::model::syntax::tree::{Expression, ExpressionKind as E, StatementKind};
 use crate::model::{Kind, MAX_POINTS, Role};
@@ -62,7 +62,7 @@ impl Layout {
             _ => Vec::new(),
         };
         if let Some(function) = function.filter(|_| results.is_empty() && parsed.reported.is_empty()) {
-            let fault = fault!("`{}` returns nothing", function.name).at(function.span);
+            let fault = fault!("`{}` returns nothing", function.name).at(function.span).blame(DiagnosticKind::Certain);
             return Err(fault.help("end it with `return` and what happened in the trial, such as True or a number"));
         }
         let Forms { first, last } = forms::find(plan, memory, &results);
@@ -74,6 +74,12 @@ impl Layout {
         Ok(layout)
     }
 
+    /// For results whose form is known already.
+    pub fn of_form(plan: &Plan, seen: &Seen) -> Fallible<Self> {
+        let layout = Self::of(plan, &[], seen);
+        layout.check().map(|()| layout)
+    }
+
     fn of(plan: &Plan, results: &[&Expression], seen: &Seen) -> Self {
         let mut layout = Self::default();
         let mut names = match seen {
@@ -82,6 +88,8 @@ impl Layout {
             }
             _ if !plan.parsed.outputs.is_empty() => plan.parsed.outputs.clone(),
             Seen::Keys(parts) => parts.keys().cloned().collect(),
+            Seen::Sequence(parts) if let Some(live) = &plan.parsed.sources.live => live.names_of_items(parts.len()),
+            _ if let Some(live) = &plan.parsed.sources.live => vec![live.result_name.clone()],
             Seen::Sequence(parts) => names_of_items(plan, results, parts.len()),
             _ => vec![variable_name(plan, results.iter().copied()).unwrap_or("result").into()],
         };

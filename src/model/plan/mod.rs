@@ -26,6 +26,7 @@ mod set_up;
 mod settings;
 mod unknown;
 
+pub(super) use forms::Seen;
 pub(super) use layout::{Form, Layout, Part, too_many_points};
 pub(super) use loop_choice::{Loops, with_loop};
 pub(super) use parsed::Parsed;
@@ -148,7 +149,7 @@ impl Plan {
         let sites_of = |&index: &usize| [&module.statements[index].now, &module.statements[index].later];
         let in_order = |sites: BTreeSet<u32>| {
             let mut sites = Vec::from_iter(sites);
-            sites.sort_by_key(|&site| module.sites[site as usize].span);
+            sites.sort_by_cached_key(|&site| parsed.sources.order(module.sites[site as usize].span));
             sites
         };
         let shared = set_up[0].iter().chain(script).flat_map(sites_of).flat_map(|uses| &uses.sites).copied().collect();

@@ -140,6 +140,8 @@ impl Parsed {
                 script::check_snippet(&module.statements[from_file..]).map(|()| (None, Vec::new(), from_file))?
             }
         };
+        sources.live.clone_from(&source.live);
+        source.live.iter().flat_map(|live| &live.data).for_each(|numbers| module.give(numbers));
         Ok(Self {
             module,
             sources: Sources::default(),

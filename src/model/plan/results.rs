@@ -1,7 +1,7 @@
 //! What a function's `return` statements give.
 
 use super::{Plan, entry};
-use crate::model::diagnostic::{Fallible, Span, fault};
+use crate::model::diagnostic::{DiagnosticKind, Fallible, Span, fault};
 use crate::model::syntax::tree::{
     Body, Expression, ExpressionKind as E, Function, Loop, Statement, StatementKind as S, TargetKind, TopStatement,
     Variable,
@@ -134,6 +134,7 @@ fn check_function(plan: &Plan, function: &Function) -> Fallible {
         );
         return Err(fault
             .help(format!("add `return {other}` for the other case, such as at the function's end"))
+            .blame(DiagnosticKind::Certain)
             .at(first.span));
     }
     Ok(())

@@ -121,8 +121,10 @@ impl Memory {
     pub fn new(module: &Module) -> Self {
         heap::count_from(0);
         let preset = |preset: Option<_>| preset.map_or(Value::Unbound, |builtin| Value::Builtin(builtin, 0));
+        let mut globals: Vec<Value> = module.globals.iter().map(|global| preset(global.preset)).collect();
+        module.data.iter().for_each(|(global, numbers)| globals[*global as usize] = numbers.list());
         Self {
-            globals: module.globals.iter().map(|global| preset(global.preset)).collect(),
+            globals,
             texts: module.texts.iter().map(Value::text).collect(),
             is_replaced: vec![false; module.globals.len()],
             visits: Vec::new(),

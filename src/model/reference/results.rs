@@ -76,11 +76,15 @@ impl Machine<'_> {
             }
         }
         let Some(keys) = keys.filter(|_| has_changed) else { return Ok(has_changed.then(|| Value::tuple(parts))) };
+        let keys = keys.iter().map(|key| self.plain_of(key)).collect::<Fallible<Vec<_>>>()?;
+        self.dict_of(keys.into_iter().zip(parts).collect()).map(Some)
+    }
+
+    pub fn dict_of(&mut self, entries: Vec<(Value, Value)>) -> Fallible<Value> {
         let table = Shared::empty();
-        for (key, part) in keys.iter().zip(parts) {
-            let key = self.plain_of(key)?;
+        for (key, part) in entries {
             self.insert_in_new(&table, &key, part.into_operand())?;
         }
-        Ok(Some(Value::Dict(table)))
+        Ok(Value::Dict(table))
     }
 }

@@ -4,6 +4,7 @@ use super::Uses;
 use super::loops::OwnLoop;
 use crate::model::diagnostic::{Fault, Span};
 use crate::model::library::{Builtin, Core, Library, Method, Name, Names, Signature};
+use crate::model::live::Numbers;
 
 /// A whole source.
 #[derive(Debug, Default)]
@@ -29,6 +30,8 @@ pub struct Module {
     /// For each value of `--set` that is an expression, a global that is named by its text. It holds a function that
     /// works the value out, and counts as a library's.
     pub values: Vec<u32>,
+    /// The globals that hold a list from the start.
+    pub data: Vec<(u32, Numbers)>,
     /// The string literals.
     pub texts: Vec<String>,
     /// The names of attributes.
@@ -65,6 +68,14 @@ impl Module {
     pub fn name(&self, global: u32) -> &str {
         let alias = self.aliases.iter().find(|(_, own)| *own == global);
         alias.map_or(&self.globals[global as usize].name, |(name, _)| name)
+    }
+
+    /// Binds the global of that name, if the text has one.
+    pub fn give(&mut self, numbers: &Numbers) {
+        if let Some(global) = self.global_named(&numbers.name) {
+            self.globals[global as usize].is_bound = true;
+            self.data.push((global, numbers.clone()));
+        }
     }
 
     /// Completes the statements with those of the libraries.

@@ -22,6 +22,9 @@ pub fn title(definition: &Definition, program: &Program) -> String {
 
 /// The file and the function, or the code of a snippet.
 pub fn model_name(definition: &Definition, function: Option<&str>) -> String {
+    if let Some(live) = &definition.source.live {
+        return printable(&live.name);
+    }
     match (&definition.entry, function) {
         (Entry::Snippet(code), _) => shortened(&code.trim().replace('\n', "; "), 100),
         (Entry::Loop { line, .. }, _) => printable(&format!("the loop on line {line} of {}", definition.source.name)),
