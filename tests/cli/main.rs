@@ -31,6 +31,7 @@ mod own_loops;
 #[cfg(unix)]
 mod ownership;
 mod precision;
+mod python_package;
 mod saved_runs;
 #[cfg(unix)]
 mod signals;
