@@ -11,6 +11,8 @@ mod job;
 mod mention;
 #[cfg(feature = "model")]
 mod model;
+#[cfg(feature = "python")]
+mod python;
 mod random;
 #[cfg(feature = "job")]
 mod report;
