@@ -54,7 +54,8 @@ impl<'a> Analysis<'a> {
                 self.bare_attribute(attribute, call.callee.span)
             }
             E::Attribute(attribute) => {
-                let object = self.evaluate(&attribute.object);
+                let mut object = self.evaluate(&attribute.object);
+                object.retain(|&own| !(attribute.name == "copy" && self.is_array(own)));
                 let plain: Things =
                     object.iter().copied().filter(|&own| !self.is_object(own) && !self.is_class(own)).collect();
                 result.extend(attribute.method.into_iter().flat_map(|own| self.method(&plain, own, &arguments, span)));

@@ -189,7 +189,11 @@ impl Analysis<'_> {
             }
             E::Format(pieces) => self.format(pieces),
             E::Binary(_, operands) => {
-                let operands = self.evaluate_all(&operands[..]);
+                let mut operands = self.evaluate_all(&operands[..]);
+                // The result shares nothing with an array, unless an object's own method gets hold of that.
+                if !operands.iter().any(|&own| self.is_object(own) && !self.is_array(own)) {
+                    operands.retain(|&own| !self.is_array(own));
+                }
                 let items = self.items(&operands);
                 if operands.is_empty() { operands } else { &self.made(span, &items) | &self.special_results(&operands) }
             }

@@ -76,6 +76,10 @@ impl Analysis<'_> {
             && matches!(self.value_of(thing), Some(Value::Object(own)) if own.get().class.class_name() == name)
     }
 
+    pub(super) fn is_array(&self, thing: Thing) -> bool {
+        self.value_of(thing).is_some_and(Value::is_array)
+    }
+
     /// Whether using it, even only to read, may change it.
     pub(super) fn changes_when_read(&self, thing: Thing) -> bool {
         self.value_of(thing).is_some_and(|value| {
