@@ -32,11 +32,11 @@ fn a_loop_gives_the_results_of_the_same_function_with_every_option() {
         for json in [&mut script, &mut function] {
             json.as_object_mut().unwrap().remove("settings");
         }
-        let script = script.to_string().replace("the loop on line 7 of script.py", "function.py:trial");
+        let script = script.to_string().replace("script.py, loop on line 7", "function.py:trial");
         assert_eq!(script, function.to_string(), "{options}");
     }
     assert!(dir.text("run script.py -n 500 --sensitivity").contains("  b         9  "));
-    assert!(dir.text("run script.py function.py -n 500").contains("the loop on line 7 of script.py"));
+    assert!(dir.text("run script.py function.py -n 500").contains("script.py, loop on line 7"));
     assert_eq!(dir.json("run script.py --loop 7 --output b -n 50")["outputs"][0]["name"], "b");
 }
 

@@ -165,7 +165,7 @@ def verdict(montecarlo: Path, seed: int, pieces: list[Piece], source: str) -> tu
             return (
                 "refused" if is_named else f"no refusal of {piece.ending.strip()}"
             ), batch.messages
-    if batch.status != 0 or f"line {line} " not in batch.printed:
+    if batch.status != 0 or f"loop on line {line}\n" not in batch.printed:
         return "a needless refusal, or another trial", batch.messages + batch.printed
     transcript = product.run(montecarlo, source, f"{options} --transcript").printed
     draws = (

@@ -103,6 +103,8 @@ fn passes_that_depend_on_each_other_are_refused() {
         ("t = 0\nfor _ in range(9): #\n random.seed(1)\n t += one()", ["sets a seed", "--seed"]),
         ("p = 1\ng = (p * one() for _ in range(9)) #\np = 2\nsum(g)", ["runs only later", "square brackets"]),
         ("t = 0\nfor _ in range(9): #\n t += [None][one() - 1]", ["4 `t", "None"]),
+        ("x = t = 0\nfor _ in range(9): #\n if one() == 2: t += x\n x = 1", ["4 `x`", "carries `x`"]),
+        ("class C: w = 0; p = 1\nc = C()\nfor _ in range(9): #\n c.w += c.p * one()", ["in `c.w`", "plain variable"]),
         ("for _ in range(9): #\n print(one())", ["collects nothing", "--output"]),
         ("c = {}\nfor _ in range(9): #\n for k in 'ab': c[k] = c.get(k, 0) + one()", ["any keys", "`c`"]),
     ] {
@@ -111,6 +113,24 @@ fn passes_that_depend_on_each_other_are_refused() {
     let walk = "x = 3\nt = 0\nfor _ in range(9): #\n x = x * 2 * one()\n t += x";
     assert_refused(&marked(walk, &[("x", "5")]), &["assigns or changes `x`"]);
     assert_eq!(outputs(&Definition { fresh_state: true, ..marked(walk, &[]) }).unwrap(), "6");
+}
+
+#[test]
+fn a_pass_may_change_a_new_array_and_no_view() {
+    let with = |value: &str| {
+        marked(
+            &format!(
+                "import numpy as np\na = np.ones(2)\nt = 0\nfor _ in range(9): #\n b = {value}\n b += one()\n t += b[0]"
+            ),
+            &[],
+        )
+    };
+    for new in ["a.copy()", "a * 1"] {
+        assert_eq!(outputs(&with(new)).unwrap(), "2.0");
+    }
+    for shared in ["a", "a[:1]", "([a] * 2)[0]", "[a].copy()[0]"] {
+        assert_refused(&with(shared), &["may change `a`"]);
+    }
 }
 
 #[test]
@@ -126,6 +146,8 @@ fn a_bare_file_takes_its_outermost_loop_that_qualifies() {
     // The dice of one step of a walk are no trials, and nor are those of one call.
     let walk = "x = t = 0\nfor _ in range(999):\n x = (x + sum(one() for _ in range(999))) % 40\n t += x == 0";
     assert_refused(&file(&with_one(walk)), &["carries `x`"]);
+    let walks = "for _ in range(99):\n x = 0\n for _ in range(999): x += one()\n print(x)";
+    assert_refused(&file(&with_one(walks)), &["collects nothing", "--loop 2 --output"]);
     let party = "def match(people):\n return len(set([one() for _ in range(people)])) < people\nprint(match(23))";
     assert_refused(&file(&with_one(party)), &["needs a value for `people`", "--loop 3"]);
     let two = "a = [one() for _ in range(9)]\nb = [one() for _ in range(9)]";

@@ -5,31 +5,15 @@
 //! known. For that, the trials must not depend on the order that they find it in.
 
 use super::{Parsed, Plan};
-use crate::mention::{FRESH_STATE, SEED, SET};
+use crate::mention::{SEED, SET};
 use crate::model::Draws;
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use crate::model::reference::{Host, Interruption, Machine, Memory, Value};
-use crate::model::syntax::loops::OwnLoop;
 
 const MOST_TRIALS: u64 = 1_000;
 /// The steps after which no further trial is started, and those after which one is given up.
 const ENOUGH_STEPS: u64 = 200_000;
 const MOST_STEPS: u64 = 5_000_000;
-
-/// The refusal for a trial that reads a variable which the loop may assign, or else one whose value it may change.
-pub fn dependence(own: &OwnLoop, name: &str, is_assigned: bool) -> Fault {
-    let is_among = |names: &[String]| names.iter().any(|own| own == name);
-    let fault = match is_assigned {
-        _ if is_among(&own.collected) => return own.reads_collected(name),
-        _ if is_among(&own.index) => return own.uses_index(name),
-        true => fault!("the loop carries `{name}` from one pass to the next, so its passes are not independent"),
-        false => fault!("the loop may change `{name}`, so a pass may depend on those before it"),
-    };
-    fault.help(format!(
-        "if each pass is meant to start afresh, give `{name}` a new value at the top of the loop, or add {FRESH_STATE}\nor else: {}",
-        own.as_one_trial()
-    ))
-}
 
 pub fn set_and_changed(name: &str) -> Fault {
     fault!("the loop assigns or changes `{name}`, so {SET} cannot give it")
@@ -60,7 +44,7 @@ impl Parsed {
         (own.whole.holds(span) && Machine::is_for_lack_of_value(fault))
             .then(|| self.sources.text(span))
             .filter(|&name| own.assigned.iter().any(|own| own == name))
-            .map(|name| dependence(own, name, true).at(span))
+            .map(|name| own.dependence(name, true).at(span))
     }
 }
 
@@ -108,9 +92,7 @@ pub fn check(plan: &Plan, carriers: &[u32], shuffled: &[Value], memory: &mut Mem
 fn is_dependence(plan: &Plan, carriers: &[u32], machine: &Machine<'_>, fault: &Fault) -> bool {
     match (machine.interruption.get(), &plan.parsed.module.own_loop, fault.span()) {
         (Some(Interruption::Unbound(global)), ..) => carriers.contains(&global),
-        (_, Some(own), Some(span)) => {
-            fault.message() == dependence(own, plan.parsed.sources.text(span), true).message()
-        }
+        (_, Some(own), Some(span)) => fault.message() == own.dependence(plan.parsed.sources.text(span), true).message(),
         _ => false,
     }
 }

@@ -322,7 +322,7 @@ impl<'a> Surveyor<'a> {
             }
             self.survey.affecting[global as usize].insert(index);
             self.machine.memory.globals[global as usize] = Value::Unbound;
-            self.survey.unknown.0.insert(global, Cause::new(passes::dependence(own, name, is_assigned), index));
+            self.survey.unknown.0.insert(global, Cause::new(own.dependence(name, is_assigned), index));
         }
         Ok(())
     }

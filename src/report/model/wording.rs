@@ -27,7 +27,7 @@ pub fn model_name(definition: &Definition, function: Option<&str>) -> String {
     }
     match (&definition.entry, function) {
         (Entry::Snippet(code), _) => shortened(&code.trim().replace('\n', "; "), 100),
-        (Entry::Loop { line, .. }, _) => printable(&format!("the loop on line {line} of {}", definition.source.name)),
+        (Entry::Loop { line, .. }, _) => printable(&format!("{}, loop on line {line}", definition.source.name)),
         (_, Some(function)) => printable(&format!("{}:{function}", definition.source.name)),
         (_, None) => printable(&definition.source.name),
     }

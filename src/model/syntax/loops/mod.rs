@@ -19,7 +19,7 @@ mod values;
 use super::bindings::Bindings;
 use super::tree::{Purpose, Statement, StatementKind};
 use super::{Lowering, Namespace, Part, STACK, parser, written};
-use crate::mention::OUTPUT;
+use crate::mention::{FRESH_STATE, OUTPUT};
 use crate::model::DiagnosticKind;
 use crate::model::diagnostic::{Fallible, Fault, Span, fault};
 use outline::Outline;
@@ -127,16 +127,38 @@ pub(super) fn calls_itself(file: Part<'_>, suite: &[Stmt], name: TextRange) -> b
 
 impl OwnLoop {
     /// The way round a loop whose passes are no trials.
-    pub fn as_one_trial(&self) -> String {
+    fn as_one_trial(&self) -> String {
         let model = self.function.as_deref().unwrap_or("the script");
         format!("if the whole loop is one trial, run {model} with {}", OUTPUT.with("VARIABLE"))
     }
 
-    pub fn reads_collected(&self, name: &str) -> Fault {
+    /// The refusal for a trial that reads a variable which the loop may assign, or else one whose value it may change.
+    pub fn dependence(&self, name: &str, is_assigned: bool) -> Fault {
+        let is_among = |names: &[String]| names.iter().any(|own| own == name);
+        let part = self.outputs.iter().find(|own| own.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
+        let fault = match (is_assigned, part) {
+            (_, Some(part)) => {
+                let fault = fault!("the loop collects in `{part}`, so a pass can use nothing else of `{name}`");
+                return fault.help("collect in a plain variable, and store that after the loop");
+            }
+            _ if is_among(&self.collected) => return self.reads_collected(name),
+            _ if is_among(&self.index) => return self.uses_index(name),
+            (true, _) => {
+                fault!("the loop carries `{name}` from one pass to the next, so its passes are not independent")
+            }
+            (false, _) => fault!("the loop may change `{name}`, so a pass may depend on those before it"),
+        };
+        fault.help(format!(
+            "if each pass is meant to start afresh, give `{name}` a new value at the top of the loop, or add {FRESH_STATE}\nor else: {}",
+            self.as_one_trial()
+        ))
+    }
+
+    fn reads_collected(&self, name: &str) -> Fault {
         fault!("a pass of the loop reads `{name}`, which the passes before it have added to").help(self.as_one_trial())
     }
 
-    pub fn uses_index(&self, name: &str) -> Fault {
+    fn uses_index(&self, name: &str) -> Fault {
         fault!("a pass of the loop computes with its own `{name}`, so the passes are not alike")
             .help(self.as_one_trial())
     }

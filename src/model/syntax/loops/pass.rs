@@ -197,6 +197,23 @@ impl<'o, 'a> Pass<'o, 'a> {
         false
     }
 
+    /// A variable that is read before any line of the pass can have assigned it. Trials might be slow to show that.
+    pub fn first_carried(&self) -> Option<&ast::ExprName> {
+        let mut seen = FxHashSet::default();
+        self.body.iter().find_map(|statement| {
+            let (names, own) = (Names::in_statement(statement).0, Bindings::of([statement]).names);
+            let is_later = |value: &Expr| value.is_lambda_expr() || value.is_generator_expr();
+            let defines = written::flattened(std::slice::from_ref(statement))
+                .iter()
+                .any(|it| it.is_function_def_stmt() || it.is_class_def_stmt())
+                || ast::helpers::any_over_body(std::slice::from_ref(statement), is_later);
+            seen.extend(own.into_keys());
+            let is_carried =
+                |name: &str| self.assigned.contains(name) && !self.shared.contains(name) && !seen.contains(name);
+            names.into_iter().find(|name| !defines && is_carried(&name.id) && !name.id.starts_with(written::PREFIX))
+        })
+    }
+
     /// Whether it is a generator expression that is kept for later.
     pub fn is_lazy(&self) -> bool {
         let uses_it = |own: &Expr| {

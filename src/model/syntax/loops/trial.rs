@@ -8,7 +8,7 @@ use super::pass::{Pass, own_level};
 use super::route::{Action, Step, TOP};
 use super::times::Times;
 use super::{OwnLoop, Refusal, Wanted};
-use crate::mention::OUTPUT;
+use crate::mention::{LOOP, OUTPUT};
 use crate::model::DiagnosticKind;
 use crate::model::diagnostic::{Fallible, Fault, fault, listed, shortened};
 use crate::model::syntax::tree::Purpose;
@@ -18,6 +18,9 @@ use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashMap;
+
+/// A loop with more passes plays trials, and does not just repeat a whole simulation.
+const MOST_REPEATS: f64 = 20.0;
 
 /// A collector, with the code for its output unless the user wants only others.
 type Planned = (Collector, Option<Output>);
@@ -92,10 +95,14 @@ impl Pass<'_, '_> {
         self.note_variables();
         self.check_reads(&planned, own)?;
         own.assigned = self.assigned.iter().cloned().collect();
-        if own.outputs.is_empty() {
-            let help =
-                format!("count or append what happens in a pass, or name its variables with {}", OUTPUT.with("A,B"));
-            return Err(Refusal::NoTrials(fault!("this loop collects nothing").help(help).at(own.header)));
+        if let Some(name) = self.first_carried().filter(|_| !wanted.fresh_state) {
+            return Err(Refusal::Other(own.dependence(&name.id, true).at(outline.span(name))));
+        } else if own.outputs.is_empty() {
+            let options = format!("{} {}", LOOP.with(own.line), OUTPUT.with("A,B"));
+            let help = format!("count or append what happens in a pass, or name its variables with {options}");
+            let fault = fault!("this loop collects nothing").help(help).at(own.header);
+            let has_trials = self.counts_up && own.largest_count > MOST_REPEATS;
+            return Err(if has_trials { Refusal::Other(fault) } else { Refusal::NoTrials(fault) });
         }
         let outputs = || planned.iter().filter_map(|(collector, output)| Some((collector, output.as_ref()?)));
         let result = |name: &String| match outputs().find(|(collector, _)| collector.name == *name) {
