@@ -46,7 +46,12 @@ def copy(x: Any) -> Any:
 
 
 def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
-    if memo is None and isinstance(x, list) and not is_object(x) and all([_is_flat(item) for item in x]):
+    if (
+        memo is None
+        and isinstance(x, list)
+        and not is_object(x)
+        and all([_is_flat(item) for item in x])
+    ):
         return list(x)
     return _deep(x, {} if memo is None else memo)
 
