@@ -110,6 +110,8 @@ fn passes_that_depend_on_each_other_are_refused() {
     ] {
         assert_refused(&marked(text, &[]), &parts);
     }
+    let wide = format!("t = 0\nfor _ in range(9): #{}", "\n t += one()".repeat(1_001));
+    assert_refused(&marked(&wide, &[]), &["at most 1,000 lines"]);
     let walk = "x = 3\nt = 0\nfor _ in range(9): #\n x = x * 2 * one()\n t += x";
     assert_refused(&marked(walk, &[("x", "5")]), &["assigns or changes `x`"]);
     assert_eq!(outputs(&Definition { fresh_state: true, ..marked(walk, &[]) }).unwrap(), "6");

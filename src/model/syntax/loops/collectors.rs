@@ -14,8 +14,8 @@ use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashSet;
 
-/// A loop with more is no script that a person wrote.
-const MOST_ADDITIONS: usize = 2_000;
+/// Each takes a walk through the whole pass. No script that a person wrote nears this.
+pub const MOST_ADDITIONS: usize = 1_000;
 
 /// A place that a loop collects in, with the statements that do.
 pub struct Collector {

@@ -1,7 +1,7 @@
 //! Turns a pass into a function that returns what the pass collects, and adds it to the route.
 
-use super::additions::{Addition, Way};
-use super::collectors::Collector;
+use super::additions::{self, Addition, Way};
+use super::collectors::{Collector, MOST_ADDITIONS};
 use super::outline::{Defined, Node};
 use super::outputs::Output;
 use super::pass::{Pass, own_level};
@@ -65,6 +65,11 @@ impl Pass<'_, '_> {
     /// Gives the statements that go before the loop itself, and those that go after it.
     fn write(&mut self, wanted: &Wanted<'_>, own: &mut OwnLoop) -> Result<(Vec<Stmt>, Vec<Stmt>), Refusal> {
         let (outline, header) = (self.route.outline, self.found.header());
+        let lines = flattened(&self.body).into_iter().filter(|line| additions::read(line, &|_| true).is_some());
+        if lines.count() > MOST_ADDITIONS {
+            let fault = fault!("a loop can have at most 1,000 lines that add to or store in something");
+            return Err(Refusal::Other(fault.help("put one pass in a top-level `def trial():`").at(own.header)));
+        }
         if let Some(fault) = self.take_counter() {
             return Err(Refusal::NoTrials(fault.help(own.as_one_trial())));
         }
