@@ -101,7 +101,10 @@ impl VectorProgram {
             }
             start = places.end;
         }
-        self.legend.series.iter().for_each(|&series| finish_points(batch.columns, series, &mut handed_back));
+        self.legend
+            .series
+            .iter()
+            .for_each(|&series| finish_points(batch.columns, series, batch.level, &mut handed_back));
         handed_back.sort_unstable();
         handed_back.dedup();
         Some(handed_back)

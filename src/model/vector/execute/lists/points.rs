@@ -8,7 +8,7 @@ use crate::model::vector::execute::registers::{Group, Registers, Source, end_gro
 use crate::model::vector::ir::{ListId, Type, from_tagged, is_box};
 use crate::model::vector::tape::{GROUP, Place};
 use crate::model::{Columns, Kind, Kinds};
-use crate::simd::{Kernel, Simd};
+use crate::simd::{Kernel, Level, Simd};
 use std::ops::Range;
 
 /// It leaves any number past the end of a lane's list, for [`finish_points`] to clear.
@@ -64,13 +64,13 @@ impl PointsOp<'_> {
 
 /// Gives a series' points their kinds, once its lengths are known. Its numbers are of this kind, and a box is `None`.
 /// It hands back the trials with a number that is not finite.
-pub fn finish_points(columns: &mut Columns, (output, kind): (usize, Kind), handed_back: &mut Vec<usize>) {
+pub fn finish_points(columns: &mut Columns, (output, kind): (usize, Kind), level: Level, handed_back: &mut Vec<usize>) {
     let own = &columns.columns[output];
     let length = |(trial, &length): (usize, &f64)| if own.kind(trial) == Kind::Number { length as usize } else { 0 };
     let lengths: Vec<usize> = own.values.iter().enumerate().map(length).collect();
     let shortest = lengths.iter().copied().min().unwrap_or(0);
     for (index, point) in columns.points[output].iter_mut().enumerate() {
-        if index < shortest && point.values.iter().fold(true, |are_finite, value| are_finite & value.is_finite()) {
+        if index < shortest && level.run(AreFinite(&point.values)) {
             point.kinds = Kinds::All(kind);
             continue;
         }
@@ -85,5 +85,21 @@ pub fn finish_points(columns: &mut Columns, (output, kind): (usize, Kind), hande
             Kind::Missing
         };
         point.kinds = Kinds::Each(point.values.iter_mut().zip(&lengths).enumerate().map(kind_of).collect());
+    }
+}
+
+struct AreFinite<'a>(&'a [f64]);
+
+impl Kernel for AreFinite<'_> {
+    type Output = bool;
+
+    /// It compares bits, since only a loop over integers vectorises well.
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) -> bool {
+        let mut greatest = 0;
+        for value in self.0 {
+            greatest = greatest.max(value.to_bits() as i64 & i64::MAX);
+        }
+        greatest < f64::INFINITY.to_bits() as i64
     }
 }

@@ -174,6 +174,10 @@ impl<T: Item> Rows<T> {
         let ends: Group<i32> = lanes!(|lane| self.lengths[lane] | !active[lane]);
         self.lengths = lanes!(|lane| self.lengths[lane] - active[lane]);
         let Ok(last) = usize::try_from(greatest(ends)) else { return };
+        // Lanes in step all add to a new row, which then need not be cleared and read back.
+        if last == self.rows.len() && least_index(ends) == last {
+            return self.rows.push(Row(new));
+        }
         self.grow_to(last + 1);
         self.set_among(if last < FEW_TO_SEARCH { 0 } else { least_index(ends) }..last + 1, ends, new);
     }
