@@ -10,6 +10,7 @@ use crate::{ChunkSizes, Confidence, Error, FileProblem, Run, Status, Tally};
 use ciborium::Value as Cbor;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::fmt::Write;
 use std::path::Path;
 use std::time::Duration;
 
@@ -180,8 +181,13 @@ impl Document {
         normalise_numbers(&mut json);
         let checksum = checksum(&json).map_err(unsavable)?;
         json["checksum"] = checksum.as_str().into();
-        let lines: Vec<_> = KEYS.iter().filter_map(|key| Some(format!("  \"{key}\": {}", json.get(key)?))).collect();
-        let text = format!("{{\n{}\n}}\n", lines.join(",\n"));
+        // The text may be many megabytes, so it is written in place.
+        let mut text = String::from("{");
+        for (key, value) in KEYS.iter().filter_map(|key| Some((key, json.get(key)?))) {
+            let comma = if text.len() > 1 { "," } else { "" };
+            let _ = write!(text, "{comma}\n  \"{key}\": {value}");
+        }
+        text += "\n}\n";
         if text.len() as u64 > MAX_BYTES { Err(FileProblem::TooLarge) } else { Ok((text, checksum)) }
     }
 

@@ -16,6 +16,7 @@ use crate::model::python_tier::Player;
 use crate::random::Sampling;
 use crate::simd::Level;
 use crate::{Chunk, ChunkSizes, Confidence, Error, Estimate, Model};
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,6 +24,11 @@ use std::sync::Arc;
 pub const MIN_TRIALS: u64 = 65_536;
 /// Frozen. They start at one trial for the sake of slow models; those of fast ones are joined.
 pub(crate) const CHUNK_SIZES: ChunkSizes = ChunkSizes::new(1, 1 << 20);
+
+thread_local! {
+    /// Kept from chunk to chunk. If a long series' columns were freed, lasting tallies would break up their memory.
+    static COLUMNS: Cell<Columns> = Cell::default();
+}
 
 /// A chunk's trials, numbered from 0.
 pub(crate) fn trials_of(chunk: &Chunk<'_>) -> Range<u64> {
@@ -136,7 +142,7 @@ impl Model for ProgramModel {
         let draws = self.draws(chunk.address().seed);
         let mut runner = self.program.runner(self.level);
         let mut recorder = Recorder::new(tally, true, self.level, self.sampling());
-        let mut columns = Columns::default();
+        let mut columns = COLUMNS.take();
         let mut driven = None;
         if let Some((target, centres)) = &self.driven {
             let Some(centres) = centres.get(self, &draws, chunk, centre_of) else { return };
@@ -155,6 +161,7 @@ impl Model for ProgramModel {
                 batch.into_iter().for_each(|each| products.push(each));
             }
         }
+        COLUMNS.set(columns);
         recorder.finish(chunk.trials());
         tally.products = driven.map_or_else(Vec::new, |(_, products, ..)| products.finish());
     }

@@ -15,8 +15,8 @@ pub(super) struct Pages {
     numbers: Vec<u64>,
     /// The low 16 bits of each count.
     low: Vec<[u16; PAGE]>,
-    /// Its other bits. It is empty until some count has any.
-    high: Vec<[u64; PAGE]>,
+    /// Their other bits, for the few pages that have any. Each comes with its page's number, ascending.
+    high: Vec<(u64, [u64; PAGE])>,
 }
 
 /// The bits of the least and the greatest size among some values, and whether any is negative.
@@ -150,8 +150,8 @@ impl Pages {
     fn row(&self, place: usize) -> [u64; PAGE] {
         let mut row = [0; PAGE];
         row.iter_mut().zip(&self.low[place]).for_each(|(count, &low)| *count = low.into());
-        if let Some(high) = self.high.get(place) {
-            row.iter_mut().zip(high).for_each(|(count, high)| *count |= high << u16::BITS);
+        if let Ok(found) = self.find_high(self.numbers[place]) {
+            row.iter_mut().zip(&self.high[found].1).for_each(|(count, high)| *count |= high << u16::BITS);
         }
         row
     }
@@ -171,21 +171,35 @@ impl Pages {
             carries |= *count;
         }
         if carries > 0 {
-            self.high.resize(self.low.len(), [0; PAGE]);
-            self.high[place].iter_mut().zip(row).for_each(|(high, carry)| *high += carry);
+            self.carry(page, row);
+        }
+    }
+
+    #[inline(always)]
+    fn find_high(&self, page: u64) -> Result<usize, usize> {
+        self.high.binary_search_by_key(&page, |&(own, _)| own)
+    }
+
+    #[inline(never)]
+    fn carry(&mut self, page: u64, carries: [u64; PAGE]) {
+        match self.find_high(page) {
+            Ok(found) => self.high[found].1.iter_mut().zip(carries).for_each(|(high, carry)| *high += carry),
+            Err(place) => {
+                self.high.reserve_exact(1);
+                self.high.insert(place, (page, carries));
+            }
         }
     }
 
     #[inline(never)]
     fn insert(&mut self, place: usize, page: u64) -> usize {
         if self.low.len() == self.low.capacity() {
-            self.low.reserve_exact(self.low.len() / 4 + 8);
+            let more = self.low.len() / 8 + 4;
+            self.low.reserve_exact(more);
+            self.numbers.reserve_exact(more);
         }
         self.numbers.insert(place, page);
         self.low.insert(place, [0; PAGE]);
-        if !self.high.is_empty() {
-            self.high.insert(place, [0; PAGE]);
-        }
         place
     }
 
