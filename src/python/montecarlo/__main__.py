@@ -1,0 +1,5 @@
+"""`python -m montecarlo` is the command too."""
+
+from _montecarlo_command import main
+
+main()
