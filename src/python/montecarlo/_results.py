@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import copy
+import csv
 import html
 import io
 import itertools
@@ -12,6 +13,7 @@ import math
 import re
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +32,10 @@ class Svg(str):
 
     def _repr_svg_(self) -> str:
         return str(self)
+
+
+def _number(cell: str) -> float:
+    return int(cell) if cell.lstrip("-").isdigit() else float(cell or "nan")
 
 
 class _Shown:
@@ -72,13 +78,14 @@ class _Shown:
         """The rows of `--format csv`. This needs pandas."""
         import pandas as pd
 
-        return pd.read_csv(
-            io.StringIO(self._report.csv(self._row)),
-            float_precision="round_trip",
-            dtype=dict.fromkeys(["model", "output", "statistic"], str),
-            keep_default_na=False,
-            na_values=[""],
-        )
+        # pandas's own reader may round the last digit, and would take a label "NA" for a gap.
+        header, *lines = csv.reader(io.StringIO(self._report.csv(self._row)))
+        frame = pd.DataFrame(lines, columns=header)
+        for place, name in enumerate(header):
+            if name not in ("model", "output", "statistic"):
+                with suppress(ValueError):
+                    frame.isetitem(place, [_number(line[place]) for line in lines])
+        return frame
 
     def text(self, stats: bool = False) -> str:
         """The text report. `stats=True` adds every interval, the tail means and the speed."""
