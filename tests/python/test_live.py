@@ -173,6 +173,13 @@ COMPILED = {
         half, yes = np.float64(0.5), np.bool_(True)
         def model(): return a[33] + b[1, 7] // 2 + c[0, 2] + flags.sum() + len(words[1]) + half + (yes + yes)
     """,
+    "a dataclass whose attribute was assigned": """
+        @dataclasses.dataclass
+        class Plan:
+            rate: float = 1.0
+        Plan.rate = 5.0
+        def model(): return 10 * Plan().rate + Plan.rate
+    """,
     "columns of one table": """
         table = np.arange(300.0).reshape(100, 3)
         x, y = table[:, 0], table[::-1, 1]

@@ -85,7 +85,7 @@ class ClassText:
         if issubclass(kind, enum.Enum):
             self._write_enum_members(name)
         elif "__dataclass_fields__" in vars(kind):
-            self._write_fields()
+            self._write_fields(name)
         elif kind.__bases__ == (tuple,) and "_fields" in self.members:
             bases = [self.writer.imported("typing", "NamedTuple")]
             self._write_tuple_fields()
@@ -109,7 +109,7 @@ class ClassText:
             if key.startswith("_") and key.endswith("_") and not _is_users_method(value):
                 del self.members[key]
 
-    def _write_fields(self) -> None:
+    def _write_fields(self, name: str) -> None:
         kind, writer = self.kind, self.writer
         options = [f"{it}={getattr(kind.__dataclass_params__, it)}" for it in _DATACLASS_OPTIONS]
         self.decorators.append(
@@ -122,8 +122,10 @@ class ClassText:
                 raise Uncarried("of a dataclass with an `InitVar`")
             if field in proper and not any(fields.get(key) is field for fields in inherited):
                 self.body.append(f" {key}: object{self._field_value(field)}")
-                if self.members.get(key, field) is field.default:
-                    del self.members[key]
+                value = self.members.pop(key, field.default)
+                # In the body, what was assigned to the class later would become the default.
+                if value is not field.default and type(value) is not MemberDescriptorType:
+                    self._set_later(name, key, value)
         for key, value in list(self.members.items()):
             if key in ("__match_args__", "__slots__") or _is_made_by_dataclass(value):
                 del self.members[key]
@@ -183,9 +185,12 @@ class ClassText:
                 self.body.append(f" {key} = {self.writer.in_class(value)}")
         else:
             # It may hold objects of this very class.
-            self.script.fillings.append(
-                lambda: self.script.add(f"{name}.{key} = {self.writer.expression(value)}")
-            )
+            self._set_later(name, key, value)
+
+    def _set_later(self, name: str, key: str, value: Any) -> None:
+        self.script.fillings.append(
+            lambda: self.script.add(f"{name}.{key} = {self.writer.expression(value)}")
+        )
 
     def _write_method(self, key: str, function: Any, *decorators: str) -> None:
         if type(function) is not FunctionType or not is_users_function(function):
