@@ -228,6 +228,18 @@ UNDER_CPYTHON = {
     "an import inside": "def model():\n  import fractions\n  return fractions.Fraction(1, 4)",
     "a metaclass": "class M(type):\n  def __len__(c): return 6\nclass A(metaclass=M): pass\ndef model(): return len(A)",
     "generators in one state": "a, b = random.Random(1), random.Random(1)\ndef model(): return a.random() - b.random()",
+    "distributions with one seed": """
+        from scipy import stats
+        a, b = stats.norm(), stats.norm()
+        a.random_state = b.random_state = 1
+        def model(): return a.rvs() - b.rvs()
+    """,
+    "a patched distribution": """
+        from scipy import stats
+        a = stats.norm()
+        a.rvs = lambda: 3.0
+        def model(): return a.rvs()
+    """,
     "a shared cell": COMPILED["a cell that two closures share"].replace(
         "return total", "return total + 2**70 % 2"
     ),

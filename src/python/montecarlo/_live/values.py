@@ -256,7 +256,11 @@ class Writer:
             return f"{self.imported('numpy.random', 'RandomState')}()"
         if kind.__name__ in ("rv_continuous_frozen", "rv_discrete_frozen"):
             family = getattr(sys.modules["scipy.stats"], str(value.dist.name), None)
-            if type(family) is type(value.dist):
+            is_patched = any(hasattr(kind, key) for key in vars(value))
+            if type(family) is type(value.dist) and not is_patched:
+                if value.random_state is not np.random.mtrand._rand:
+                    # This refuses a generator in the same state as another.
+                    self.expression(value.random_state)
                 return f"{self.expression(family)}({self._arguments(value.args, value.kwds)})"
         return None
 
