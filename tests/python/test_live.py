@@ -240,6 +240,11 @@ UNDER_CPYTHON = {
         a.rvs = lambda: 3.0
         def model(): return a.rvs()
     """,
+    "gaps": """
+        own = float("nan")
+        cells = np.array(["a", np.nan, math.nan, own], dtype=object)
+        def model(): return (cells[1] is np.nan) + 2 * (math.nan in list(cells)) + 4 * (cells[3] is own)
+    """,
     "a shared cell": COMPILED["a cell that two closures share"].replace(
         "return total", "return total + 2**70 % 2"
     ),

@@ -109,6 +109,11 @@ def global_generator(module: str) -> Any:
     return generators.global_generators()[module]
 
 
+def nan(homes: list[str]) -> Any:
+    """That of the module which the original came from, or a new one."""
+    return importlib.import_module(homes[0]).nan if homes else float("nan")
+
+
 def shared_object(key: int) -> Any:
     return SHARED[key]
 
@@ -116,11 +121,11 @@ def shared_object(key: int) -> Any:
 class _Loader(pickle.Unpickler):
     def __init__(self, packed: bytes) -> None:
         super().__init__(io.BytesIO(packed))
-        self.sets: dict[int, Any] = {}
+        self.made: dict[int, Any] = {}
 
-    def persistent_load(self, sorted_set: Any) -> Any:
-        key, kind, items = sorted_set
-        return self.sets.setdefault(key, kind(items))
+    def persistent_load(self, recipe: Any) -> Any:
+        key, make, argument = recipe
+        return self.made.setdefault(key, make(argument))
 
 
 class Copy:

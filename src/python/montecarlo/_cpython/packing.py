@@ -14,6 +14,7 @@ import hashlib
 import importlib
 import io
 import marshal
+import math
 import pickle
 import re
 import sys
@@ -55,7 +56,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self.packages: set[str] = set()
         self.shared: list[Any] = []
         # Holding them keeps their ids from being used again.
-        self.sets: list[Any] = []
+        self.held: list[Any] = []
         self.has_users_modules = False
         self.namespaces: dict[int, copies.Namespace] = {}
         self.world = copies.World()
@@ -264,13 +265,21 @@ def _passes(new_packer: Callable[[Findings], Packer], calls: Any, findings: Find
             return packer
 
 
-class SetSorter(Packer):
-    """A copy of a set takes its order from that of the original, which differs between processes."""
+class Copier(Packer):
+    """Mends two losses of a pickle. A copy of a set takes its order from that of the original,
+    which differs between processes. And a NaN becomes a new object, which `is` and `in` miss."""
 
     def persistent_id(self, value: Any) -> Any:
-        if type(value) in (set, frozenset):
-            self.sets.append(value)
-            return id(value), type(value), sorted(value, key=repr)
+        kind = type(value)
+        if kind is float and math.isnan(value):
+            self.held.append(value)
+            homes = [
+                it for it in ("math", "numpy") if getattr(sys.modules.get(it), "nan", 0) is value
+            ]
+            return id(value), copies.nan, homes
+        if kind in (set, frozenset):
+            self.held.append(value)
+            return id(value), kind, sorted(value, key=repr)
         return None
 
 
@@ -284,9 +293,9 @@ class Packed:
 
 def pack(calls: list[Callable[[], Any]]) -> Packed:
     try:
-        packer = _passes(SetSorter, calls, Findings())
+        packer = _passes(Copier, calls, Findings())
     except (TypeError, ValueError, NotImplementedError, pickle.PicklingError):
-        packer = _passes(SetSorter, calls, Findings(may_share=True))
+        packer = _passes(Copier, calls, Findings(may_share=True))
     mentioned = packer.findings.mentioned
     packer.dump((packer.world, list(packer.generators), sorted(packer.packages), mentioned))
     packer.dump(decimal.getcontext() if "decimal" in packer.packages else None)
