@@ -245,6 +245,19 @@ UNDER_CPYTHON = {
         cells = np.array(["a", np.nan, math.nan, own], dtype=object)
         def model(): return (cells[1] is np.nan) + 2 * (math.nan in list(cells)) + 4 * (cells[3] is own)
     """,
+    "attributes of subclasses": """
+        class Die(random.Random):
+            def __init__(self, bias=0): super().__init__(1); self.bias = bias
+        class Bag(collections.Counter): size = 0
+        class Table(collections.defaultdict):
+            def __init__(self, k): super().__init__(int, a=k); self.k = k
+        class Prices(np.ndarray): tax = 0
+        die, bag, table, prices = Die(1), Bag("aa"), Table(100), np.ones(2).view(Prices)
+        bag.size, prices.tax = 10, 1000
+        def model():
+            own = die.bias + bag.size + table.k + prices.tax
+            return own + die.randrange(1) + bag["a"] + table["a"] + table.default_factory() + prices[1]
+    """,
     "a shared cell": COMPILED["a cell that two closures share"].replace(
         "return total", "return total + 2**70 % 2"
     ),

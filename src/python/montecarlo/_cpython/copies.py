@@ -8,8 +8,10 @@ import functools
 import importlib
 import io
 import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from random import Random
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -98,6 +100,23 @@ def fill_class(kind: Any, state: tuple[Any, Any, dict[str, Any]]) -> None:
     fill(kind, members)
     for name, attributes in of_enum_members.items():
         vars(kind[name]).update(attributes)
+
+
+def empty_object(base: Any, kind: type) -> Any:
+    return base.__new__(kind)
+
+
+def fill_object(value: Any, state: tuple[Any, dict[str, Any]]) -> None:
+    contents, attributes = state
+    if isinstance(value, Random):
+        Random.setstate(value, contents)
+    elif isinstance(value, dict):
+        dict.update(value, contents[1])
+        if isinstance(value, defaultdict):
+            value.default_factory = contents[0]
+    else:
+        value.__setstate__(contents)
+    getattr(value, "__dict__", {}).update(attributes)
 
 
 def cached(function: Callable[..., Any], options: dict[str, Any]) -> Any:

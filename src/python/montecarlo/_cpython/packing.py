@@ -18,8 +18,10 @@ import math
 import pickle
 import re
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from random import Random
 from types import CellType, CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any
 
@@ -86,6 +88,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return kind, ()
         elif kind is getattr(sys.modules.get("numpy"), "ndarray", None):
             return self.array(value)
+        elif issubclass(kind, _losing_attributes()) and origins.is_users_class(kind):
+            return _with_attributes(value)
         elif self.findings.may_share and kind not in self.dispatch_table and _is_unpicklable(value):
             return self.unpicklable(value)
         return super().reducer_override(value)
@@ -181,7 +185,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             if generator is own:
                 return copies.global_generator, (name,)
         self.generators.append(generator)
-        return NotImplemented
+        return _with_attributes(generator) if isinstance(generator, Random) else NotImplemented
 
     def array(self, array: Any) -> Any:
         self.arrays.append(array)
@@ -210,6 +214,33 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 elif _is_patch(module, name, value):
                     patches.append((module, name, value))
         return modules, patches
+
+
+def _losing_attributes() -> tuple[type, ...]:
+    """The pickle of a subclass of these drops its attributes, and may call its `__init__`."""
+    numpy = sys.modules.get("numpy")
+    return (Counter, defaultdict, *([numpy.ndarray] if numpy else []))
+
+
+def _with_attributes(value: Any) -> Any:
+    make: Any
+    contents: Any
+    arguments: tuple[Any, ...]
+    if isinstance(value, Random):
+        make, arguments, contents = (
+            copies.empty_object,
+            (Random, type(value)),
+            Random.getstate(value),
+        )
+    elif isinstance(value, dict):
+        make, arguments = copies.empty_object, (dict, type(value))
+        contents = (getattr(value, "default_factory", None), list(dict.items(value)))
+    elif type(value).__reduce__ is sys.modules["numpy"].ndarray.__reduce__:
+        make, arguments, contents = value.__reduce__()
+    else:
+        return NotImplemented
+    state = (contents, dict(getattr(value, "__dict__", {})))
+    return make, arguments, state, None, None, copies.fill_object
 
 
 def _whole_of(array: Any) -> Any:
@@ -306,7 +337,9 @@ class StateReader(Packer):
     """Its bytes are never loaded. They only differ if the model's state does, generators aside."""
 
     def generator(self, generator: Any) -> Any:
-        return str, (type(generator).__name__,)
+        own = dict(vars(generator)) if isinstance(generator, Random) else {}
+        own.pop("gauss_next", None)
+        return tuple, ((type(generator), own),)
 
     def cache(self, cached: Any) -> Any:
         return tuple, ((cached.__wrapped__, cached.cache_info().currsize),)
