@@ -258,6 +258,10 @@ UNDER_CPYTHON = {
             own = die.bias + bag.size + table.k + prices.tax
             return own + die.randrange(1) + bag["a"] + table["a"] + table.default_factory() + prices[1]
     """,
+    "computed names": """
+        rate_a, x, formula, unrelated = 5, 30, "x * 2", (i for i in "ab")
+        def model(k="a"): return globals().get(f"rate_{k}", 0) + eval(formula)
+    """,
     "a shared cell": COMPILED["a cell that two closures share"].replace(
         "return total", "return total + 2**70 % 2"
     ),
@@ -331,6 +335,17 @@ def test_a_module_that_a_function_imports_or_assigns_is_copied_too(write):
         result = mc.run(model.f, 200, threads=2)
     assert (result["result_1"].estimate, config.N) == (5, 1)
     assert len(result["before"].outcomes) == 200
+
+
+def test_members_of_a_module_are_found_by_computed_names(write):
+    write(
+        "rate = 5\ndef __getattr__(name):\n if name != 'late': raise AttributeError(name)\n return 10",
+        "config",
+    )
+    model = write(
+        "import config\nNAME = 'rate'\ndef f(): return hasattr(config, NAME) + config.late"
+    )
+    assert estimate(mc.run(model.f, 4, tier="python", threads=1)) == 11
 
 
 def test_source_that_was_edited_after_the_import_is_not_used(write, tmp_path):

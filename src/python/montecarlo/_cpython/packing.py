@@ -20,6 +20,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from types import CellType, CodeType, FunctionType, GeneratorType, ModuleType
@@ -33,6 +34,12 @@ from . import copies, generators
 _CACHE = type(functools.cache(abs))
 # Code that has one of these may name variables in strings.
 _READING_STRINGS = frozenset(["eval", "exec", "globals", "getattr", "hasattr", "query", "vars"])
+# Code that has one of these may read any member of a module.
+_READING_MEMBERS = frozenset(
+    ["__dict__", "attrgetter", "dir", "eval", "getattr", "getmembers", "hasattr", "vars"]
+)
+# A notebook's history, which changes with each cell.
+_HISTORY = re.compile(r"In|Out|_+|_i*\d*|_[iod]h")
 
 
 @dataclass
@@ -120,6 +127,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             words = set(re.findall(r"\w+", " ".join(origins.names_in(code, "LOAD_CONST"))))
             mentioned |= words
             used |= words & names.keys()
+        if not used.isdisjoint(["eval", "exec", "globals"]):
+            used |= _copyable(names)
         self.findings.mentioned |= mentioned
         values = {}
         for name in sorted(used):
@@ -151,12 +160,11 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return importlib.import_module, (module.__name__,)
         self.has_users_modules = True
         mentioned = self.findings.mentioned
-        takes_all = not mentioned.isdisjoint(["getattr", "vars", "__dict__"])
-        values = {
-            name: value
-            for name, value in sorted(vars(module).items())
-            if (name in mentioned or takes_all) and not name.startswith("__")
-        }
+        names = vars(module)
+        used = {name for name in mentioned if not name.startswith("__")} | {"__getattr__"}
+        if mentioned & _READING_MEMBERS:
+            used |= _copyable(names)
+        values = {name: names[name] for name in sorted(used & names.keys())}
         arguments = (self.namespace(vars(module)),)
         return copies.module_of, arguments, values, None, None, copies.fill_module
 
@@ -214,6 +222,19 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 elif _is_patch(module, name, value):
                     patches.append((module, name, value))
         return modules, patches
+
+
+def _copyable(names: dict[str, Any]) -> set[str]:
+    """The variables to take along for code that works out their names as it runs."""
+    found = set()
+    for name, value in list(names.items()):
+        is_tool = origins.owner_of(type(value)) in ("IPython", "ipykernel", "montecarlo")
+        if not (name.startswith("__") or is_tool or "_ih" in names and _HISTORY.fullmatch(name)):
+            with suppress(Exception):
+                if type(value) is not FunctionType and not isinstance(value, (type, ModuleType)):
+                    cloudpickle.dumps(value)
+                found.add(name)
+    return found
 
 
 def _losing_attributes() -> tuple[type, ...]:
