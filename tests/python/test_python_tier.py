@@ -119,6 +119,25 @@ def test_a_trial_that_differs_when_played_twice_gets_a_warning(here):
         mc.run(lambda: np.random.default_rng(1).random(), 10, **here)
 
 
+@pytest.mark.parametrize(
+    "trial",
+    [
+        lambda: np.random.default_rng(5).random() < 0.5,
+        lambda: np.random.seed(5) or np.random.rand() < 0.5,
+        lambda: stats.norm.rvs(random_state=5),
+    ],
+)
+def test_a_trial_with_a_seed_of_its_own_gets_a_warning(here, trial):
+    with pytest.warns(mc.ModelWarning, match="seed of its own"):
+        mc.run(trial, 10, **here)
+
+
+def test_a_rare_event_is_not_taken_for_a_seed_of_its_own(here):
+    rng = np.random.default_rng(1)
+    assert mc.run(lambda: stats.norm.rvs(random_state=rng) > 9, 10, **here).trials == 10
+    assert mc.run(lambda: random.Random(random.random()).random() > 1, 10, **here).trials == 10
+
+
 PITY = """
 import random
 misses = 0

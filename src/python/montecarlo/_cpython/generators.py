@@ -71,6 +71,10 @@ def borrowed(generators: list[Any]) -> Iterator[None]:
             restore(state)
 
 
+def state_of(generator: Any) -> bytes:
+    return pickle.dumps(generator.getstate() if isinstance(generator, random.Random) else generator)
+
+
 def _digest(key: int, size: int) -> int:
     return int.from_bytes(blake2b(key.to_bytes(24, "little"), digest_size=size).digest(), "little")
 
@@ -114,8 +118,7 @@ class Seeding:
         self.seeders = list(enumerate(map(_seeder, shared)))
         for own in {id(own): own for own in held if id(own) not in skipped}.values():
             if may_spawn or type(own) is not sequence:
-                state = own.getstate() if isinstance(own, random.Random) else own
-                place = places.setdefault(pickle.dumps(state), 2 + len(places))
+                place = places.setdefault(state_of(own), 2 + len(places))
                 self.seeders.append((place, _seeder(own)))
         self.count = 2 + len(places)
 

@@ -123,6 +123,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         code, names = function.__code__, function.__globals__
         used = set(origins.global_names(code))
         mentioned = {name for inner in origins.nested_code(code) for name in inner.co_names}
+        mentioned |= _keywords(code) & {"random_state", "seed"}
         if mentioned & _READING_STRINGS:
             words = set(re.findall(r"\w+", " ".join(origins.names_in(code, "LOAD_CONST"))))
             mentioned |= words
@@ -222,6 +223,12 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 elif _is_patch(module, name, value):
                     patches.append((module, name, value))
         return modules, patches
+
+
+def _keywords(code: CodeType) -> set[Any]:
+    """Those of its calls, among the items of its other constant tuples."""
+    constants = (it for inner in origins.nested_code(code) for it in inner.co_consts)
+    return {item for constant in constants if type(constant) is tuple for item in constant}
 
 
 def _copyable(names: dict[str, Any]) -> set[str]:

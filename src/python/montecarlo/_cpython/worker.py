@@ -31,7 +31,7 @@ _LONGEST_PROBE_SECONDS = 2.0
 # The shares of a run's time for reading the state, and for playing trials again once it changed.
 _READING_SHARE = 0.01
 _REPLAYING_SHARE = 0.05
-_SEEDING_NAMES = frozenset(["seed", "default_rng", "Random", "RandomState"])
+_SEEDING_NAMES = frozenset(["seed", "default_rng", "Random", "RandomState", "random_state"])
 
 
 @dataclass
@@ -197,8 +197,10 @@ class Session:
             changes_state=self.look_for_changes(),
             seeds_itself=len(results) > 1
             and not _SEEDING_NAMES.isdisjoint(self.copy.mentioned)
-            and type(results[0]) not in (bool, type(None), Failure)
-            and results.count(results[0]) == len(results),
+            and type(results[0]) is not Failure
+            and results.count(results[0]) == len(results)
+            # Those of a rare event are alike too.
+            and not self.uses_its_numbers(row),
             has_amounts=any(abs(number) > 1 for number in numbers),
         )
         if probed.repeats and probed.changes_state and not is_fresh:
@@ -212,6 +214,23 @@ class Session:
                 probed.carried = self.first_carried(row, results, seconds)
                 probed.shuffles = True
         return probed
+
+    def uses_its_numbers(self, row: int) -> bool:
+        """Whether a trial draws from a generator as it was seeded for that trial."""
+        copy = Copy(self.packed)
+        call, states = copy.calls[row], []
+        held = [*generators.global_generators().values(), *generators.in_packages(copy.packages)]
+
+        def watched() -> None:
+            states.append([generators.state_of(it) for it in held + copy.generators])
+            call()
+            states.append([generators.state_of(it) for it in held + copy.generators])
+
+        copy.calls[row] = watched
+        if self.in_a_row(copy, row, 0, range(2)) != [None, None]:
+            return True
+        # One that a trial seeds itself ends both trials in the same state.
+        return any(end not in (start, other) for start, end, _, other in zip(*states[-4:]))
 
     def first_carried(self, row: int, results: list[Any], seconds: float) -> Carried | None:
         self.for_replaying, self.suspects = 4 * seconds, []
