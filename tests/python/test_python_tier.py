@@ -50,6 +50,7 @@ def test_no_generator_repeats_its_numbers():
         "own": random.Random(1).random,
         "pcg": np.random.default_rng(1).random,
         "legacy": np.random.RandomState(1).rand,
+        "legacy pcg": np.random.RandomState(np.random.PCG64(3)).randn,
         "philox": np.random.Generator(np.random.Philox(1)).random,
         "global": random.random,
         "numpy": np.random.rand,
@@ -64,7 +65,7 @@ def test_no_generator_repeats_its_numbers():
 
     result = mc.run(trial, 500, seed=1, threads=2, tier="python")
     samples = result.samples()
-    assert len(set(np.concatenate(list(samples.values())))) == 8 * 500
+    assert len(set(np.concatenate(list(samples.values())))) == 9 * 500
     assert samples["pcg"].mean() == pytest.approx(result["pcg"].estimate, rel=1e-12)
     assert held["own"]() == random.Random(1).random()
 

@@ -85,6 +85,10 @@ def _seeder(generator: Any) -> Seeder:
         return lambda key, _: seed(key)
     module = numpy_random()
     if isinstance(generator, module.RandomState):
+        if (bits := type(generator._bit_generator)) is not module.MT19937:
+            return lambda key, _: generator.set_state(
+                bits(key).state | {"has_gauss": 0, "gauss": 0}
+            )
         # A longer seed would take several times as long.
         seed = generator.seed
         return lambda _, word: seed(word)
