@@ -238,8 +238,7 @@ def _copyable(names: dict[str, Any]) -> set[str]:
         is_tool = origins.owner_of(type(value)) in ("IPython", "ipykernel", "montecarlo")
         if not (name.startswith("__") or is_tool or "_ih" in names and _HISTORY.fullmatch(name)):
             with suppress(Exception):
-                if type(value) is not FunctionType and not isinstance(value, (type, ModuleType)):
-                    cloudpickle.dumps(value)
+                cloudpickle.dumps(value)
                 found.add(name)
     return found
 
