@@ -348,6 +348,18 @@ def test_members_of_a_module_are_found_by_computed_names(write):
     assert estimate(mc.run(model.f, 4, tier="python", threads=1)) == 11
 
 
+def test_numpy_raises_what_it_was_asked_to():
+    def model():
+        return np.minimum(1 / np.arange(2.0), 9).sum()
+
+    with (
+        np.errstate(divide="raise"),
+        pytest.warns(mc.ModelWarning, match="seterr"),
+        pytest.raises(mc.ModelError, match="FloatingPointError"),
+    ):
+        mc.run(model, 4, threads=1)
+
+
 def test_source_that_was_edited_after_the_import_is_not_used(write, tmp_path):
     model = write("def f(): return 1")
     (tmp_path / "model.py").write_text("def f(): return 22")

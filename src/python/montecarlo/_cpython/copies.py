@@ -10,7 +10,7 @@ import io
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from random import Random
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -157,6 +157,7 @@ class Copy:
         self.world: World
         self.world, self.generators, self.packages, self.mentioned = load()
         self.decimal_context: decimal.Context | None = load()
+        self.numpy_errors: dict[str, str] | None = load()
 
     def seeding(self, installed: list[Any]) -> generators.Seeding:
         return generators.Seeding(self.generators + installed, "spawn" in self.mentioned)
@@ -168,7 +169,11 @@ class Copy:
         try:
             for patch in self.patches:
                 setattr(*patch)
-            with decimal.localcontext(self.decimal_context):
+            with decimal.localcontext(self.decimal_context), ExitStack() as stack:
+                if self.numpy_errors:
+                    stack.enter_context(
+                        importlib.import_module("numpy").errstate(**self.numpy_errors)
+                    )
                 yield
         finally:
             for patch in before:

@@ -357,6 +357,8 @@ def pack(calls: list[Callable[[], Any]]) -> Packed:
     mentioned = packer.findings.mentioned
     packer.dump((packer.world, list(packer.generators), sorted(packer.packages), mentioned))
     packer.dump(decimal.getcontext() if "decimal" in packer.packages else None)
+    numpy = sys.modules.get("numpy")
+    packer.dump(numpy.geterr() if numpy and "raise" in numpy.geterr().values() else None)
     return Packed(packer.file.getvalue(), packer.shared)
 
 

@@ -6,6 +6,7 @@ import base64
 import enum
 import inspect
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from types import FunctionType, ModuleType
@@ -58,6 +59,9 @@ def write_model(call: Call) -> LiveModel:
         raise Entangled(reason.about("it", call.model)) from None
 
     pieces = script.pieces()
+    uses_numpy = any(piece.text.startswith(("import numpy", "from numpy")) for piece in pieces)
+    if uses_numpy and "raise" in sys.modules["numpy"].geterr().values():
+        raise Entangled("`numpy.seterr` asks for exceptions")
     data = [
         {"name": name, "kind": kind, "packed": base64.b64encode(packed).decode()}
         for name, kind, packed in script.data
