@@ -35,6 +35,9 @@ fn bound_base_method(name: Name, object: &Value) -> Option<Value> {
     Some(if name == Name::NEW { method } else { Compound::BoundMethod.of([method, object.clone()]) })
 }
 
+/// The classes of the libraries that have every public attribute that Python's have.
+const WHOLE_CLASSES: [&str; 6] = ["Enum", "Generic", "NamedTuple", "_Collection", "_Extension", "_Sequence"];
+
 impl Machine<'_> {
     pub fn name_text(&self, name: Name) -> &str {
         let names = &self.host.module.names;
@@ -203,13 +206,18 @@ impl Machine<'_> {
         let fault = fault!("{} has no attribute `{}`", object.named_by_class(), shortened(text))
             .help("set it before it is read, as in `__init__`")
             .suggest(text, known.into_iter().take(1_000).map(|name| self.name_text(name)));
+        let is_whole = |own: &Shared<Class>| {
+            let own = own.get();
+            own.exceptions.is_empty() && (!own.span.is_library() || WHOLE_CLASSES.contains(&&*own.name))
+        };
+        let has_all = object.is_fully_known() || lineage.first().is_some_and(|_| lineage.iter().all(is_whole));
         let python_may_have_it = match text.starts_with("__") {
             true if !text.ends_with("__") => false,
             true => {
                 OF_EVERY_OBJECT.split_whitespace().any(|own| own == text.trim_matches('_'))
                     && (name != Name::CALL || !object.is_object())
             }
-            false => !object.is_fully_known() && !text.starts_with('_') || text == "mro" && !object.is_object(),
+            false => !has_all && !text.starts_with('_') || text == "mro" && !object.is_object(),
         };
         if python_may_have_it { fault } else { fault.raising(Exception::AttributeError) }
     }
