@@ -92,7 +92,8 @@ class Verdict:
 def forms_of(piece: Piece) -> list[Piece]:
     if piece.kind != "either":
         return [piece]
-    start = list(re.finditer(r"(?m)^(?!\s|except|finally|else)", piece.code.rstrip()))[-1].start()
+    statements = re.finditer(r"(?m)^(?:@.*\n)*(?!except|finally|else)\S", piece.code)
+    start = list(statements)[-1].start()
     waiting = f"{piece.code[:start]}if input():\n{textwrap.indent(piece.code[start:], '    ')}"
     return [replace(piece, kind="supported"), Piece("foreign", f"{piece.title}, on input", waiting)]
 
