@@ -229,7 +229,7 @@ impl Machine<'_> {
                 let (x, y) = (given.at(0).float()?, given.at(1).bound().map_or(Ok(0.0), Value::float)?);
                 super::math::result_of(builtin, (operation.function)(x, y, 0.0), &[x, y][..given.values.len()])
             }
-            Behaviour::Math(function) => self.math(function, builtin.name(), given),
+            Behaviour::Math(function) => self.math(function, builtin, given),
             Behaviour::Distribution(distribution) => self.distribution(distribution, (builtin, site), given),
             Behaviour::Pick(pick) => self.pick(pick, site, given),
             Behaviour::Array(part) => self.array_part(part, given),

@@ -6,8 +6,8 @@ use super::changes::Change;
 use super::format::float_repr;
 use super::machine::Machine;
 use super::value::Value;
-use crate::model::diagnostic::{Fallible, Fault, fault};
-use crate::model::library::{Behaviour, Builtin, Library, Math, Work, whole_numbers};
+use crate::model::diagnostic::{Catchable, Fallible, Fault, fault};
+use crate::model::library::{Behaviour, Builtin, Exception, Library, Math, Work, whole_numbers};
 use crate::model::syntax::tree::{Comparison, Expression, ExpressionKind, Operator};
 use crate::random::functions::{is_near_whole, ln, log_to_base, pow, rough_ln, rough_pow};
 
@@ -25,7 +25,20 @@ pub fn result_of(builtin: Builtin, result: f64, arguments: &[f64]) -> Fallible<V
     if builtin.library() == Library::Arrays {
         Ok(Value::Float(result))
     } else {
-        checked(builtin.name(), result, arguments)
+        checked(builtin.name(), result, arguments).map_err(|fault| raised_by(builtin, fault))
+    }
+}
+
+/// Gives a function's lack of a result the class that it has in Python. NumPy raises nothing there, so no handler may run.
+#[cold]
+fn raised_by(builtin: Builtin, fault: Fault) -> Fault {
+    match builtin.name() {
+        _ if builtin.library() != Library::Math || !matches!(fault.catchable(), Catchable::Never) => fault,
+        "exp" | "expm1" | "sinh" | "cosh" => fault.raising(Exception::OverflowError),
+        "sqrt" | "log" | "log2" | "log10" | "log1p" | "asin" | "acos" | "acosh" | "atanh" => {
+            fault.raising(Exception::ValueError)
+        }
+        _ => fault,
     }
 }
 
@@ -148,7 +161,7 @@ impl Machine<'_> {
             let Some(x) = value.as_float() else {
                 return Ok((None, self.builtin(function, 0, Given { values: &[value], named: &[] })?.into_value()));
             };
-            let result = self.charge(Work::Call).and_then(|()| checked("log", ln(x), &[x]))?;
+            let result = self.charge(Work::Call).and_then(|()| result_of(function, ln(x), &[x]))?;
             Ok((Some(x), if function.gives_numpy_numbers() { result.into_numpy() } else { result }))
         };
         match (logarithm(0)?, logarithm(1)?) {
@@ -159,7 +172,8 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn math(&mut self, function: Math, name: &str, given: Given<'_>) -> Fallible<Value> {
+    pub(super) fn math(&mut self, function: Math, builtin: Builtin, given: Given<'_>) -> Fallible<Value> {
+        let name = builtin.name();
         let (first, second) = (given.at(0), given.at(1));
         let floats = |values: &[Value]| values.iter().map(Value::float).collect::<Fallible<Vec<_>>>();
         match function {
@@ -171,7 +185,7 @@ impl Machine<'_> {
             Math::IsNan => Ok(Value::Bool(first.float()?.is_nan())),
             Math::Log => {
                 let x = first.float()?;
-                let logarithm = checked(name, ln(x), &[x])?;
+                let logarithm = result_of(builtin, ln(x), &[x])?;
                 match second.bound() {
                     Some(base) => log_with_base(x, base.float()?),
                     None => Ok(logarithm).inspect(|result| note_difference(result, || rough_ln(x))),

@@ -9,8 +9,8 @@ use super::value::{Items, Range, Value};
 use super::weights::RunningSums;
 use crate::model::diagnostic::{Fallible, Fault, fault};
 use crate::model::library::{
-    Arithmetic, Binary, Builtin, Distribution, Drawing, Floats, Logic, MOST_PARAMETERS, PerLane, Pick, Quantile,
-    Relation, Sampler, Unary, Work, below, copula, perfect_partner,
+    Arithmetic, Binary, Builtin, Distribution, Drawing, Exception, Floats, Logic, MOST_PARAMETERS, PerLane, Pick,
+    Quantile, Relation, Sampler, Unary, Work, below, copula, perfect_partner,
 };
 use crate::random::samplers::{copula_factor, unit};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -267,7 +267,9 @@ impl Machine<'_> {
         let mut left = population_size(population)?;
         if !u64::try_from(count).is_ok_and(|count| count <= left) {
             let fault = fault!("a sample of {count} cannot be taken from {left} items");
-            return Err(fault.help("to pick with replacement, use random.choices(items, k=count)"));
+            return Err(fault
+                .help("to pick with replacement, use random.choices(items, k=count)")
+                .raising(Exception::ValueError));
         }
         self.has_room(3 * count as u64)?;
         let mut moved = FxHashMap::with_capacity_and_hasher(count as usize, FxBuildHasher);

@@ -4,7 +4,7 @@ use super::machine::Machine;
 use super::random::population_size;
 use super::value::Value;
 use crate::model::diagnostic::{Fallible, fault};
-use crate::model::library::NEGLIGIBLE_WEIGHT;
+use crate::model::library::{Exception, NEGLIGIBLE_WEIGHT};
 use std::rc::Rc;
 
 /// Weights that have been checked. A list keeps them until it changes, so that a draw from it need only bisect.
@@ -69,7 +69,8 @@ impl Machine<'_> {
             );
         }
         if !(f64::MIN_POSITIVE..=f64::MAX).contains(&running.total()) {
-            return Err(fault!("the weights must add up to a finite number above 0").help("check each weight"));
+            let fault = fault!("the weights must add up to a finite number above 0").help("check each weight");
+            return Err(if running.total() == 0.0 { fault.raising(Exception::ValueError) } else { fault });
         }
         Ok(running)
     }
