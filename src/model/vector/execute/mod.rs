@@ -9,7 +9,7 @@ mod loops;
 mod registers;
 mod tables;
 
-pub(super) use lists::{LONGEST_LIST, finish_points, sorting_network};
+pub(super) use lists::{LONGEST_LIST, SPARE_ROOM, finish_points, sorting_network};
 
 use super::ir::ValueId;
 use super::tape::Tape;

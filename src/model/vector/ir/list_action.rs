@@ -13,6 +13,12 @@ pub enum ListAction<V> {
     /// Starts a list with these items.
     New(Arc<Table>),
     CopyFrom(ListId),
+    /// Adds a run of a list's items to the end. That may be the same list, and what lies past its end is arbitrary.
+    Extend {
+        source: ListId,
+        start: V,
+        count: V,
+    },
     Push(V),
     Set {
         index: V,
@@ -59,6 +65,9 @@ impl<V: Copy> ListAction<V> {
         match *self {
             Self::New(ref table) => ListAction::New(Arc::clone(table)),
             Self::CopyFrom(source) => ListAction::CopyFrom(source),
+            Self::Extend { source, start, count } => {
+                ListAction::Extend { source, start: to(start, Int), count: to(count, Int) }
+            }
             Self::Push(item) => ListAction::Push(to(item, Item)),
             Self::Set { index, item } => ListAction::Set { index: to(index, Int), item: to(item, Item) },
             Self::Insert { index, item } => ListAction::Insert { index: to(index, Int), item: to(item, Item) },
@@ -85,7 +94,7 @@ impl<V: Copy> ListAction<V> {
     /// At least the steps that the reference spends on the items, if there are at most this many.
     pub fn steps(&self, items: usize) -> usize {
         match *self {
-            Self::CopyFrom(_) => Work::Handle(items).steps(),
+            Self::CopyFrom(_) | Self::Extend { .. } => Work::Handle(items).steps(),
             Self::Insert { .. } | Self::Remove(_) => Work::Shift(items).steps(),
             Self::SetDiscard(_) => Work::Reorder(items).steps(),
             // It visits them once in each round of merging.
@@ -124,6 +133,7 @@ impl<V: Copy> ListAction<V> {
             }
             Self::New(_)
             | Self::CopyFrom(_)
+            | Self::Extend { .. }
             | Self::Push(_)
             | Self::Set { .. }
             | Self::Insert { .. }

@@ -240,7 +240,9 @@ impl<V: Copy> Op<V> {
     /// The list that it works on, and any that it copies from.
     pub fn lists(&self) -> impl Iterator<Item = ListId> + use<V> {
         let lists = match *self {
-            Self::List { list, action: ListAction::CopyFrom(source), .. } => [Some(list), Some(source)],
+            Self::List { list, action: ListAction::CopyFrom(source) | ListAction::Extend { source, .. }, .. } => {
+                [Some(list), Some(source)]
+            }
             Self::List { list, .. } | Self::OutputPoints { list, .. } => [Some(list), None],
             _ => [None; 2],
         };

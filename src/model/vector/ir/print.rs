@@ -101,6 +101,7 @@ impl Ir {
         match *action {
             ListAction::New(ref table) => format!(": {} = {table}", name(self.lists[list as usize])),
             ListAction::CopyFrom(source) => format!(" <- list{source}"),
+            ListAction::Extend { source, start, count } => format!(" push {count} of list{source} from {start}"),
             ListAction::Push(item) => format!(" push {item}"),
             ListAction::Set { index, item } => format!("[{index}] <- {item}"),
             ListAction::Insert { index, item } => format!(" insert {item} at {index}"),

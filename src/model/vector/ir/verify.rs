@@ -85,6 +85,7 @@ impl Verifier<'_> {
                 let takes_its_items = match action {
                     ListAction::New(table) => table.item_type <= items,
                     ListAction::CopyFrom(source) => ir.lists[*source as usize] == items && source != list,
+                    ListAction::Extend { source, .. } => ir.lists[*source as usize] == items,
                     _ => true,
                 };
                 let given = |role| {

@@ -143,7 +143,7 @@ impl<'a> Allocator<'a> {
         others.into_iter().for_each(|value| self.release(value));
         if let Op::List { list, action, .. } = &mut op {
             *list = self.slot_of_list(*list);
-            if let ListAction::CopyFrom(source) = action {
+            if let ListAction::CopyFrom(source) | ListAction::Extend { source, .. } = action {
                 *source = self.slot_of_list(*source);
             }
         }

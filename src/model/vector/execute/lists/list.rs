@@ -64,12 +64,23 @@ impl<T: Item> List<T> {
             };
         }
         let mut flagged = AnyBits::default();
+        let mut copied = None;
         match (op.action, &mut self.hashed) {
             (ListAction::New(table), _) => each!(|items, _active, group| items.start(T::all_of(table))),
             (ListAction::CopyFrom(_), _) => {
                 let Some(source) = source else { return outcome };
                 source.leave_tables();
                 each!(|items, active, group| items.copy_from(active, &source.groups[group]));
+            }
+            (&ListAction::Extend { start, count, .. }, _) => {
+                let source = source.map(|source| {
+                    source.leave_tables();
+                    &source.groups
+                });
+                each!(|items, active, group| {
+                    let run = [indexes(start, group).0, indexes(count, group).0];
+                    copied = copied.max(Some(items.extend(active, source.map(|groups| &groups[group]), run)))
+                });
             }
             (&(ListAction::SetAdd(new) | ListAction::Push(new)), Some(hashed)) => each!(|_items, active, group| {
                 self.longest = hashed.add(group, active, item(new).group(group)).max(self.longest)
@@ -185,7 +196,7 @@ impl<T: Item> List<T> {
         }
         let item_bytes = if self.hashed.is_some() { BYTES_OF_AN_ITEM } else { size_of::<T>() };
         self.bytes = self.bytes.max((self.in_use + self.ordered.len()) * GROUP * self.longest * item_bytes);
-        Outcome { steps: op.action.steps(self.longest), ..outcome }
+        Outcome { steps: op.action.steps(copied.unwrap_or(self.longest)), ..outcome }
     }
 
     /// Puts it in the form that an action needs.

@@ -9,6 +9,7 @@ mod rows;
 mod sorting;
 
 pub use points::{PointsOp, finish_points};
+pub use rows::SPARE_ROOM;
 pub use sorting::sorting_network;
 
 use super::loops::Moves;
@@ -113,7 +114,9 @@ fn perform<T: Item>(
     networks: &mut Networks,
     bytes: &mut usize,
 ) -> Option<Outcome> {
-    let (list, source) = if let ListAction::CopyFrom(source) = *op.action {
+    let (list, source) = if let ListAction::CopyFrom(source) | ListAction::Extend { source, .. } = *op.action
+        && source != op.list
+    {
         lists.get_disjoint_mut([op.list as usize, source as usize]).map(|[list, source]| (list, Some(source))).ok()?
     } else {
         (&mut lists[op.list as usize], None)

@@ -11,6 +11,9 @@ use std::ops::Range;
 /// With so few rows, working on them all is quicker than finding out which matter.
 const FEW_TO_SEARCH: usize = 4;
 
+/// A list in a pool grows to twice its length and this much more.
+pub const SPARE_ROOM: i32 = 4;
+
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Row<T>(pub Group<T>);
@@ -216,6 +219,46 @@ impl<T: Item> Rows<T> {
             self.rows.push(new);
         }
         self.lengths = lanes!(|lane| self.lengths[lane] + ((source.lengths[lane] - self.lengths[lane]) & active[lane]));
+    }
+
+    /// Adds to each masked lane a run of the source's items, or else of its own. Gives the longest run.
+    #[inline(always)]
+    pub fn extend(&mut self, active: Group<i32>, source: Option<&Self>, [starts, counts]: [Group<i32>; 2]) -> usize {
+        // A lane that has failed may hold any count.
+        let most = 2 * source.unwrap_or(self).rows.len() as i32 + SPARE_ROOM;
+        let counts: Group<i32> = lanes!(|lane| counts[lane].clamp(0, most) & active[lane]);
+        let longest = greatest(counts) as usize;
+        if longest == 0 {
+            return 0;
+        }
+        let ends = self.lengths;
+        self.lengths = lanes!(|lane| ends[lane] + counts[lane]);
+        self.grow_to(greatest(self.lengths) as usize);
+        let shared = |indexes: Group<i32>| {
+            let indexes: Group<i32> = lanes!(|lane| indexes[lane] | mask(counts[lane] == 0));
+            Some(least_index(indexes)).filter(|&least| least as i64 == i64::from(greatest(indexes)))
+        };
+        match (source, shared(starts), shared(ends)) {
+            (Some(source), Some(start), Some(end)) => {
+                let rows = self.rows[end..end + longest].iter_mut().zip(source.rows.iter().skip(start));
+                for (row, (own, new)) in (0..).zip(rows) {
+                    own.overwrite(lanes!(|lane| mask(row < counts[lane])), new.0);
+                }
+            }
+            _ => self.extend_lane_by_lane(source, [&starts, &ends, &counts]),
+        }
+        longest
+    }
+
+    #[inline(never)]
+    fn extend_lane_by_lane(&mut self, source: Option<&Self>, [starts, ends, counts]: [&Group<i32>; 3]) {
+        for lane in 0..GROUP {
+            let (start, end) = (starts[lane] as u32 as usize, ends[lane] as usize);
+            for offset in 0..counts[lane] as usize {
+                let Some(item) = source.unwrap_or(self).rows.get(start + offset).map(|row| row.0[lane]) else { break };
+                self.rows[end + offset].0[lane] = item;
+            }
+        }
     }
 
     /// The first index of each masked lane's item, or else −1.
