@@ -173,7 +173,7 @@ fn the_same_trial_fails_first() {
 #[test]
 fn what_it_cannot_take_is_declined_with_its_line() {
     for (code, line) in [
-        ("n = randint(1, 6)\nlen(tuple(random() for _ in range(n)))", 2),
+        ("n = randint(1, 6)\nlist(range(0, 9, n))[-1]", 2),
         ("def f():\n return 1 if random() < 0.7 else max(f(), f()) + 1\nf()", 2),
         ("a = dice(5, 6)\nb = 1\nc = sorted(a, reverse=random() < 0.5)\nc[0]", 3),
     ] {

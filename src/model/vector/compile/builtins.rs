@@ -116,6 +116,9 @@ impl Compiler<'_, '_> {
                 }
                 Ok(Symbol::Rows(copy))
             }
+            _ if let Some(list) = self.pooled_list(items).filter(|list| !list.is_set) => {
+                self.copy_out(list).map(Symbol::Rows)
+            }
             Symbol::Known(value) if !self.has_specials(items) => {
                 self.fold(|machine| machine.collect(value).map(Value::list))
             }

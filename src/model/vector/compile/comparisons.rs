@@ -124,6 +124,9 @@ impl Compiler<'_, '_> {
             (Symbol::Known(Value::None), other) | (other, Symbol::Known(Value::None)) if !is_small(other) => {
                 return Ok(FALSE);
             }
+            (listed, other) | (other, listed) if self.is_listed_text(listed).is_some() => {
+                return self.equal_to_listed(listed, other);
+            }
             _ => {}
         }
         if (is_small(a) || is_small(b))
@@ -198,7 +201,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn equal_collections(&mut self, a: &Symbol, b: &Symbol, are_sets: bool) -> Step<Mask> {
+    pub(super) fn equal_collections(&mut self, a: &Symbol, b: &Symbol, are_sets: bool) -> Step<Mask> {
         let (first, second) = (self.length(a)?, self.length(b)?);
         let is_as_long = self.equal(&first, &second, false)?;
         let differs = self.only_if(is_as_long, |this| {

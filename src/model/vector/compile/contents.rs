@@ -11,8 +11,8 @@ use crate::model::vector::ir::{ListAction, ListId, Operand, ZERO, boxed};
 /// For a tuple of each length, the bits that each of its items gets when they are packed in one number. A pair of small
 /// ints then fits in 32 bits.
 const PACKED_BITS: [u32; 7] = [0, 40, 20, 17, 13, 10, 8];
-/// A list boxes tuples that vary until they have outgrown its boxes this often.
-const MOST_GROWTHS: u32 = 2;
+/// A list boxes tuples that vary until they have outgrown its boxes, or those of a loop's variable, this often.
+pub const MOST_GROWTHS: u32 = 2;
 /// Stands for `None` among references.
 const NO_ROW: f64 = -1.0;
 
@@ -114,7 +114,7 @@ impl Compiler<'_, '_> {
                 Ok(packed)
             }
             (_, Content::Scalars(_))
-                if (!varies || facts.growths <= MOST_GROWTHS)
+                if (!varies || facts.growths.max(self.hints.tuple_growths) <= MOST_GROWTHS)
                     && let Some(scalar) = self.as_scalar(item) =>
             {
                 Ok((Content::Scalars(Scalar::nothing().joined(&scalar)), scalar.number.operand))

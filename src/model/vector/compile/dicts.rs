@@ -5,7 +5,7 @@ use super::calls::Arguments;
 use super::symbol::{INT, LazyKind, Scalar, Shape, Symbol};
 use super::{Compiler, Key, Step, hashed};
 use crate::model::library::{Exception, Method, Name, Work};
-use crate::model::reference::{Value, View};
+use crate::model::reference::{self, Value, View};
 use crate::model::syntax::tree::Collection;
 use crate::model::vector::builder::{Mask, Number};
 use crate::model::vector::ir::{FALSE, TRUE};
@@ -17,6 +17,21 @@ impl Compiler<'_, '_> {
     pub(super) fn is_dict(&self, symbol: &Symbol) -> bool {
         matches!(symbol, Symbol::Known(Value::Dict(_)))
             || matches!(self.shape_of(symbol), Some(Shape::Keys(_) | Shape::Keyed))
+    }
+
+    /// Whether each lane holds one of several constant dicts.
+    pub(super) fn is_one_of_dicts(&self, symbol: &Symbol) -> bool {
+        matches!(symbol, Symbol::Scalar(boxes)
+            if boxes.types == 0 && self.boxed_values(boxes).all(|own| matches!(own, Value::Dict(_))))
+    }
+
+    /// The keys or the values of such dicts, as tuples.
+    fn parts_of_dicts(&mut self, dicts: &Symbol, method: Method) -> Step<Symbol> {
+        let parts = self.tabulate(std::slice::from_ref(dicts), |machine, dict| {
+            let view = machine.call(&dict[0].clone().with_method(method), reference::Arguments::default())?;
+            machine.collect(&view).map(Value::tuple)
+        });
+        parts.unwrap_or_else(|| self.cannot_hold(&self.origins_of(dicts)))
     }
 
     pub(super) fn shape_of_keys(&mut self, keys: impl Iterator<Item = Value>) -> Option<Shape> {
@@ -33,19 +48,19 @@ impl Compiler<'_, '_> {
         &mut self,
         produce: impl FnOnce(&mut Self, &mut dyn FnMut(&mut Self, Symbol, Symbol) -> Step) -> Step,
     ) -> Step<Symbol> {
-        let (origin, place) = (self.new_key(), (self.mask, self.loops.len()));
+        let origin = self.new_key();
         self.note_birth(origin);
         if self.hints.keyed.contains(&origin) {
             let dict = self.new_keyed(origin)?;
             return produce(self, &mut |this, key, value| this.set_entry(&dict, &key, value)).map(|()| dict);
         }
-        let (mut entries, mut varies) = (Vec::new(), false);
+        let (mut entries, mut places) = (Vec::new(), Vec::new());
         produce(self, &mut |this, key, value| {
-            varies |= (this.mask, this.loops.len()) != place;
+            places.push((this.mask, this.loops.len()));
             entries.push((key, value));
             Ok(())
         })?;
-        if varies {
+        if !self.has_been_at_all(&places) {
             self.learn_keyed(&[origin].into());
         }
         let pairs: Vec<_> =
@@ -101,6 +116,7 @@ impl Compiler<'_, '_> {
     pub(super) fn keys_of(&mut self, dict: &Symbol) -> Step<Symbol> {
         match (dict, self.shape_of(dict)) {
             (Symbol::Known(dict), _) => Ok(Symbol::Known(self.converted.tables.keys_of(dict))),
+            (Symbol::Scalar(_), _) => self.parts_of_dicts(dict, Method::Keys),
             (_, Some(Shape::Keys(keys))) => Ok(Symbol::Known(self.converted.boxes.values[keys as usize].clone())),
             _ => self.part(dict, 0),
         }
@@ -109,6 +125,7 @@ impl Compiler<'_, '_> {
     pub(super) fn value_at(&mut self, dict: &Symbol, place: Number) -> Step<Symbol> {
         let values = match (dict, self.shape_of(dict), place.operand.constant()) {
             (Symbol::Known(dict), ..) => Symbol::Known(self.converted.tables.values_of(dict)),
+            (Symbol::Scalar(_), ..) => self.parts_of_dicts(dict, Method::Values)?,
             (_, Some(Shape::Keys(_)), Some(place)) => return self.part(dict, place as usize),
             (_, Some(Shape::Keys(keys)), None) => {
                 let count = self.converted.boxes.values[keys as usize].len().unwrap_or(0) as usize;

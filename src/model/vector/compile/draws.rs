@@ -235,6 +235,7 @@ impl Compiler<'_, '_> {
 
     fn population(&mut self, symbol: &Symbol) -> Step<Symbol> {
         match symbol {
+            _ if self.is_listed_text(symbol).is_some() => self.part(symbol, 0),
             Symbol::Known(Value::View(..)) | Symbol::Record(_) | Symbol::Lazy(_) => self.hand_back(),
             _ if self.is_dict(symbol) || self.has_specials(symbol) => self.hand_back(),
             Symbol::Scalar(scalar)

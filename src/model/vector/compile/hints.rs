@@ -4,6 +4,7 @@ use super::lists::{EARLIER, Facts};
 use super::pools::Pools;
 use super::symbol::{Origins, Symbol};
 use super::{Compiler, Key};
+use crate::model::diagnostic::Span;
 use crate::model::library::Name;
 use crate::model::reference::Value;
 use indexmap::{IndexMap, IndexSet};
@@ -21,6 +22,12 @@ pub struct Hints {
     pub uneven: FxHashSet<Key>,
     /// The functions that end by calling themselves.
     pub repeating: FxHashSet<u32>,
+    /// The places that make strings with too many values to be labels.
+    pub long_texts: FxHashSet<Span>,
+    /// Whether those are listed, because the model could not be compiled otherwise.
+    pub lists_texts: bool,
+    /// How often a loop has been compiled again because a variable gained boxed tuples.
+    pub tuple_growths: u32,
     /// What is changed in place. A list whose length differs between trials counts too.
     pub changed: FxHashSet<Key>,
     pub pooled: FxHashSet<Key>,

@@ -20,8 +20,8 @@ impl Compiler<'_, '_> {
             _ if symbol.value().is_none() && self.is_dict(symbol) => {
                 self.keys_of(symbol).and_then(|keys| self.length(&keys))
             }
-            _ if let Some(Shape::View(_)) = self.shape_of(symbol) => {
-                self.part(symbol, 0).and_then(|dict| self.length(&dict))
+            _ if let Some(Shape::View(_) | Shape::Listed { .. }) = self.shape_of(symbol) => {
+                self.part(symbol, 0).and_then(|items| self.length(&items))
             }
             Symbol::Rows(list) => self.length_of_rows(*list).map(|length| Symbol::number(length, INT)),
             Symbol::Range { count, .. } => Ok(Symbol::number(*count, INT)),
@@ -83,6 +83,9 @@ impl Compiler<'_, '_> {
             _ if let Some(bounds) = self.bounds_of(index)? => self.slice(object, &bounds),
             Symbol::Scalar(scalar) if self.boxed_values(scalar).any(|own| matches!(own, Value::Dict(_))) => {
                 self.entry_of_boxes(object, index)
+            }
+            _ if self.is_listed_text(object).is_some() => {
+                self.part(object, 0).and_then(|items| self.item(&items, index))
             }
             Symbol::Known(Value::View(..)) | Symbol::Lazy(_) => self.hand_back(),
             _ if self.is_set(object) == Some(true)
@@ -160,6 +163,7 @@ impl Compiler<'_, '_> {
         let is_last = matches!(index, Symbol::Known(Value::Int(-1)));
         match self.pooled_list(&list) {
             Some(list) if is_last => self.pooled_remove_last(list)?,
+            Some(list) if place.operand.constant() == Some(0.0) => self.pooled_remove_first(list, 1.0.into())?,
             _ => self
                 .change_rows(&list, if is_last { ListAction::RemoveLast } else { ListAction::Remove(place.operand) })?,
         }
@@ -211,6 +215,9 @@ impl Compiler<'_, '_> {
     pub(super) fn slice(&mut self, object: &Symbol, bounds: &[Symbol; 3]) -> Step<Symbol> {
         if self.has_specials(object) {
             return self.item(object, &Symbol::compound(Compound::Slice, bounds.clone()));
+        } else if let Some(is_text) = self.is_listed_text(object) {
+            let (start, items) = (self.now(), self.part(object, 0).and_then(|items| self.slice(&items, bounds))?);
+            return self.listed_as(is_text, items, start);
         }
         let arguments = [object.clone(), bounds[0].clone(), bounds[1].clone(), bounds[2].clone()];
         let collection = match (object, self.is_set(object)) {
@@ -229,6 +236,13 @@ impl Compiler<'_, '_> {
             }
             _ => {
                 let places = self.places(object, bounds)?;
+                if let (start, count, 1) = self.range_parts(&places)?
+                    && count.operand.constant().is_none()
+                    && let Some((source, start)) = self.run_of(object, start)?
+                {
+                    let copy = self.new_rows(false);
+                    return self.extend_rows(copy, source, start, count).map(|()| Symbol::Rows(copy));
+                }
                 self.gather(collection, |this, add| {
                     this.each(&places, &mut |this, place| this.item_at(object, &place).and_then(|item| add(this, item)))
                 })
@@ -252,12 +266,15 @@ impl Compiler<'_, '_> {
             return self.replace_items(&list, new);
         }
         let (start, count, _) = self.places(&list, bounds).and_then(|places| self.range_parts(&places))?;
+        if let (Some(list), None, None) = (self.pooled_list(&list), &new, bounds[0].given()) {
+            return self.pooled_remove_first(list, count);
+        }
         let stop = Symbol::number(self.builder.binary(Binary::Add, start, count), INT);
         let before = self.slice(&list, &[Symbol::NONE, Symbol::number(start, INT), Symbol::NONE])?;
         let after = self.slice(&list, &[stop, Symbol::NONE, Symbol::NONE])?;
         let parts = [Some(before), new, Some(after)];
-        let whole = self
-            .gather(Collection::List, |this, add| parts.iter().flatten().try_for_each(|part| this.each(part, add)))?;
+        let whole = Symbol::Rows(self.new_rows(false));
+        parts.iter().flatten().try_for_each(|part| self.extend(&whole, part))?;
         self.replace_items(&list, &whole)
     }
 }

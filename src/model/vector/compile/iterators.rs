@@ -32,6 +32,7 @@ impl Compiler<'_, '_> {
                 _ => self.decline("going through this object", "give it an `__iter__` that uses `yield` or `iter`"),
             },
             (_, Some(Shape::View(view))) => self.part(&symbol, 0).map(|dict| self.lazy(LazyKind::View(view, dict))),
+            (_, Some(Shape::Listed { .. })) => self.part(&symbol, 0),
             (_, Some(Shape::Keyed)) => Ok(self.lazy(LazyKind::View(View::Keys, symbol))),
             _ => self.length(&symbol).map(|_| symbol),
         }

@@ -7,7 +7,7 @@ use super::contents::Content;
 use super::symbol::{Origins, Scalar, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::reference::Value;
-use crate::model::vector::builder::Mask;
+use crate::model::vector::builder::{Mask, Number};
 use crate::model::vector::ir::{ListAction, ListId, TRUE};
 use rustc_hash::FxHashMap;
 
@@ -261,6 +261,24 @@ impl Compiler<'_, '_> {
         if EMPTY.contains(&source) {
             return Ok(());
         }
+        let facts = self.share_content(list, source)?;
+        let origins: Vec<Key> = facts.origins.iter().filter_map(|&own| origin(self, own)).collect();
+        self.learn(list, false, |facts| facts.origins.extend(&origins));
+        self.builder.change_list(list, mask, ListAction::CopyFrom(source));
+        Ok(())
+    }
+
+    /// Adds some of the source's items to a list that is no set.
+    pub(super) fn extend_rows(&mut self, list: ListId, source: ListId, start: Number, count: Number) -> Step {
+        self.content(source)?;
+        self.share_content(list, source).or_else(|origins| self.cannot_hold(&origins))?;
+        let action = ListAction::Extend { source, start: start.operand, count: count.operand };
+        self.builder.change_list(list, self.mask, action);
+        Ok(())
+    }
+
+    /// Lets a list hold the source's items as they are, and gives the source's facts.
+    fn share_content(&mut self, list: ListId, source: ListId) -> Result<Facts, Origins> {
         let facts = self.note_read(source).ok_or_else(|| self.origins_of_rows(source))?;
         if !self.may_hold(list, &facts.content) {
             return Err(Origins::new());
@@ -270,10 +288,7 @@ impl Compiler<'_, '_> {
         if content.rank() > facts.content.rank() && !facts.content.is_nothing() {
             self.may_hold(source, &content);
         }
-        let origins: Vec<Key> = facts.origins.iter().filter_map(|&own| origin(self, own)).collect();
-        self.learn(list, false, |facts| facts.origins.extend(&origins));
-        self.builder.change_list(list, mask, ListAction::CopyFrom(source));
-        Ok(())
+        Ok(facts)
     }
 
     fn copy_as_alias(&mut self, source: ListId) -> Result<ListId, Origins> {

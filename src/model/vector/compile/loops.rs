@@ -1,6 +1,7 @@
 //! Loops on the tape, and the variables that they carry from one pass to the next.
 
 use super::boxes::is_boxed_by_identity;
+use super::contents::MOST_GROWTHS;
 use super::symbol::{INT, NUMPY, Origins, Record, Scalar, Sequence, Shape, Symbol};
 use super::text::GROWING_TEXT;
 use super::{Compiler, Key, Step, hashed};
@@ -198,6 +199,12 @@ impl Compiler<'_, '_> {
 
     fn learn_form(&mut self, (key, start): (Key, u32), variable: Key, last: &Symbol) {
         let earlier = self.hints.forms.carried.get(&key).and_then(|carried| carried.get(&variable)).cloned();
+        if let (Some(_), Symbol::Scalar(last)) = (&earlier, last)
+            && self.boxed_values(last).any(|own| matches!(own, Value::Tuple(_)))
+        {
+            self.hints.tuple_growths += 1;
+            self.hints.forms_are_outdated |= self.hints.tuple_growths == MOST_GROWTHS + 1;
+        }
         let form = earlier.as_ref().map_or_else(|| last.clone(), |earlier| self.merge(TRUE, last, earlier));
         // The registers and rows of this attempt mean nothing to the next.
         let form = self.with_parts(&form, Place::at_top(start), &mut |this, part| match part {

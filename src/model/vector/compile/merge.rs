@@ -61,6 +61,11 @@ impl Compiler<'_, '_> {
             let items = a.items.iter().zip(&b.items).map(|(a, b)| self.merge(mask, a, b)).collect();
             return Ok(Symbol::Sequence(Rc::new(Sequence { items, origins: &a.origins | &b.origins })));
         }
+        if let Some(yes) = self.listed_like(yes, no).or_else(|| self.unboxed_like(yes, no)) {
+            return self.merge_whole(mask, &yes, no);
+        } else if let Some(no) = self.listed_like(no, yes).or_else(|| self.unboxed_like(no, yes)) {
+            return self.merge_whole(mask, yes, &no);
+        }
         let is_pooled = [yes, no].iter().any(|side| matches!(side, Symbol::Reference(..)));
         if !is_pooled && self.is_set(yes).is_some() && self.is_set(yes) == self.is_set(no) {
             return self.merge_lists(mask, yes, no).or_else(|origins| self.merge_scalars(mask, yes, no).ok_or(origins));
@@ -79,6 +84,14 @@ impl Compiler<'_, '_> {
             self.learn_keyed(&origins(self));
         }
         merged.ok_or_else(|| origins(self))
+    }
+
+    /// The items of a boxed tuple, if the other is a tuple as long. Boxing that one would add boxes in every pass of a loop.
+    fn unboxed_like(&mut self, boxed: &Symbol, other: &Symbol) -> Option<Symbol> {
+        let (Symbol::Scalar(_), Symbol::Sequence(other)) = (boxed, other) else { return None };
+        let items =
+            self.tuple_items(boxed).filter(|items| other.origins.is_empty() && items.len() == other.items.len());
+        items.map(|items| Symbol::Sequence(Rc::new(Sequence { items, origins: Origins::new() })))
     }
 
     fn merge_records(&mut self, mask: Mask, yes: &Symbol, no: &Symbol) -> Option<Symbol> {

@@ -34,6 +34,13 @@ impl Compiler<'_, '_> {
             return self.joined(object, bytes, items);
         } else if self.is_dict(object) {
             return self.dict_method(object, method, arguments);
+        } else if self.is_one_of_dicts(object) && matches!(method, Method::Keys | Method::Values | Method::Items) {
+            return self.dict_method(object, method, arguments);
+        } else if self.is_listed_text(object).is_some()
+            && arguments.named.is_empty()
+            && let Some(result) = self.listed_method(object, method, &arguments.positional)?
+        {
+            return Ok(result);
         }
         let is_tuple = matches!(object, Symbol::Sequence(_) | Symbol::Known(Value::Tuple(_)));
         let result = match self.is_set(object) {
@@ -109,6 +116,10 @@ impl Compiler<'_, '_> {
     pub(super) fn extend(&mut self, object: &Symbol, more: &Symbol) -> Step {
         // The items may be the list's own.
         let more = if let Symbol::Rows(_) | Symbol::Reference(..) = more { self.list_of(more)? } else { more.clone() };
+        if let (Symbol::Rows(_), &Symbol::Rows(source), Some(false)) = (object, &more, self.is_set(object)) {
+            let (list, count) = (self.changed(object)?, self.length_of_rows(source)?);
+            return self.extend_rows(list, source, 0.0.into(), count);
+        }
         self.each(&more, &mut |this, item| this.append(object, &item))
     }
 }

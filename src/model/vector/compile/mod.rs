@@ -26,6 +26,7 @@ mod items;
 mod iteration;
 mod iterators;
 mod library_calls;
+mod listed;
 mod lists;
 mod loaded;
 mod loops;
@@ -186,6 +187,10 @@ fn attempts<'m>(
             hints.forms = hints::Forms::default();
         }
         if has_learnt && work_left > 0 {
+            continue;
+        }
+        if declined.is_some() && work_left > 0 && !hints.long_texts.is_empty() && !hints.lists_texts {
+            hints = Hints { lists_texts: true, long_texts: hints.long_texts, ..Hints::default() };
             continue;
         }
         declined.map_or(Ok(()), Err)?;

@@ -196,7 +196,7 @@ impl Compiler<'_, '_> {
                 Ok(a.clone())
             }
             Operator::Add if self.text_bytes(a).is_some() && self.text_bytes(b).is_some() => {
-                self.text(&operands, on_reference)
+                self.added_texts(&operands, on_reference)
             }
             _ => self.tabulate(&operands, on_reference).unwrap_or_else(|| {
                 match (operator, self.unboxed(a), self.unboxed(b)) {

@@ -3,15 +3,19 @@
 use super::pools::Column;
 use super::symbol::{INT, Shape, Symbol};
 use super::{Compiler, Key, Step};
-use crate::model::library::{Binary, Name, Relation};
+use crate::model::library::{Binary, Name, Relation, Work};
+use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::Number;
-use crate::model::vector::execute::LONGEST_LIST;
+use crate::model::vector::execute::{LONGEST_LIST, SPARE_ROOM};
 use crate::model::vector::ir::{ListAction, ListId, Operand};
 
 /// The fields of a list: where its run starts, how many items it has, and how many fit in the run.
 const START: Name = Name(0);
 const LENGTH: Name = Name(1);
 const ROOM: Name = Name(2);
+
+/// A trial that takes the first items out of a longer list is handed back.
+const LONGEST_SHIFTED: usize = 4_096;
 
 #[derive(Clone, Copy)]
 pub struct PooledList {
@@ -46,7 +50,12 @@ impl Compiler<'_, '_> {
         let pool = self.pool_for(origin, shape).map_or_else(|| self.cannot_hold(&Default::default()), Ok)?;
         let (items, column) = (self.in_any_order(list)?, self.column(pool, Column::Items));
         let (start, length) = (self.length(&Symbol::Rows(column))?, self.length(list)?);
-        self.each(&items, &mut |this, item| this.put_in_rows(column, &item, ListAction::Push))?;
+        match items {
+            Symbol::Rows(rows) => {
+                self.int(&length).and_then(|count| self.extend_rows(column, rows, 0.0.into(), count))?
+            }
+            _ => self.each(&items, &mut |this, item| this.put_in_rows(column, &item, ListAction::Push))?,
+        }
         self.allocate(origin, shape, vec![(START, start), (LENGTH, length.clone()), (ROOM, length)])
     }
 
@@ -83,14 +92,8 @@ impl Compiler<'_, '_> {
     fn lengthen_run(&mut self, list: PooledList, length: Number) -> Step {
         let (rows, old) = self.place_in_rows(list, 0.0.into())?;
         let (start, twice) = (self.length_of_rows(rows)?, self.builder.binary(Binary::Mul, length, 2.0));
-        let room = self.builder.binary(Binary::Add, twice, 4.0);
-        let places = self.range(&[Symbol::number(room, INT)])?;
-        self.each(&places, &mut |this, place| {
-            let place = this.int(&place).map(|place| this.builder.binary(Binary::Add, old, place))?;
-            let item = this.builder.read_list(rows, this.mask, ListAction::Get(place.operand));
-            this.builder.change_list(rows, this.mask, ListAction::Push(item));
-            Ok(())
-        })?;
+        let room = self.builder.binary(Binary::Add, twice, f64::from(SPARE_ROOM));
+        self.extend_rows(rows, rows, old, room)?;
         self.set_count(list, START, start).and_then(|()| self.set_count(list, ROOM, room))
     }
 
@@ -99,9 +102,36 @@ impl Compiler<'_, '_> {
         self.set_count(list, LENGTH, shorter.known_within(0.0, f64::MAX))
     }
 
+    /// It must have that many.
+    pub(super) fn pooled_remove_first(&mut self, list: PooledList, count: Number) -> Step {
+        // The reference moves the others.
+        self.builder.charge(Work::Shift(LONGEST_SHIFTED));
+        self.pooled_length(list).and_then(|length| self.within(length, Bounds::new(0.0, LONGEST_SHIFTED as f64)))?;
+        [(START, Binary::Add), (LENGTH, Binary::Sub), (ROOM, Binary::Sub)].into_iter().try_for_each(
+            |(field, change)| {
+                let changed = self.count_of(list, field).map(|own| self.builder.binary(change, own, count))?;
+                self.set_count(list, field, changed.known_within(0.0, LONGEST_LIST as f64))
+            },
+        )
+    }
+
+    /// The rows that hold the items of a list that is in rows or in a pool, and the place there of the one at an index.
+    pub(super) fn run_of(&mut self, symbol: &Symbol, index: Number) -> Step<Option<(ListId, Number)>> {
+        match (symbol, self.pooled_list(symbol)) {
+            _ if self.is_set(symbol) != Some(false) => Ok(None),
+            (_, Some(list)) => self.place_in_rows(list, index).map(Some),
+            (&Symbol::Rows(rows), _) => Ok(Some((rows, index))),
+            _ => Ok(None),
+        }
+    }
+
     /// A copy in rows of its own.
     pub(super) fn copy_out(&mut self, list: PooledList) -> Step<ListId> {
         let (copy, length) = (self.new_rows(list.is_set), self.pooled_length(list)?);
+        if !list.is_set {
+            let (rows, start) = self.place_in_rows(list, 0.0.into())?;
+            return self.extend_rows(copy, rows, start, length).map(|()| copy);
+        }
         let places = self.range(&[Symbol::number(length, INT)])?;
         self.each(&places, &mut |this, place| {
             let (rows, place) = this.int(&place).and_then(|place| this.place_in_rows(list, place))?;

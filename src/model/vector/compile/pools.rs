@@ -89,15 +89,23 @@ impl Compiler<'_, '_> {
     pub(super) fn join_pools(&mut self, a: Key, b: Key) -> Option<Key> {
         let pools = &mut self.hints.forms.pools;
         let (a, b) = (pools.root(a), pools.root(b));
-        if a != b && pools.get(a)?.shape != pools.get(b)?.shape {
-            return None;
-        } else if a != b {
-            let (other, own) = (pools.all.shift_remove(&b)?, pools.all.get_mut(&a)?);
-            other.fields.into_iter().for_each(|(name, may_lack)| *own.fields.entry(name).or_default() |= may_lack);
-            own.origins.extend(other.origins);
-            pools.joined.insert(b, a);
-            self.has_learnt = true;
+        if a == b {
+            return Some(a);
         }
+        let shapes = [pools.get(a)?.shape, pools.get(b)?.shape];
+        if shapes[0] != shapes[1] {
+            // Dicts with different keys can share a pool only as lists of keys and values.
+            if shapes.iter().all(|shape| matches!(shape, Shape::Keys(_) | Shape::Keyed)) {
+                let fixed = [a, b].into_iter().zip(shapes).filter(|(_, shape)| *shape != Shape::Keyed);
+                self.learn_keyed(&fixed.flat_map(|(pool, _)| self.origins_in_pool(pool)).collect());
+            }
+            return None;
+        }
+        let (other, own) = (pools.all.shift_remove(&b)?, pools.all.get_mut(&a)?);
+        other.fields.into_iter().for_each(|(name, may_lack)| *own.fields.entry(name).or_default() |= may_lack);
+        own.origins.extend(other.origins);
+        pools.joined.insert(b, a);
+        self.has_learnt = true;
         Some(a)
     }
 

@@ -7,7 +7,7 @@ use crate::model::library::{Binary, Relation, Work};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::Collection;
 use crate::model::vector::bounds::Bounds;
-use crate::model::vector::builder::Number;
+use crate::model::vector::builder::{Mask, Number};
 use crate::model::vector::execute::LONGEST_LIST;
 use crate::model::vector::ir::{ListAction, ListId, Operand, TRUE};
 
@@ -111,36 +111,44 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// Whether every lane at hand has been once at each of these places: a mask, and a count of open loops.
+    pub(super) fn has_been_at_all(&self, places: &[(Mask, usize)]) -> bool {
+        places.iter().all(|&(mask, loops)| loops == self.loops.len() && self.builder.is_within(self.mask, mask))
+    }
+
     /// A list, tuple or set of the items that `produce` passes on. It stays out of rows if their count is known.
     pub(super) fn gather(
         &mut self,
         collection: Collection,
         produce: impl FnOnce(&mut Self, &mut dyn FnMut(&mut Self, Symbol) -> Step) -> Step,
     ) -> Step<Symbol> {
-        let (key, place, is_set) = (self.new_key(), (self.mask, self.loops.len()), collection == Collection::Set);
+        let (key, start, is_set) = (self.new_key(), self.now(), collection == Collection::Set);
         let varying = hashed((key, key));
         let rows = self.hints.changed.contains(&varying).then(|| self.rows_at(key, is_set));
-        let (mut items, mut varies) = (Vec::new(), false);
+        let (mut items, mut places) = (Vec::new(), Vec::new());
         self.is_making_tuple |= collection == Collection::Tuple;
         let produced = produce(self, &mut |this, item| {
-            varies |= (this.mask, this.loops.len()) != place;
+            places.push((this.mask, this.loops.len()));
             rows.map_or(Ok(()), |list| this.add(list, &item)).map(|()| items.push(item))
         });
         self.is_making_tuple = false;
+        let varies = produced.is_ok() && !self.has_been_at_all(&places);
         self.has_learnt |= varies && self.hints.changed.insert(varying);
         produced?;
         let constants = Symbol::all_known(&items).filter(|_| is_set && !varies && rows.is_none());
         let constant =
             constants.and_then(|values| self.checked_without_functions(|own| own.collection(collection, values)));
         match (rows, constant) {
-            _ if collection == Collection::Tuple && (varies || rows.is_some()) => {
-                self.decline("a tuple whose length varies, or that a long loop makes,", "use a list")
-            }
+            (Some(list), _) if collection == Collection::Tuple => self.listed_as(false, Symbol::Rows(list), start),
             (Some(list), _) => Ok(Symbol::Rows(list)),
             (_, Some(set)) => self.constant_at(key, set?),
             _ if is_set || varies => {
                 let list = self.rows_at(key, is_set);
-                items.iter().try_for_each(|item| self.add(list, item)).map(|()| Symbol::Rows(list))
+                items.iter().try_for_each(|item| self.add(list, item))?;
+                match collection {
+                    Collection::Tuple => self.listed_as(false, Symbol::Rows(list), start),
+                    _ => Ok(Symbol::Rows(list)),
+                }
             }
             _ if collection == Collection::Tuple => Ok(Symbol::tuple(items)),
             _ => self.list_at(key, items),

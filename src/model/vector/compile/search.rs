@@ -24,6 +24,7 @@ impl Compiler<'_, '_> {
                 self.truth(&found)
             }
             _ if self.has_specials(collection) => self.any(collection, |this, other| this.equal(&other, item, true)),
+            _ if self.is_listed_text(collection).is_some() => self.listed_contains(collection, item),
             _ if self.shape_of(collection) == Some(Shape::View(View::Keys)) => {
                 self.part(collection, 0).and_then(|dict| self.contains(&dict, item))
             }
@@ -175,6 +176,9 @@ impl Compiler<'_, '_> {
             Symbol::Partial(_, present, value) => return self.when(*present, |this| this.require_hashable(value)),
             _ if let Some(tuple) = self.sequence(item).filter(|own| own.origins.is_empty()) => {
                 return tuple.items.iter().try_for_each(|item| self.require_hashable(item));
+            }
+            _ if let Some(is_text) = self.is_listed_text(item) => {
+                return if is_text { Ok(()) } else { self.each(item, &mut |this, item| this.require_hashable(&item)) };
             }
             _ if self.is_instance(item) => self.classes_of(item)?.iter().all(|class| self.hashes_as_it_compares(class)),
             _ => match self.as_scalar(item) {

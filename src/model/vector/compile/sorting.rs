@@ -29,7 +29,10 @@ impl Compiler<'_, '_> {
             _ => self.list_of(items)?,
         };
         let few = self.sequence(&list).filter(|sequence| sequence.items.len() <= FEW && key.given().is_none());
-        if let Some(numbers) = few.and_then(|few| few.items.iter().map(|item| self.plain_number(item)).collect()) {
+        if let Some(labels) = few.clone().and_then(|few| self.sorted_labels(&few.items, reverse != 0)) {
+            return labels;
+        } else if let Some(numbers) = few.and_then(|few| few.items.iter().map(|item| self.plain_number(item)).collect())
+        {
             return self.sorted_in_registers(numbers, reverse != 0);
         }
         let rows = if let Symbol::Rows(rows) = list { rows } else { self.copy_in_rows(&list)? };
@@ -74,15 +77,38 @@ impl Compiler<'_, '_> {
         Ok(matches!(self.content(list)?, Content::Scalars(item) if item.boxes.is_empty()))
     }
 
-    fn sorted_in_registers(&mut self, mut numbers: Vec<Scalar>, is_reversed: bool) -> Step<Symbol> {
-        numbers.iter().try_for_each(|number| self.require_no_nan(number))?;
-        let Scalar { types, makers, .. } = numbers.iter().fold(Scalar::nothing(), |all, number| all.joined(number));
+    /// Sorts their places in the order of all that they may be.
+    fn sorted_labels(&mut self, labels: &[Symbol], is_reversed: bool) -> Option<Step<Symbol>> {
+        let as_label = |item: &Symbol| self.text_bytes(item).and_then(|_| self.as_scalar(item));
+        let labels = labels.iter().map(as_label).collect::<Option<Vec<_>>>()?;
+        let any = labels.iter().cloned().reduce(|any, label| any.joined(&label))?;
+        let order = self.order_of_boxes(&any)?;
+        let mut values = vec![Value::None; order.len()];
+        self.boxed_values(&any).zip(&order).for_each(|(value, &place)| values[place] = value.clone());
+        let place = |label: Scalar| {
+            let place = self.by_box(&Scalar { boxes: any.boxes.clone(), ..label }, |own, _| order[own] as f64);
+            Scalar::new(Number::any(place).known_within(0.0, order.len() as f64 - 1.0), INT)
+        };
+        let mut places: Vec<Scalar> = labels.into_iter().map(place).collect();
+        self.builder.charge(Work::Handle(places.len() * (STEPS_FOR_AN_ITEM + self.parts_of_largest_box(&any))));
+        self.sort_registers(&mut places, is_reversed);
+        let labels = places.iter().map(|place| self.lookup(&values, place.number).map(Symbol::Scalar));
+        labels.collect::<Option<_>>().map(|labels| self.new_list(labels))
+    }
+
+    fn sort_registers(&mut self, numbers: &mut [Scalar], is_reversed: bool) {
         for (first, second) in sorting_network(numbers.len()) {
             let (a, b) = (numbers[first].number, numbers[second].number);
             let (low, high) = if is_reversed { (second, first) } else { (first, second) };
             (numbers[low].number, numbers[high].number) =
                 (self.builder.binary(Binary::Min, a, b), self.builder.binary(Binary::Max, a, b));
         }
+    }
+
+    fn sorted_in_registers(&mut self, mut numbers: Vec<Scalar>, is_reversed: bool) -> Step<Symbol> {
+        numbers.iter().try_for_each(|number| self.require_no_nan(number))?;
+        let Scalar { types, makers, .. } = numbers.iter().fold(Scalar::nothing(), |all, number| all.joined(number));
+        self.sort_registers(&mut numbers, is_reversed);
         self.builder.charge(Work::Handle(2 * numbers.len()));
         self.new_list(numbers.into_iter().map(|item| Symbol::number(item.number, types).made_by(makers)).collect())
     }

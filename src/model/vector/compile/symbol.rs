@@ -63,6 +63,10 @@ pub enum Shape {
     Keys(u32),
     /// A list of a dict's keys, and one of its values.
     Keyed,
+    /// A tuple or a string whose length varies. Its one field is a list of its items.
+    Listed {
+        is_text: bool,
+    },
     Compound(Compound),
     /// These two have one field: the dict, or the value that the method is of.
     View(View),

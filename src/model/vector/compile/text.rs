@@ -1,9 +1,10 @@
-//! Strings that depend on the trial. One with few values becomes a label. Any other can only be printed, which a batch
-//! does not do, so it is enough to know that making it cannot fail.
+//! Strings that depend on the trial. One with few values becomes a label. Most others are only printed, which a batch
+//! does not do, so it is enough to know that making them cannot fail. The rest are [listed](super::listed).
 
 use super::attributes::member_of;
 use super::calls::Arguments;
 use super::contents::Content;
+use super::listed::MOST_LETTERS;
 use super::symbol::{BOOL, FLOAT, INT, Scalar, Shape, Symbol};
 use super::{Compiler, Step};
 use crate::model::diagnostic::Fallible;
@@ -24,6 +25,7 @@ impl Compiler<'_, '_> {
         let bytes = |value: &Value| if let Value::Text(text) = value { Some(text.get().string.len()) } else { None };
         match symbol {
             Symbol::Text(bytes) => Some(*bytes),
+            _ if self.is_listed_text(symbol) == Some(true) => Some(char::MAX.len_utf8() * MOST_LETTERS),
             Symbol::Known(value) => bytes(value),
             Symbol::Scalar(Scalar { types: 0, boxes, .. }) => boxes
                 .iter()
@@ -44,7 +46,9 @@ impl Compiler<'_, '_> {
             Symbol::Known(value) if self.quietly(|machine| machine.field(value, Some(true), "")).is_some() => {
                 vec![value.clone()]
             }
-            Symbol::Text(bytes) => vec![Value::text("x".repeat(*bytes))],
+            Symbol::Text(_) | Symbol::Record(_) if let Some(bytes) = self.text_bytes(symbol) => {
+                vec![Value::text("x".repeat(bytes))]
+            }
             Symbol::Scalar(scalar) => {
                 let numbers = [(BOOL, Value::Bool(false)), (INT, Value::Int(1)), (FLOAT, Value::Float(1.5))];
                 let numbers = numbers.into_iter().filter(|(kind, _)| scalar.types & kind != 0).map(|(_, value)| value);
@@ -203,6 +207,9 @@ impl Compiler<'_, '_> {
 
     /// What `join` gives. It is a label if it joins a few labels.
     pub(super) fn joined(&mut self, separator: &Symbol, bytes: usize, items: &Symbol) -> Step<Symbol> {
+        if self.lists_text_here() {
+            return self.joined_letters(separator, items);
+        }
         let items = if self.is_printing { items.clone() } else { self.listed(items)? };
         if let Some(parts) = self.sequence(&items).filter(|_| !self.is_printing)
             && let Some(label) =
@@ -213,6 +220,7 @@ impl Compiler<'_, '_> {
         {
             return label;
         }
+        self.note_long_text();
         let separator = bytes;
         self.each(&items, &mut |this, item| match this.text_bytes(&item) {
             Some(bytes) => {
@@ -224,6 +232,24 @@ impl Compiler<'_, '_> {
         })?;
         // The items have been counted for all that is done with the text.
         Ok(Symbol::Text(1))
+    }
+
+    /// What `+` gives for two strings.
+    pub(super) fn added_texts(
+        &mut self,
+        operands: &[Symbol; 2],
+        function: impl Fn(&mut Machine<'_>, &[Value]) -> Fallible<Value>,
+    ) -> Step<Symbol> {
+        let has_letters = !operands.iter().any(|side| matches!(side, Symbol::Text(_)));
+        let is_listed = operands.iter().any(|side| self.is_listed_text(side).is_some());
+        if has_letters && (is_listed && !self.is_printing || self.lists_text_here()) {
+            return self.concatenated(&operands[0], &operands[1]);
+        }
+        let text = self.text(operands, function)?;
+        if has_letters && matches!(text, Symbol::Text(_)) {
+            self.note_long_text();
+        }
+        Ok(text)
     }
 
     pub(super) fn percent_format(

@@ -30,10 +30,10 @@ impl Compiler<'_, '_> {
                     Collection::List
                 }
             }
-            (Symbol::Sequence(_), ..) => Collection::Tuple,
+            (Symbol::Sequence(_), ..) | (.., Some(Shape::Listed { is_text: false })) => Collection::Tuple,
             (.., Some(Shape::Keys(_) | Shape::Keyed)) => Collection::Dict,
             (.., Some(Shape::Compound(kind))) => return Some(kind.of([Value::None, Value::None, Value::None])),
-            (Symbol::Text(_), ..) => return Some(Value::text("")),
+            (Symbol::Text(_), ..) | (.., Some(Shape::Listed { is_text: true })) => return Some(Value::text("")),
             (Symbol::Function(_), ..) => return Some(Value::empty_function()),
             (Symbol::Range { .. }, ..) => {
                 let range = Value::of_core(Core::Range);
