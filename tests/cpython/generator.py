@@ -22,7 +22,7 @@ VARIABLES = {
     "text": "text", "table": "dict", "grid": "grid", "thing": "any",
     "hero": "unit", "foe": "unit", "party": "units", "cards": "cards", "stock": "stock",
     "board": "board", "heap": "heap", "queue": "queue", "tally": "tally", "groups": "groups",
-    "spots": "spots", "point": "point",
+    "spots": "spots", "point": "point", "flips": "flips", "shape": "shape",
 }  # fmt: skip
 PREAMBLE = """\
 import math
@@ -171,6 +171,8 @@ SUMMARIES = {
     "tally": ["mixed([key + 5 * value for key, value in tally.items()])"],
     "groups": ["mixed([key + mixed(value) for key, value in groups.items()])"],
     "spots": ["sum([across + 5 * down for across, down in spots])"],
+    "flips": ["mixed([ord(letter) for letter in flips])"],
+    "shape": ["mixed(shape)"],
     "point": ["point.across + 9 * point.down"],
 }
 
