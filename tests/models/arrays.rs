@@ -1,6 +1,6 @@
 //! NumPy's arrays in models. tests/cpython/against_numpy.py compares their meaning with NumPy's.
 
-use crate::tiers::results;
+use crate::tiers::{compare, results};
 use crate::{assert_refused, definition, file, outputs};
 use montecarlo::internal::Level;
 use montecarlo::internal::model::{Definition, Entry, Program, Tier};
@@ -65,6 +65,17 @@ fn a_setting_may_be_an_array() {
     let source = format!("{START}def trial(weights=np.ones(2)): return (2 * weights).sum()");
     let model = definition(&source, Entry::Function(None), &[("weights", "np.arange(4)")]);
     assert_eq!(outputs(&model).unwrap(), "12");
+}
+
+#[test]
+fn arrays_of_very_different_lengths_stay_with_their_trials() {
+    assert!(compare(&trial(
+        "first, total = rng.random(rng.integers(5)), 0.0
+for _ in range(rng.integers(3)):
+    x = rng.exponential(1, rng.geometric(0.05) if rng.random() < 0.9 else 0)
+    total += (x - 1).sum()
+return total, first.sum()"
+    )));
 }
 
 #[test]

@@ -43,6 +43,8 @@ pub struct Loop {
     /// What has to move with a lane. With each row is whether it is still needed after the loop.
     pub rows: Vec<(Place, bool)>,
     pub lists: Vec<(u32, Type)>,
+    /// For one that fills a list, about how many passes each lane will make. It only guides the order of the lanes.
+    pub counts: Option<Place>,
 }
 
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use crate::simd::Simd;
 
 /// What compaction costs, as `Code::cost` counts: for each lane that it looks at, and for each number that it moves.
 const COST_OF_A_LANE: usize = 1;
-const COST_OF_A_MOVE: usize = 6;
+pub const COST_OF_A_MOVE: usize = 6;
 
 pub struct OpenLoop {
     /// The groups that were in use before it.
@@ -17,6 +17,8 @@ pub struct OpenLoop {
     passes: u64,
     /// The cost of the work on finished lanes since it was last compacted.
     waste: usize,
+    /// Whether its lanes have been put in the order in which they finish.
+    is_ordered: bool,
 }
 
 /// The running lanes at the back, and the finished ones in front whose places they take.
@@ -33,6 +35,17 @@ impl Default for Moves {
 }
 
 impl Moves {
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    /// There is room for one move for each lane.
+    #[inline(always)]
+    pub fn add(&mut self, from: usize, to: usize) {
+        (self.from[self.count], self.to[self.count]) = (from as u16, to as u16);
+        self.count += 1;
+    }
+
     #[inline(always)]
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         let pairs = self.from[..self.count].iter().zip(self.to.iter());
@@ -56,10 +69,14 @@ impl Interpreter<'_, '_> {
     #[inline(always)]
     pub fn begin_pass<S: Simd>(&mut self, simd: S, repeated: &Loop, is_first: bool) -> bool {
         if is_first {
-            self.state.open_loops.push(OpenLoop { outer_groups: self.files.groups, passes: 0, waste: 0 });
+            let is_ordered = repeated.counts.is_some_and(|counts| self.order_lanes(repeated, counts));
+            self.state.open_loops.push(OpenLoop { outer_groups: self.files.groups, passes: 0, waste: 0, is_ordered });
         }
         let is_over = self.state.open_loops.last().is_none_or(|open| Some(open.passes) == repeated.facts.passes);
         let running = if is_over { 0 } else { self.count_running(repeated.mask) };
+        if running > 0 && self.state.open_loops.last().is_some_and(|open| open.is_ordered) {
+            self.drop_finished_groups(repeated.mask, running.div_ceil(GROUP));
+        }
         let Some(open) = self.state.open_loops.last_mut().filter(|_| running > 0) else {
             self.files.groups = self.state.open_loops.pop().map_or(self.files.groups, |open| open.outer_groups);
             return false;
@@ -122,15 +139,23 @@ impl Interpreter<'_, '_> {
                 }
             }
         }
+        self.move_lanes(repeated, false);
+        self.files.groups = kept;
+    }
+
+    /// Makes the moves. Unless `keeps_all`, finished lanes keep only what is needed after the loop.
+    #[inline(always)]
+    pub fn move_lanes(&mut self, repeated: &Loop, keeps_all: bool) {
+        let (sizes, moves) = (self.tape.sizes, &self.state.moves);
         let failures = self.has_failures.then_some((sizes.failed(), true));
         for &(row, keeps_finished) in repeated.rows.iter().chain(&[(sizes.trials(), true)]).chain(&failures) {
             if row.value_type.has_64_bits() {
-                moves.apply(self.files.floats, row, keeps_finished);
+                moves.apply(self.files.floats, row, keeps_all || keeps_finished);
             } else {
-                moves.apply(self.files.ints, row, keeps_finished);
+                moves.apply(self.files.ints, row, keeps_all || keeps_finished);
             }
         }
         self.state.lists.move_lanes(&repeated.lists, moves);
-        (self.state.in_order, self.files.groups) = (None, kept);
+        self.state.in_order = None;
     }
 }

@@ -6,6 +6,7 @@ mod functions;
 mod interpreter;
 mod lists;
 mod loops;
+mod ordering;
 mod registers;
 mod tables;
 

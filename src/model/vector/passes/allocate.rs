@@ -1,5 +1,6 @@
 //! Gives each value and list its memory, and uses that again once it is dead. Then the registers fit in the cache.
 
+use crate::model::library::Relation;
 use crate::model::vector::ir::{
     Class, FIRST_POSITIONS, Instruction, Ir, ListAction, Op, Operand, Type, ValueFacts, ValueId,
 };
@@ -105,6 +106,17 @@ pub fn tape_of(ir: &Ir) -> Tape {
     allocator.finish(codes, loops)
 }
 
+/// The `n` of a loop that fills a list and goes on while `index < n`.
+fn counts_of(repeated: &Loop, body: &[Code]) -> Option<Place> {
+    let fills_a_list = body.iter().any(|code| matches!(code.op, Op::List { action: ListAction::Push(_), .. }));
+    body.iter().rev().filter(|code| fills_a_list && code.output == repeated.mask).find_map(|code| match code.op {
+        Op::Compare { relation: Relation::Less, a, b, .. } if a.is_uniform => {
+            repeated.rows.iter().any(|(row, _)| *row == b).then_some(b)
+        }
+        _ => None,
+    })
+}
+
 /// The value whose memory it uses.
 fn owner(ir: &Ir, value: ValueId) -> ValueId {
     std::iter::successors(Some(value), |&value| ir.facts(value).replaces).last().unwrap_or(value)
@@ -207,6 +219,7 @@ impl<'a> Allocator<'a> {
             repeated.mask = sizes.locate(repeated.mask);
             repeated.rows.iter_mut().for_each(|(row, _)| *row = sizes.locate(*row));
             repeated.cost = codes[repeated.start..repeated.end].iter().map(Code::cost).sum();
+            repeated.counts = counts_of(repeated, &codes[repeated.start..repeated.end]);
         }
         codes.shrink_to_fit();
         let constants =
@@ -225,6 +238,13 @@ mod tests {
     fn a_long_calculation_takes_no_more_rows_than_a_short_one() {
         let rows = |terms: usize| tape_of(&optimised(&vec!["random()"; terms].join(" + "))).sizes.bytes_in_a_lane();
         assert_eq!(rows(3), rows(90));
+    }
+
+    #[test]
+    fn a_loop_that_fills_a_list_knows_its_counts() {
+        let has_counts = |code: &str| tape_of(&optimised(code)).loops[0].counts.is_some();
+        assert!(has_counts("sorted([random() for _ in range(randint(1, 99))])[0]"));
+        assert!(!has_counts("sum(random() for _ in range(randint(1, 99)))"));
     }
 
     #[test]
