@@ -309,3 +309,9 @@ def visited():
     while rng.random() < 0.8:
         points.append((points[-1][0] + 1, rng.integers(9)))
     return np.array(points).sum(axis=0)[1]
+
+
+def layers():
+    x, limit = rng.normal(0, 3, rng.poisson(30)), rng.integers(4)
+    kept = np.maximum(1 - x, -limit) * 0.5 + np.minimum(limit, 2 * x - limit)
+    return kept.sum(), np.clip(x, -1, limit).sum(), x.sum(), np.floor(3 + x * 1e3).astype(int).sum()

@@ -12,6 +12,7 @@ use crate::random::samplers::{normal_cdf, student_cdf, student_quantile};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::model) enum ArrayPart {
     AddInPairs,
+    Applied,
     Divide,
     IsSurely,
     KindOf,
@@ -171,6 +172,7 @@ pub(super) const ARRAYS: Rows = &[
     ("power", "x y /", Behaviour::Array(ArrayPart::Power)),
     ("scalar", "value /", Behaviour::Array(ArrayPart::Scalar)),
     ("sibling", "draw name /", Behaviour::Array(ArrayPart::Sibling)),
+    ("applied", "values steps /", Behaviour::Array(ArrayPart::Applied)),
     ("sized", "values length /", Behaviour::Array(ArrayPart::Sized)),
     ("refuse", "message help /", Behaviour::Core(Core::Reflect(Reflect::Unsupported))),
     ("rvs", "source /", Behaviour::DrawInPython),

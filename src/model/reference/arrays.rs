@@ -73,6 +73,7 @@ impl Machine<'_> {
         let at_least = |kind: ItemKind| second.int().map(|least| Value::Int(least.max(kind as i64)));
         match part {
             ArrayPart::AddInPairs => self.add_in_pairs(first).map(Value::Float),
+            ArrayPart::Applied => Ok(Value::None),
             ArrayPart::Scalar => Ok(first.clone().into_numpy()),
             ArrayPart::Sized => Ok(first.clone()),
             ArrayPart::Plain => Ok(first.plain()),

@@ -24,6 +24,13 @@ def is_surely(condition: bool, /) -> bool:
 def add_in_pairs(values: list[Any], /) -> float:
     """The sum as a float, rounded as NumPy's is: see `sum_in_pairs` in library/numpy.rs."""
 
+def applied(values: list[Any], steps: tuple[Any, ...], /) -> list[float] | None:
+    """A shortcut that the vector tier may offer for floats. The steps are names and numbers in turn.
+
+    Each item goes through them, as in ("subtract", 5, "larger", 0). The others are "add", "multiply"
+    and "smaller".
+    """
+
 def sized(values: list[Any], length: int, /) -> list[Any]:
     """The list itself. It must have this length and keep it, which the vector tier then relies on."""
 

@@ -183,12 +183,12 @@ def sign(x: Any, /) -> Any:
 
 def maximum(x1: Any, x2: Any) -> Any:
     a, b, kind = numbers(x1, x2)
-    return paired(larger, a, b, kind)
+    return paired(larger, a, b, kind, "larger")
 
 
 def minimum(x1: Any, x2: Any) -> Any:
     a, b, kind = numbers(x1, x2)
-    return paired(smaller, a, b, kind)
+    return paired(smaller, a, b, kind, "smaller")
 
 
 def clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
@@ -205,7 +205,8 @@ def clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: 
     if not is_array_like(a):
         return scalar(smaller(larger(a, least), most))
     values, _, kind = numbers(a, least)
-    return mapped(lambda x: smaller(larger(x, least), most), values, number(most, kind)[1])
+    steps = ("larger", least, "smaller", most)
+    return mapped(lambda x: smaller(larger(x, least), most), values, number(most, kind)[1], steps)
 
 
 def where(condition: Any, x: Any = None, y: Any = None, /) -> Any:

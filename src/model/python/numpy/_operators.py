@@ -4,25 +4,29 @@ import math
 from typing import Any
 
 import _arrays
-from _arrays import refuse, scalar
+from _arrays import applied, refuse, scalar
 
 from ._conversion import cast, check_numbers, kind_from, operand
 from ._layout import BOOL, FLOAT, INT, Layout, items, joint_shape, new, stretched
 from ._types import OfOne, OfTwo
 
 
-def mapped(function: OfOne, a: Any, kind: int) -> Any:
-    """The function must give items of that kind."""
-    if isinstance(a, Layout):
-        return new([function(x) for x in items(a)], a._shape, kind)
-    return scalar(function(a))
-
-
-def paired(function: OfTwo, a: Any, b: Any, kind: int) -> Any:
-    if not isinstance(b, Layout):
-        return mapped(lambda x: function(x, b), a, kind)
+def mapped(function: OfOne, a: Any, kind: int, steps: tuple[Any, ...] | None = None) -> Any:
+    """The function must give items of that kind. The steps, for `applied`, must do the same."""
     if not isinstance(a, Layout):
-        return new([function(a, y) for y in items(b)], b._shape, kind)
+        return scalar(function(a))
+    values = items(a)
+    results = None if steps is None else applied(values, steps)
+    return new([function(x) for x in values] if results is None else results, a._shape, kind)
+
+
+def paired(function: OfTwo, a: Any, b: Any, kind: int, name: str | None = None) -> Any:
+    """The name is the function's among the steps of `applied`."""
+    if not isinstance(b, Layout):
+        return mapped(lambda x: function(x, b), a, kind, None if name is None else (name, b))
+    if not isinstance(a, Layout):
+        steps = ("multiply", -1, "add", a) if name == "subtract" else (name, a)
+        return mapped(lambda y: function(a, y), b, kind, None if name is None else steps)
     shape = joint_shape(a._shape, b._shape)
     pairs = zip(stretched(a, shape), stretched(b, shape))
     return new([function(x, y) for x, y in pairs], shape, kind)
@@ -59,18 +63,20 @@ def check_not_floats(kind: int) -> None:
 
 def add(x1: Any, x2: Any, /) -> Any:
     a, b, kind = numbers(x1, x2)
-    return paired((lambda x, y: x | y) if kind == BOOL else (lambda x, y: x + y), a, b, kind)
+    return paired((lambda x, y: x | y) if kind == BOOL else (lambda x, y: x + y), a, b, kind, "add")
 
 
 def subtract(x1: Any, x2: Any, /) -> Any:
     a, b, kind = numbers(x1, x2)
     check_not_booleans(kind)
-    return paired(lambda x, y: x - y, a, b, kind)
+    return paired(lambda x, y: x - y, a, b, kind, "subtract")
 
 
 def multiply(x1: Any, x2: Any, /) -> Any:
     a, b, kind = numbers(x1, x2)
-    return paired((lambda x, y: x & y) if kind == BOOL else (lambda x, y: x * y), a, b, kind)
+    return paired(
+        (lambda x, y: x & y) if kind == BOOL else (lambda x, y: x * y), a, b, kind, "multiply"
+    )
 
 
 def divide(x1: Any, x2: Any, /) -> Any:

@@ -7,8 +7,12 @@ use super::{Compiler, Step};
 use crate::model::library::{ArrayPart, Binary, Builtin, ItemKind, Passed, Relation, Unary, Work, sum_in_pairs};
 use crate::model::reference::Value;
 use crate::model::syntax::tree::{Operator, Variable};
+use crate::model::vector::bounds::Bounds;
 use crate::model::vector::builder::{Mask, Number};
 use crate::model::vector::ir::{ListAction, ListId, TRUE};
+
+/// More than the reference spends on one item of an operation on an array, or on starting it.
+const STEPS_FOR_AN_ITEM: usize = 8;
 
 /// The narrowest and the widest kind that something may turn out to have.
 type Kinds = [ItemKind; 2];
@@ -82,6 +86,7 @@ impl Compiler<'_, '_> {
                 self.power(x, y, FLOAT)?
             }
             ArrayPart::AddInPairs => self.add_in_pairs(first).map(|sum| Symbol::number(sum, FLOAT))?,
+            ArrayPart::Applied => self.applied(first, second)?.map_or(Symbol::NONE, Symbol::Rows),
             ArrayPart::Sized => {
                 if let Symbol::Rows(list) = *first {
                     let (length, innermost) = (self.int(second)?, self.loops.last().map(|open| open.start));
@@ -104,6 +109,37 @@ impl Compiler<'_, '_> {
     pub(super) fn of_array_item(&mut self, operation: Unary, x: &Symbol) -> Step<Symbol> {
         let result = self.float(x).map(|x| self.builder.unary(operation, x))?;
         Ok(Symbol::number(result, FLOAT))
+    }
+
+    /// Works on all the rows of a list of floats at once, which is several times as quick as a loop over its items.
+    fn applied(&mut self, values: &Symbol, steps: &Symbol) -> Step<Option<ListId>> {
+        let (&Symbol::Rows(source), Some(steps)) = (values, self.sequence(steps)) else { return Ok(None) };
+        let mut item = match self.content(source)? {
+            Content::Scalars(item) if item.types == FLOAT && item.boxes.is_empty() => item,
+            _ => return Ok(None),
+        };
+        let list = self.copy_of(source, false)?;
+        for step in steps.items.chunks_exact(2) {
+            let Some(Value::Text(name)) = step[0].value() else { return Ok(None) };
+            let operation = match &*name.get().string {
+                "add" => Binary::Add,
+                "subtract" => Binary::Sub,
+                "multiply" => Binary::Mul,
+                "larger" => Binary::Max,
+                "smaller" => Binary::Min,
+                _ => return Ok(None),
+            };
+            let value = self.number(&step[1])?;
+            // These two pass on only their first operand's NaN.
+            if matches!(operation, Binary::Max | Binary::Min) {
+                self.require_no_nan(&value)?;
+            }
+            item.number.bounds = Bounds::binary(operation, item.number.bounds, value.number.bounds);
+            self.builder.change_list(list, TRUE, ListAction::Apply(operation, value.number.operand));
+        }
+        self.charge_each_item(list, Work::Handle(STEPS_FOR_AN_ITEM));
+        self.builder.charge(Work::Handle(STEPS_FOR_AN_ITEM));
+        Ok(self.may_hold(list, &Content::Scalars(item)).then_some(list))
     }
 
     fn add_in_pairs(&mut self, items: &Symbol) -> Step<Number> {

@@ -2,7 +2,7 @@
 
 use super::op::Role;
 use super::table::Table;
-use crate::model::library::Work;
+use crate::model::library::{Binary, Work};
 use std::sync::Arc;
 
 pub type ListId = u32;
@@ -31,6 +31,8 @@ pub enum ListAction<V> {
     Swap(V, V),
     Remove(V),
     RemoveLast,
+    /// Replaces each float by the result of an operation on it and this value, whatever the mask.
+    Apply(Binary, V),
     /// Hands back the lanes that hold a NaN.
     Sort {
         is_reversed: bool,
@@ -74,6 +76,7 @@ impl<V: Copy> ListAction<V> {
             Self::Swap(a, b) => ListAction::Swap(to(a, Int), to(b, Int)),
             Self::Remove(index) => ListAction::Remove(to(index, Int)),
             Self::RemoveLast => ListAction::RemoveLast,
+            Self::Apply(operation, value) => ListAction::Apply(operation, to(value, Item)),
             Self::Sort { is_reversed } => ListAction::Sort { is_reversed },
             Self::Length => ListAction::Length,
             Self::Get(index) => ListAction::Get(to(index, Int)),
@@ -118,6 +121,7 @@ impl<V: Copy> ListAction<V> {
             | Self::Set { .. }
             | Self::Swap(..)
             | Self::RemoveLast
+            | Self::Apply(..)
             | Self::SetAdd(_)
             | Self::OrderAsSet => 0,
         }
@@ -140,6 +144,7 @@ impl<V: Copy> ListAction<V> {
             | Self::Swap(..)
             | Self::Remove(_)
             | Self::RemoveLast
+            | Self::Apply(..)
             | Self::Sort { .. }
             | Self::CountSteps(_)
             | Self::SetAdd(_)

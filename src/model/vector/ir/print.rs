@@ -109,6 +109,7 @@ impl Ir {
             ListAction::Remove(index) => format!(" remove at {index}"),
             ListAction::RemoveLast => " remove last".into(),
             ListAction::Sort { is_reversed } => if is_reversed { " sort down" } else { " sort" }.into(),
+            ListAction::Apply(operation, value) => format!(" each {} {value}", name(operation)),
             ListAction::Length => " length".into(),
             ListAction::Get(index) => format!("[{index}]"),
             ListAction::Find(item) => format!(" find {item}"),

@@ -68,7 +68,7 @@ fn widen(ir: &mut Ir, Instruction { output, op }: &Instruction, overflows: &Over
     if let Op::List { action: ListAction::New(table), .. } = op {
         items = items.max(table.item_type);
     }
-    if let Op::List { action: ListAction::SumInPairs, .. } = op {
+    if let Op::List { action: ListAction::SumInPairs | ListAction::Apply(..), .. } = op {
         items = Type::Float;
     }
     op.lists().for_each(|list| raise(&mut ir.lists[list as usize], items));

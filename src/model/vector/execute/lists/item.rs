@@ -1,9 +1,10 @@
 //! The two kinds of item that lists hold: 32 bits, and floats.
 
-use crate::model::library::is_whole;
+use super::rows::Row;
+use crate::model::library::{Binary, is_whole};
 use crate::model::vector::bounds::CHECKED_INT;
 use crate::model::vector::execute::arithmetic::excess;
-use crate::model::vector::execute::registers::{Lane, mask};
+use crate::model::vector::execute::registers::{Group, Lane, end_group, lanes, mask};
 use crate::model::vector::ir::{Table, are_same, hash_key, is_tagged_box};
 use std::cmp::Ordering;
 
@@ -22,6 +23,7 @@ pub trait Item: Lane {
     fn from_key(key: u64) -> Self;
     /// The sum, and a negative number if it is too large for a whole one.
     fn plus(self, other: Self) -> (Self, i32);
+    fn apply(rows: &mut [Row<Self>], operation: Binary, values: Group<Self>);
 }
 
 impl Item for i32 {
@@ -59,6 +61,9 @@ impl Item for i32 {
     fn plus(self, other: Self) -> (Self, i32) {
         (self.wrapping_add(other), excess(self.wrapping_add(other)))
     }
+
+    /// Narrowing makes floats of any list that is used so.
+    fn apply(_: &mut [Row<Self>], _: Binary, _: Group<Self>) {}
 }
 
 impl Item for f64 {
@@ -95,5 +100,26 @@ impl Item for f64 {
     #[inline(always)]
     fn plus(self, other: Self) -> (Self, i32) {
         (self + other, mask((self + other).abs() > CHECKED_INT))
+    }
+
+    #[inline(always)]
+    fn apply(rows: &mut [Row<Self>], operation: Binary, values: Group<Self>) {
+        // Each of the usual operations gets a loop of its own, which vectorises.
+        macro_rules! each {
+            ($operation:expr) => {
+                for Row(items) in rows {
+                    *items = lanes!(|lane| $operation.apply(items[lane], values[lane]));
+                    end_group();
+                }
+            };
+        }
+        match operation {
+            Binary::Add => each!(Binary::Add),
+            Binary::Sub => each!(Binary::Sub),
+            Binary::Mul => each!(Binary::Mul),
+            Binary::Min => each!(Binary::Min),
+            Binary::Max => each!(Binary::Max),
+            other => each!(other),
+        }
     }
 }

@@ -110,6 +110,9 @@ impl<T: Item> List<T> {
                 each!(|items, active, group| items.remove(active, indexes(index, group)));
             }
             (ListAction::RemoveLast, _) => each!(|items, active, group| items.remove_last(active)),
+            (&ListAction::Apply(operation, value), _) => {
+                each!(|items, _active, group| T::apply(&mut items.rows, operation, item(value).group(group)));
+            }
             (&ListAction::Sort { is_reversed }, _) => {
                 let failed = registers.row::<i32>(op.failed);
                 if op.item_type.has_64_bits() {

@@ -42,7 +42,7 @@ pub struct ListOp<'a> {
     pub registers: Registers<'a>,
     pub list: ListId,
     pub item_type: Type,
-    pub action: &'a ListAction<Place>,
+    pub(in crate::model) action: &'a ListAction<Place>,
     pub mask: Place,
     pub output: Place,
     /// The mask of the lanes that are handed back.
