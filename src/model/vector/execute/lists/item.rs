@@ -16,6 +16,8 @@ pub trait Item: Lane {
 
     fn all_of(table: &Table) -> &[Self];
     fn is_same(self, other: Self) -> bool;
+    /// Sets the other's bits too, where the mask is true.
+    fn with_bits_of(self, other: Self, mask: i32) -> Self;
     fn is_whole(self) -> bool;
     fn order(self, other: Self) -> Ordering;
     /// Alike for items that are the same.
@@ -38,6 +40,11 @@ impl Item for i32 {
     #[inline(always)]
     fn is_same(self, other: Self) -> bool {
         self == other
+    }
+
+    #[inline(always)]
+    fn with_bits_of(self, other: Self, mask: i32) -> Self {
+        self | (other & mask)
     }
 
     #[inline(always)]
@@ -78,6 +85,11 @@ impl Item for f64 {
     #[inline(always)]
     fn is_same(self, other: Self) -> bool {
         are_same(self, other)
+    }
+
+    #[inline(always)]
+    fn with_bits_of(self, other: Self, mask: i32) -> Self {
+        Self::from_bits(self.to_bits() | (other.to_bits() & i64::from(mask) as u64))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 
 use super::item::Item;
 use super::sorting::Networks;
-use crate::model::vector::execute::registers::{Group, lanes, mask, select};
+use crate::model::vector::execute::registers::{Group, end_group, lanes, mask, select};
 use crate::model::vector::tape::GROUP;
 use std::ops::Range;
 
@@ -106,13 +106,16 @@ impl<T: Item> Rows<T> {
     #[inline(always)]
     pub fn get(&self, active: Group<i32>, indexes: Indexes) -> Group<T> {
         let (span, indexes) = (self.rows_of(active, indexes), indexes.0);
-        let Some((Row(first), others)) = self.rows[span.clone()].split_first() else { return [T::zeroed(); GROUP] };
-        if span.len() > T::FEW_ROWS {
+        if let [Row(only)] = self.rows[span.clone()] {
+            return only;
+        } else if span.len() > T::FEW_ROWS {
             return self.get_lane_by_lane(&indexes);
         }
-        let mut found = *first;
-        for (row, Row(items)) in (span.start as i32 + 1..).zip(others) {
-            found = lanes!(|lane| select(mask(indexes[lane] == row), items[lane], found[lane]));
+        // The compiler can turn a choice between two rows into a choice of addresses, which does not vectorise.
+        let mut found = [T::zeroed(); GROUP];
+        for (row, Row(items)) in (span.start as i32..).zip(&self.rows[span]) {
+            found = lanes!(|lane| found[lane].with_bits_of(items[lane], mask(indexes[lane] == row)));
+            end_group();
         }
         found
     }
