@@ -1,5 +1,6 @@
 //! Calls. The model's own functions are inlined.
 
+use super::attributes::member_of;
 use super::symbol::{Function, LazyKind, Shape, Symbol};
 use super::{Compiler, Key, Step};
 use crate::model::diagnostic::Fallible;
@@ -62,7 +63,8 @@ impl Compiler<'_, '_> {
         };
         let was_printing = self.is_printing;
         self.is_printing |= callee.value().and_then(Value::core) == Some(Core::Print);
-        let result = self.with_arguments(Some(call), self.count_of_parameters(&callee), |this, arguments| {
+        let wanted = callee.value().and_then(|callee| self.count_of_parameters(callee));
+        let result = self.with_arguments(Some(call), wanted, |this, arguments| {
             this.is_printing = was_printing;
             this.call(&callee, arguments)
         });
@@ -70,9 +72,12 @@ impl Compiler<'_, '_> {
         result
     }
 
-    /// For a function that takes only one count of arguments.
-    fn count_of_parameters(&self, callee: &Symbol) -> Option<usize> {
-        let Symbol::Known(Value::Function(closure)) = callee else { return None };
+    /// For a function or a class that takes only one count of arguments.
+    fn count_of_parameters(&self, callee: &Value) -> Option<usize> {
+        let Value::Function(closure) = callee else {
+            let init = member_of(callee, Name::INIT);
+            return init.bound().and_then(|init| self.count_of_parameters(init))?.checked_sub(1);
+        };
         let closure = closure.get();
         let takes_more = self.plan.parsed.module.functions[closure.function as usize].signature.takes_more;
         (!takes_more && closure.defaults.iter().all(|own| own.bound().is_none())).then_some(closure.defaults.len())
@@ -87,11 +92,12 @@ impl Compiler<'_, '_> {
         code: impl FnOnce(&mut Self, Arguments<'_>) -> Step<T>,
     ) -> Step<T> {
         let (mut positional, mut named) = (Vec::new(), Vec::<(String, Symbol)>::new());
-        for argument in call.iter().flat_map(|call| &call.positional) {
+        for (place, argument) in call.iter().flat_map(|call| &call.positional).enumerate() {
             match &argument.kind {
                 ExpressionKind::Starred(items) => {
-                    let is_only_one = |call: &Call| call.positional.len() == 1 && call.named.is_empty();
-                    let wanted = wanted.filter(|_| call.is_some_and(is_only_one));
+                    let is_last = |call: &Call| place + 1 == call.positional.len() && call.named.is_empty();
+                    let wanted = wanted.filter(|_| call.is_some_and(is_last));
+                    let wanted = wanted.and_then(|wanted| wanted.checked_sub(positional.len()));
                     positional.extend(self.evaluate(items).and_then(|items| self.spread(&items, wanted))?)
                 }
                 _ => positional.push(self.evaluate_optional(argument)?),
