@@ -12,7 +12,9 @@ mod joining;
 mod memory;
 #[cfg(feature = "model")]
 mod model_drivers;
+#[cfg(feature = "model")]
 mod model_outputs;
+#[cfg(feature = "model")]
 mod model_series;
 #[cfg(feature = "model")]
 mod model_studies;
