@@ -3,6 +3,8 @@
 use super::definition::{Definition, Entry, Tier};
 use super::plan::{Loops, with_loop};
 use super::program::Program;
+use super::{Columns, Draws};
+use crate::simd::Level;
 
 /// The steps of a run that takes many minutes at best on each tier, and hours at worst.
 const LONG_ON_VECTOR: u64 = 50_000_000_000;
@@ -11,6 +13,8 @@ const LONG_ON_REFERENCE: u64 = 10_000_000_000;
 const FEWEST_STEPS: u64 = 5_000;
 const MOST_STEPS: u64 = 5_000_000;
 const MOST_SIZES: usize = 8;
+/// The trials that show whether a loop collects just what a function returns.
+const COMPARED_TRIALS: u64 = 16;
 
 /// Why a run may not be the one that is meant.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +23,10 @@ pub enum Advice {
     Long(u64, Option<Definition>),
     /// The function that was found is only a part of what this loop does in a pass.
     PartOfLoop(Definition),
+    /// The function that was found makes one draw, and a loop of the file is refused for this reason.
+    BesideLoop(String),
+    /// The loop's sum of this name does not start at 0, so it may be one long trial. With the way to run that.
+    HeadStart(String, String),
 }
 
 impl Program {
@@ -34,11 +42,29 @@ impl Program {
             return (meant.is_some() || matches!(definition.entry, Entry::Script(_)))
                 .then_some(Advice::Long(steps, meant));
         }
-        let is_guessed = definition.entry == Entry::Function(None) && self.function() != Some("trial");
-        let whole = is_guessed.then(|| only_loop(definition)).flatten()?;
-        let program = Self::compile(&whole, Tier::Reference).ok()?;
+        if let Some(own) = &self.0.plan.parsed.module.own_loop {
+            return own.head_start.clone().map(|name| Advice::HeadStart(name, own.as_one_trial()));
+        } else if definition.entry != Entry::Function(None) || self.function() == Some("trial") {
+            return None;
+        }
         let draws = |own: &Self| own.sites().len() + own.repeated_sites().into_iter().filter(|&is| is).count();
-        (draws(&program) > draws(self)).then_some(Advice::PartOfLoop(whole))
+        let loops = Loops::of(definition);
+        let [line] = loops.qualifying()[..] else {
+            let refused = loops.passed_over().into_iter().next().filter(|_| draws(self) == 1);
+            return refused.map(|notice| Advice::BesideLoop(notice.message));
+        };
+        let whole = with_loop(definition, line);
+        let program = Self::compile(&whole, Tier::Reference).ok()?;
+        let own = self.first_values()?;
+        let has_other_outputs = program.first_values()?.iter().any(|values| !own.contains(values));
+        (draws(&program) > draws(self) || has_other_outputs).then_some(Advice::PartOfLoop(whole))
+    }
+
+    /// Those of each output, in a few trials.
+    fn first_values(&self) -> Option<Vec<Vec<f64>>> {
+        let (draws, mut columns) = (Draws::new(0, self.sites().len()), Columns::default());
+        self.runner(Level::best()).run(&draws, 0..COMPARED_TRIALS, &mut columns, &|| false).ok()?;
+        Some(columns.columns.into_iter().map(|column| column.values).collect())
     }
 
     /// A model whose trial is one of the many that this one plays in each of its own.

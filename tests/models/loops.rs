@@ -34,6 +34,10 @@ fn the_outputs_are_what_a_pass_collects() {
         ("a = []", "a.append(one())\n a.append(4)", "a: [1, 4]"),
         ("a = [0] * n", "a[i] = one() + 2", "a: 3"),
         ("import numpy as np\na = np.zeros(n, dtype=int)", "a[i] = one() + 0.9", "a: 1"),
+        ("a = [-100] * n", "if one(): a[i] += 30", "a: -70"),
+        ("a = [False for _ in range(n)]", "if one() > 1: a[i] = True", "a: False"),
+        ("import numpy as np\na = np.ones(n)", "if one() > 1: a[i] = 5", "a: 1.0"),
+        ("a = [None] * n", "if one() > 1: a[i] = 5", "a: None"),
         ("a = 50", "a = max(a, one())", "a: 1"),
         ("a = {}", "k = one() + 6\n a[k] = a.get(k, 0) + 1", "a: 7"),
         ("a = [9, 9, 9]", "a[one()] += 1\n a[one()] += 3", "a: [0, 4, 0]"),
@@ -102,6 +106,7 @@ fn passes_that_depend_on_each_other_are_refused() {
         ("t = k = 0\nwhile k < 9: #\n if one(): continue\n k += 1\n t += 1", ["does not just count", "3 `while"]),
         ("t = 0\nfor _ in range(9): #\n random.seed(1)\n t += one()", ["sets a seed", "--seed"]),
         ("p = 1\ng = (p * one() for _ in range(9)) #\np = 2\nsum(g)", ["runs only later", "square brackets"]),
+        ("a = [0] * 9\na[3] = 7\nfor i in range(9): #\n a[i] += one()", ["an item of `a`", "every pass"]),
         ("t = 0\nfor _ in range(9): #\n t += [None][one() - 1]", ["4 `t", "None"]),
         ("x = t = 0\nfor _ in range(9): #\n if one() == 2: t += x\n x = 1", ["4 `x`", "carries `x`"]),
         ("class C: w = 0; p = 1\nc = C()\nfor _ in range(9): #\n c.w += c.p * one()", ["in `c.w`", "plain variable"]),
@@ -179,4 +184,16 @@ fn a_long_script_is_told_what_was_probably_meant() {
     let sized = "import numpy as np\nN = 30000\nsd = 2\nt = np.random.normal(0, sd, size=N).mean()";
     let Some(Advice::Long(_, Some(meant))) = advice(sized, &[], 10_000_000) else { panic!() };
     assert_eq!(meant.settings, [("N".into(), "1".into())]);
+}
+
+#[test]
+fn a_trial_that_is_not_what_the_script_reports_gets_a_warning() {
+    let advice = |text: &str| Program::compile(&file(&with_one(text)), Tier::Reference).unwrap().advice(10);
+    let with_roll = |pass: &str| advice(&format!("def roll(): return one()\nx = t = 0\nfor _ in range(999):\n {pass}"));
+    assert_eq!(with_roll("t += roll()"), None);
+    assert!(matches!(with_roll("if roll() == 6: t += 1"), Some(Advice::PartOfLoop(_))));
+    let walk = with_roll("x = (x + roll()) % 40\n t += x == 0");
+    assert!(matches!(&walk, Some(Advice::BesideLoop(reason)) if reason.contains("carries `x`")), "{walk:?}");
+    assert!(matches!(advice("t = 100\nfor _ in range(999): t += one()"), Some(Advice::HeadStart(..))));
+    assert_eq!(advice("t = 0\nfor _ in range(999): t += one()"), None);
 }

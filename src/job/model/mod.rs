@@ -158,6 +158,17 @@ impl ModelJob {
                         Some(meant),
                     )
                 }
+                Some(Advice::BesideLoop(reason)) => {
+                    let function = program.function().unwrap_or_default();
+                    notify(Notice::Warning(format!("the trial is only the one draw of `{function}`, and {reason}")));
+                    continue;
+                }
+                Some(Advice::HeadStart(name, way_round)) => {
+                    let message =
+                        format!("the output `{name}` is what one pass adds, and not its value after the loop");
+                    notify(Notice::Warning(format!("{message}\nhelp: {way_round}")));
+                    continue;
+                }
                 None => continue,
             };
             notify(match meant {

@@ -8,6 +8,7 @@
 mod additions;
 mod collectors;
 mod display;
+mod fills;
 mod outline;
 mod outputs;
 mod pass;
@@ -58,6 +59,8 @@ pub struct OwnLoop {
     pub index: Vec<String>,
     /// The variables that a pass assigns.
     pub assigned: Vec<String>,
+    /// An output that is a sum, and that does not start at 0.
+    pub head_start: Option<String>,
     /// About the most passes that the file has it make. It is 0 if the source does not show that.
     pub largest_count: f64,
     /// If it has one, there is no trial function.
@@ -127,7 +130,7 @@ pub(super) fn calls_itself(file: Part<'_>, suite: &[Stmt], name: TextRange) -> b
 
 impl OwnLoop {
     /// The way round a loop whose passes are no trials.
-    fn as_one_trial(&self) -> String {
+    pub fn as_one_trial(&self) -> String {
         let model = self.function.as_deref().unwrap_or("the script");
         format!("if the whole loop is one trial, run {model} with {}", OUTPUT.with("VARIABLE"))
     }

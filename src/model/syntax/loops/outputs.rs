@@ -2,6 +2,7 @@
 
 use super::additions::{Addition, Way};
 use super::collectors::{Collector, Kind, is_one};
+use super::fills::Fill;
 use super::pass::Pass;
 use super::times::Times;
 use crate::model::diagnostic::{Fallible, fault};
@@ -15,7 +16,9 @@ pub struct Output {
     number: usize,
     /// What runs once before all passes, in which `_0` is the collector.
     set_up: &'static str,
+    /// In this one, `_0` is what the pass's own item was filled with.
     start: &'static str,
+    fill: Option<Expr>,
     add: &'static str,
     result: &'static str,
 }
@@ -34,7 +37,8 @@ impl Output {
     }
 
     pub fn start(&self, collector: &Collector) -> Vec<Stmt> {
-        written::statements(&self.code(&format!("@ = {}", self.start)), collector.place.range(), &[])
+        let code = self.code(&format!("@ = {}", self.start));
+        written::statements(&code, collector.place.range(), &Vec::from_iter(&self.fill))
     }
 
     pub fn result(&self, collector: &Collector) -> Expr {
@@ -126,7 +130,7 @@ impl Pass<'_, '_> {
     pub fn output(&self, collector: &Collector, number: usize) -> Fallible<Output> {
         let Collector { name, place, kind, additions, times, .. } = collector;
         let (is_once, start) = (times.is_at_most_once(), self.start(place));
-        let plain = |start, add| Output { number, set_up: "", start, add, result: "@" };
+        let plain = |start, add| Output { number, set_up: "", start, fill: None, add, result: "@" };
         let all = |test: &dyn Fn(&Addition) -> bool| additions.iter().all(test);
         let at = self.route.outline.span(additions[0].statement);
         Ok(match kind {
@@ -140,7 +144,7 @@ impl Pass<'_, '_> {
             Kind::Min => Output { result: "_builtin_min(@) if @ else None", ..plain("[]", "@.append(_0)") },
             Kind::Row => {
                 let is_alike = all(&|own| own.way == additions[0].way && is_same(&own.place, &additions[0].place));
-                match (start, additions[0].way) {
+                let output = match (start, additions[0].way) {
                     _ if !is_alike => {
                         let fault = fault!("the loop fills `{name}` in more than one way").at(at);
                         return Err(fault.help("work the value out in a variable, and store it once"));
@@ -165,6 +169,20 @@ impl Pass<'_, '_> {
                         let fault = fault!("it is not clear what `{name}` makes of the values that are stored in it");
                         return Err(fault.help(format!("start it as `{name} = []`, and append to it")).at(at));
                     }
+                };
+                let adds = additions[0].way == Way::Add;
+                match self.fill(place, adds) {
+                    _ if !adds && !times.may_be_never() => output,
+                    Some(Fill::Nothing) => output,
+                    Some(Fill::With(fill)) if adds && number_of(&fill) == Some(0.0) => output,
+                    Some(Fill::With(fill)) => {
+                        let add = if adds { "@ = @ + _0" } else { output.add };
+                        Output { fill: Some(fill), ..plain("_0", add) }
+                    }
+                    None => {
+                        let fault = fault!("it is not clear what an item of `{name}` holds before its pass");
+                        return Err(fault.help("work the value out in a variable, and store it in every pass").at(at));
+                    }
                 }
             }
             Kind::Counts => {
@@ -182,6 +200,7 @@ impl Pass<'_, '_> {
                         number,
                         set_up: "@_zeros = {$key: 0 for $key in _0}",
                         start: "_builtin_dict(@_zeros)",
+                        fill: None,
                         add: "@[_1] += _0",
                         result: "{_builtin_str($key): $sum for $key, $sum in @.items()}",
                     },
@@ -213,7 +232,13 @@ impl Pass<'_, '_> {
             true if may_be_kept => ("0", "@ = _0\n@ + 0"),
             _ => ("0", "@ = @ + _0"),
         };
-        Output { number, set_up: "", start, add, result: "@" }
+        Output { number, set_up: "", start, fill: None, add, result: "@" }
+    }
+
+    /// Whether it is a sum that the source starts at another number than 0.
+    pub fn has_head_start(&self, collector: &Collector) -> bool {
+        let first = id_of(&collector.place).and_then(|name| self.route.last_value(self.frame, name));
+        collector.kind == Kind::Sum && first.and_then(number_of).is_some_and(|number| number != 0.0)
     }
 
     /// Whether the pass first stores its own item in any case, and then mentions the collector again.

@@ -21,6 +21,10 @@ impl Times {
         self.0 < 4
     }
 
+    pub fn may_be_never(self) -> bool {
+        self.0 & Self::NEVER.0 != 0
+    }
+
     fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

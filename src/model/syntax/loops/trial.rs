@@ -87,6 +87,8 @@ impl Pass<'_, '_> {
         own.index = self.index.iter().filter(|name| !self.assigned.contains(*name)).cloned().collect();
         own.collected = collectors.iter().map(|own| own.root().into()).collect();
         own.outputs = self.choose(&collectors, wanted.outputs).map_err(Refusal::Other)?;
+        let has_head_start = |it: &&Collector| own.outputs.contains(&it.name) && self.has_head_start(it);
+        own.head_start = collectors.iter().find(has_head_start).map(|it| it.name.clone());
         let plan = |(number, collector): (usize, Collector)| {
             let output = own.outputs.contains(&collector.name).then(|| self.output(&collector, number)).transpose()?;
             Ok((collector, output))
