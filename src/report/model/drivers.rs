@@ -54,6 +54,13 @@ impl Drivers {
         writeln!(out, "\nWhat drives {name}")?;
         self.lines(outputs, &run.level()).iter().try_for_each(|line| writeln!(out, "  {line}"))?;
         writeln!(out, "\nA share is the output's covariance with {name}, over the variance of {name}.")?;
+        let is_partial = |it: &Summary| it.count < outputs[self.target].count;
+        if outputs.iter().any(|it| is_partial(it) && self.ranked.iter().any(|driver| driver.output == it.name)) {
+            return writeln!(
+                out,
+                "Each counts only the trials that gave both a value, so they need not add up to 100%."
+            );
+        }
         writeln!(out, "The shares of a total's parts add up to 100%.")
     }
 

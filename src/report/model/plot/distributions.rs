@@ -80,6 +80,12 @@ fn histograms(curves: &[Curve<'_>], chart: &mut Chart<'_, '_>) -> Drawn {
         bars = ((high - low) / width).ceil();
         // A whole number stands in the middle of its bar.
         chart.x = Axis::linear(low - 0.5, low - 0.5 + bars * width).whole(true);
+    } else if low < 0.0 && high > 0.0 {
+        // A bar across zero would show negative values of a row that has none.
+        let width = (high - low) / bars;
+        let (first, last) = ((low / width).floor(), (high / width).ceil());
+        bars = last - first;
+        chart.x = Axis::linear(first * width, last * width);
     }
     let edges: Vec<f64> = (0..=bars as u32).map(|edge| chart.x.value_at(f64::from(edge) / bars)).collect();
     let outline = |Curve { shape, .. }: &Curve<'_>| -> Vec<(f64, f64)> {
