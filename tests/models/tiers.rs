@@ -188,6 +188,15 @@ fn what_it_cannot_take_is_declined_with_its_line() {
 }
 
 #[test]
+fn a_copy_of_a_generator_fails_on_either_tier() {
+    let model = file(
+        "import copy, random\nrng = random.Random()\ndef trial(): return copy.deepcopy(rng).random() == rng.random()",
+    );
+    let program = Program::compile(&model, Tier::Auto);
+    assert!(program.is_err() || program.is_ok_and(|program| results(&program, Level::best(), 10).is_err()));
+}
+
+#[test]
 fn long_loops_and_deep_helpers_compile() {
     let helpers: String =
         (1..=10).map(|depth| format!("def f{depth}(x): return f{0}(x) + f{0}(x / 2)\n", depth - 1)).collect();

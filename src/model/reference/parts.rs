@@ -32,7 +32,8 @@ impl Value {
 
     /// Whether it is plain to see that nothing in it can change or be called.
     pub fn is_constant(&self) -> bool {
-        let is_plain = |value: &Self| value.identity().is_none() && !matches!(value, Self::Builtin(..));
+        let is_plain =
+            |value: &Self| value.identity().is_none() && !matches!(value, Self::Builtin(..) | Self::Library(_));
         if let Self::Tuple(items) = self { items.get().iter().all(is_plain) } else { is_plain(self) }
     }
 

@@ -32,9 +32,9 @@ impl Compiler<'_, '_> {
         self.builder.charge(Work::Handle(1));
         if let (Method::Join, Some(bytes), [items]) = (method, self.text_bytes(object), &flat[1..]) {
             return self.joined(object, bytes, items);
-        } else if self.is_dict(object) {
-            return self.dict_method(object, method, arguments);
-        } else if self.is_one_of_dicts(object) && matches!(method, Method::Keys | Method::Values | Method::Items) {
+        } else if self.is_dict(object)
+            || self.is_one_of_dicts(object) && matches!(method, Method::Keys | Method::Values | Method::Items)
+        {
             return self.dict_method(object, method, arguments);
         } else if self.is_listed_text(object).is_some()
             && arguments.named.is_empty()
