@@ -27,6 +27,8 @@ pub(crate) const BLOCK_TRIALS: usize = 1_024;
 const WIDE_SHIFT: u32 = 47;
 /// A wide bin is crowded if it holds this many of a block's numbers.
 const CROWDED: u32 = 24;
+/// Beside a crowded bin this many are enough, since there they may all lie near one edge.
+const BESIDE_CROWDED: u32 = 4;
 const MOST_WIDE_PAGES: usize = 96;
 const MOST_NARROW_PAGES: usize = 32;
 /// Few numbers lie unevenly inside a bin. So the bins are halved once for each of these blocks that is yet to come.
@@ -183,7 +185,8 @@ impl Kernel for Recording<'_> {
         }
         if !values.is_empty() {
             let mut wide = Pages::of(values, WIDE_SHIFT - halvings);
-            let crowded = wide.take_crowded(1 << halvings, CROWDED);
+            let mut crowded = wide.take_crowded(1 << halvings, CROWDED);
+            wide.take_neighbours(&mut crowded, 1 << halvings, BESIDE_CROWDED);
             sketch.wide.merge(&wide);
             if !crowded.is_empty() {
                 sketch.narrow.add_values(&in_bins(values, &crowded), MOST_NARROW_PAGES << sketch.halvings);

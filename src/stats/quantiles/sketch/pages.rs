@@ -122,6 +122,22 @@ impl Pages {
         crowded
     }
 
+    /// The same for the groups on either side of these, which are ascending. It adds their numbers.
+    pub fn take_neighbours(&mut self, groups: &mut Vec<u64>, group: usize, least: u32) {
+        let in_page = (PAGE / group) as u64;
+        for own in 0..groups.len() {
+            for number in [groups[own].saturating_sub(1), groups[own] + 1] {
+                let Ok(place) = self.numbers.binary_search(&(number / in_page)) else { continue };
+                let counts = &mut self.low[place][(number % in_page) as usize * group..][..group];
+                if u32::from(counts.iter().sum::<u16>()) >= least {
+                    counts.fill(0);
+                    groups.push(number);
+                }
+            }
+        }
+        groups.sort_unstable();
+    }
+
     #[inline(always)]
     pub fn merge(&mut self, other: &Self) {
         if other.shift > self.shift {
