@@ -23,7 +23,7 @@ fn studies_give_the_result_of_one_process() {
     for study in [
         "eval normal(m,1),str(random()<0.5) --sweep m=0..3 --quantiles 50",
         "eval random()*gauss(1,2) --sensitivity",
-        "eval x=random();{'x':x,'sum':x+random(),'path':[x]*randint(0,3)} --drivers sum",
+        "eval x=random();dict(x=x,sum=x+random(),path=[x]*randint(0,3)) --drivers sum",
         "skeeball --aim 24,30 --sweep spread=2,9",
         "eval normal(m,1),str(random()<0.5) --sweep m=0..1 --sampling sobol --quiet",
         "skeeball --sampling sobol --convergence --quiet",
