@@ -279,6 +279,10 @@ impl<'a> Analysis<'a> {
         match &*attribute.name {
             "__globals__" => drop(things.insert(Thing::Foreign(Access::Everything))),
             "__name__" | "__doc__" | "__class__" => {}
+            // In an enumeration that has not been made, a member stands for its value.
+            "value" | "_value_" if self.bases.values().flatten().any(|base| matches!(base, Thing::Foreign(_))) => {
+                things.extend(object)
+            }
             "__dict__" => {
                 self.change(object, &Things::new());
                 things.extend(object.iter().copied().chain(self.attribute_of_objects(object, None, span)));
@@ -434,7 +438,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// A foreign call that may do anything with its arguments, now or later.
-    fn give_away(&mut self, arguments: &Things) -> Things {
+    pub(super) fn give_away(&mut self, arguments: &Things) -> Things {
         let foreign = Things::from([Thing::Foreign(Access::Changes)]);
         if arguments.is_subset(&self.given_away) {
             return foreign;

@@ -244,6 +244,9 @@ impl Analysis<'_> {
                 None => self.change(&one(thing), value),
             }
         }
+        if things.contains(&Thing::Foreign(Access::Changes)) {
+            self.give_away(value);
+        }
         for (class, objects) in self.by_class(things) {
             let members = self.members(&one(class), &|own| name.is_none_or(|name| name == own));
             let setters = members.into_iter().flat_map(|member| self.accessors(member, 1..3)).collect();

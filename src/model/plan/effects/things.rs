@@ -53,7 +53,9 @@ impl Analysis<'_> {
             }
             Value::Builtin(..) => Some(Thing::Foreign(Access::Calls)),
             Value::Function(closure) if self.module.functions[closure.get().function as usize].span.is_library() => {
-                Some(self.summary_of(closure.get().function))
+                // One that a library has made, as `cmp_to_key` does, may hold the model's functions.
+                let held = closure.get().cells.iter().flat_map(|cell| self.things_of(cell)).collect::<Things>();
+                return held.into_iter().chain([self.summary_of(closure.get().function)]).collect();
             }
             Value::Class(class) if class.get().span.is_library() => Some(Thing::Foreign(Access::Calls)),
             Value::Compound(Compound::BoundMethod, parts) if !parts.get()[1].is_of_library() => {
