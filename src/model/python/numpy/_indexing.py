@@ -216,5 +216,7 @@ def set_item(a: Layout, key: Any, value: Any) -> None:
             store(view(a, shape, offset, strides), values_for(source, shape))
         elif is_single:
             data[offset] = source
+        elif a._kind == BOOL:
+            refuse("one of NumPy's booleans cannot be set to a list", "use any(...) or all(...)")
         else:
             raise ValueError("one item of an array cannot be set to an array or a list")

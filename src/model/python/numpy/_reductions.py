@@ -189,8 +189,8 @@ def median(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
 def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear") -> Any:
     if method != "linear":
         refuse("only the linear method is supported", "leave `method` out")
+    check_not_booleans(numbers_in(a)._kind)
     values = numbers_in(a, FLOAT)
-    check_not_booleans(values._kind)
     ordered = transformed(sorted, values, axis, values._kind)
 
     def at(share: float) -> Any:

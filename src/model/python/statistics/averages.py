@@ -62,15 +62,13 @@ def harmonic_mean(data: Iterable[Any], weights: Iterable[Any] | None = None) -> 
         raise StatisticsError("harmonic_mean requires data, and a weight for each point")
     if min(shares) < 0:
         raise StatisticsError("harmonic mean does not support negative values")
-    for value in values:
+    for value, share in zip(values, shares):
         if value < 0:
             raise StatisticsError("harmonic mean does not support negative values")
         if len(values) == 1 and weights is None:
             return value
-        if value == 0 and weights is None:
+        if value == 0 and share > 0:
             return 0
-    if any(value == 0 and share > 0 for value, share in zip(values, shares)):
-        return 0
     inverse = summed([share / value for value, share in zip(values, shares) if share > 0])
     if inverse[0] <= 0:
         raise StatisticsError("Weighted sum must be positive")
