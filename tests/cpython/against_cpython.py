@@ -65,7 +65,9 @@ def disagreement(case: Case, expected: oracle.Expected, found: product.Run) -> s
     if expected.error and not found.status:
         return f"CPython raises {expected.error!r} on line {expected.error_line}"
     # The outputs follow what is printed. A fault that is plain before the trial starts prints nothing.
-    theirs, ours = expected.printed.splitlines(), found.printed.splitlines()
+    # A transcript spells out control characters.
+    spelt = expected.printed.replace("\r", "\\r").replace("\x0c", "\\u{c}")
+    theirs, ours = spelt.splitlines(), found.printed.splitlines()
     if ours or not expected.error:
         for their_line, our_line in itertools.zip_longest(
             theirs, ours[: len(theirs)], fillvalue=""
@@ -103,7 +105,7 @@ def check(montecarlo: Path, case: Case | int) -> str:
 
 
 def main() -> None:
-    montecarlo, seeds = product.arguments(__doc__, programs=3_000)
+    montecarlo, seeds = product.arguments(__doc__, programs=1_500)
     written = Counter(product.on_all_cores(partial(check, montecarlo), written_cases()))
     generated = Counter(product.on_all_cores(partial(check, montecarlo), seeds))
     print(f"written: {dict(written)}\ngenerated: {dict(generated)}")

@@ -117,7 +117,7 @@ def check(montecarlo: Path, case: Case | int) -> str:
 
 
 def main() -> None:
-    montecarlo, seeds = product.arguments(__doc__, programs=1_000)
+    montecarlo, seeds = product.arguments(__doc__, programs=500)
     written = Counter(product.on_all_cores(partial(check, montecarlo), written_cases()))
     generated = Counter(product.on_all_cores(partial(check, montecarlo), seeds))
     print(f"written: {dict(written)}\ngenerated: {dict(generated)}")

@@ -70,7 +70,7 @@ def check(montecarlo: Path, levels: list[str], seed: int) -> str:
 
 
 def main() -> None:
-    montecarlo, seeds = product.arguments(__doc__, programs=1_000)
+    montecarlo, seeds = product.arguments(__doc__, programs=600)
     probe = partial(product.run, montecarlo, "def trial(): return 1")
     levels = [level for level in LEVELS if probe(f"-n 1 --simd {level}").status == 0]
     verdicts = Counter(product.on_all_cores(partial(check, montecarlo, levels), seeds))

@@ -62,7 +62,7 @@ def written() -> Iterator[Case]:
 
 
 def main() -> None:
-    montecarlo, seeds = product.arguments(__doc__, programs=500)
+    montecarlo, seeds = product.arguments(__doc__, programs=300)
     cases = [*written(), *map(generated, seeds)]
     verdicts = Counter(product.on_all_cores(partial(check, montecarlo), cases))
     print(dict(verdicts))

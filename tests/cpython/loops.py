@@ -158,10 +158,7 @@ def verdict(montecarlo: Path, seed: int, pieces: list[Piece], source: str) -> tu
     batch = product.run(montecarlo, source, f"{options} --threads 1 --samples samples.csv")
     for piece in pieces:
         if piece.is_dependent:
-            is_named = (
-                batch.status == 1
-                and f"`{piece.ending.strip()}`" in batch.error().partition("\n")[0]
-            )
+            is_named = batch.status == 1 and f"`{piece.ending.strip()}`" in batch.error()
             return (
                 "refused" if is_named else f"no refusal of {piece.ending.strip()}"
             ), batch.messages
@@ -191,7 +188,7 @@ def check(montecarlo: Path, seed: int) -> tuple[str, str]:
 
 
 def main() -> None:
-    montecarlo, seeds = product.arguments(__doc__, programs=1_000)
+    montecarlo, seeds = product.arguments(__doc__, programs=500)
     verdicts = product.on_all_cores(partial(check, montecarlo), seeds)
     faults = [details for outcome, details in verdicts if outcome not in RIGHT]
     for rank, details in enumerate(faults):

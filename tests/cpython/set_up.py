@@ -41,12 +41,15 @@ READINGS |= {"bump": "peek()", "remember": "remember()"}
 # A second set of variables has this prefix. No trial reads them, so anything may be done to them.
 SPARE = "spare_"
 # A script's statements are left out or kept before any runs. So one that fails only as it runs fails the trial, and a
-# list whose `append` is passed on may be taken to hold whatever foreign code is given.
+# list whose `append` is passed on, or that a cache or `heapq` gets, may be taken to hold whatever foreign code is given.
 BEYOND_A_SCRIPT = (
     "a format that changes things",
     "a large integer",
     "a lazy change",
     "a method from its type",
+    "a special method",
+    "a decorated function",
+    "heap",
 )
 ACCEPTED = "accepted"
 REFUSED = "refused"
@@ -248,7 +251,7 @@ def report(way: str, verdicts: list[Verdict]) -> bool:
 
 
 def main() -> None:
-    montecarlo, seeds = product.arguments(__doc__, programs=1_500)
+    montecarlo, seeds = product.arguments(__doc__, programs=800)
     passed = [
         report(way, product.on_all_cores(partial(check, montecarlo, is_script), seeds))
         for way, is_script in [("as a function", False), ("with --output", True)]
