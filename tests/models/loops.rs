@@ -107,6 +107,8 @@ fn passes_that_depend_on_each_other_are_refused() {
         ("t = 0\nfor _ in range(9): #\n random.seed(1)\n t += one()", ["sets a seed", "--seed"]),
         ("p = 1\ng = (p * one() for _ in range(9)) #\np = 2\nsum(g)", ["runs only later", "square brackets"]),
         ("a = [0] * 9\na[3] = 7\nfor i in range(9): #\n a[i] += one()", ["an item of `a`", "every pass"]),
+        ("a = [0] * 9\ndef f(): a[3] = 7\nf()\nfor i in range(9): #\n a[i] += one()", ["an item of `a`", "every pass"]),
+        ("a = b = [0] * 9\nb[3] = 7\nfor i in range(9): #\n a[i] += one()", ["an item of `a`", "every pass"]),
         ("t = 0\nfor _ in range(9): #\n t += [None][one() - 1]", ["4 `t", "None"]),
         ("x = t = 0\nfor _ in range(9): #\n if one() == 2: t += x\n x = 1", ["4 `x`", "carries `x`"]),
         ("class C: w = 0; p = 1\nc = C()\nfor _ in range(9): #\n c.w += c.p * one()", ["in `c.w`", "plain variable"]),

@@ -4,7 +4,7 @@ use super::pass::Pass;
 use super::route::Action;
 use crate::model::syntax::attributes::last_name;
 use crate::model::syntax::written::{self, Names, assignments, id_of, number_of};
-use ruff_python_ast::{Expr, Operator};
+use ruff_python_ast::{Expr, Operator, Stmt};
 use ruff_text_size::Ranged;
 
 pub enum Fill {
@@ -14,15 +14,26 @@ pub enum Fill {
 }
 
 impl Pass<'_, '_> {
-    /// Gives `None` unless the source shows it, in the last statement that mentions the collector.
+    /// Gives `None` unless the source shows it, in the last statement that mentions the collector, itself or in a call.
     pub fn fill(&self, collector: &Expr, adds: bool) -> Option<Fill> {
         let name = id_of(collector)?;
         let statements = self.route.steps.iter().rev().filter_map(|step| match &step.action {
             Action::Run(statement) => Some(statement),
             _ => None,
         });
-        let last =
-            statements.filter(|own| !own.is_function_def_stmt()).find(|own| Names::in_statement(own).has(name))?;
+        let outline = self.route.outline;
+        let mentions_it = |function: usize| {
+            outline.mentions_in(outline.functions[function].node.range).iter().any(|own| own.name == name)
+        };
+        let may_reach_it = |own: &&Stmt| {
+            Names::in_statement(own).has(name)
+                || outline.reached_from(outline.mentions_in(own.range())).into_iter().any(mentions_it)
+        };
+        let last = statements.filter(|own| !own.is_function_def_stmt()).find(may_reach_it)?;
+        // After `a = b = [0] * n`, the other name could change it.
+        if last.as_assign_stmt().is_some_and(|own| own.targets.len() > 1) {
+            return None;
+        }
         let (_, value) = assignments(last).into_iter().find(|(own, _)| *own == name)?;
         fill_of(value, adds)
     }
